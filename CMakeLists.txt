@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(spirnir
+  VERSION 0.1.0
+  DESCRIPTION "Translates SPIR-V into a NIR-style SSA IR"
+  LANGUAGES C CXX)
+
+option(SPIRNIR_BUILD_TOOLS "Build the command-line tools" ${PROJECT_IS_TOP_LEVEL})
+option(SPIRNIR_BUILD_LAYER "Build the Vulkan layer" ${PROJECT_IS_TOP_LEVEL})
+option(SPIRNIR_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SPIRNIR_FAST_REBUILD "Compile through ccache and link with lld, where installed" OFF)
+set(SPIRNIR_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/utils/cmake)
+include(GNUInstallDirs)
+include(SpirnirDependencies)
+include(SpirnirFlags)
+include(SpirnirTargets)
+
+# Each of these folders that has a CMakeLists.txt is built.
+file(GLOB parts CONFIGURE_DEPENDS
+  lib/*/CMakeLists.txt utils/tools/*/CMakeLists.txt utils/*/CMakeLists.txt)
+foreach(part IN LISTS parts)
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
+if(SPIRNIR_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,19 @@
+# Finds what the library needs. The tools, the layer and the tests find the rest themselves.
+
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_package(SPIRV-Headers REQUIRED CONFIG)
+
+# Debian keeps each LLVM under its own prefix, and the default one may be too old.
+file(GLOB llvm_prefixes /usr/lib/llvm-*)
+list(SORT llvm_prefixes COMPARE NATURAL ORDER DESCENDING)
+# LLVM's package accepts only its own minor version, so the version is compared here.
+find_package(LLVM REQUIRED CONFIG HINTS ${llvm_prefixes})
+if(LLVM_VERSION_MAJOR LESS 19)
+  message(FATAL_ERROR "spirnir needs LLVM 19 or newer, but ${LLVM_DIR} has "
+                      "${LLVM_PACKAGE_VERSION}. Set LLVM_DIR to a newer one.")
+endif()
+
+# ADT and Support, linked statically.
+add_library(spirnir_llvm INTERFACE)
+target_include_directories(spirnir_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(spirnir_llvm INTERFACE LLVMSupport)

@@ -1,0 +1,40 @@
+# How every target of the project is compiled and linked.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+# Designated initializers leave out the fields that keep their defaults.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Nobody may replace an exported function, so calls to one can be direct and inlined.
+add_compile_options(-fno-semantic-interposition)
+# LLVM Support names z3, zlib and zstd, which the parts in use never call.
+add_compile_options(-ffunction-sections -fdata-sections)
+add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+
+if(SPIRNIR_SANITIZE)
+  add_compile_options(-fsanitize=${SPIRNIR_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${SPIRNIR_SANITIZE})
+endif()
+
+if(SPIRNIR_FAST_REBUILD)
+  find_program(SPIRNIR_CCACHE ccache)
+  if(SPIRNIR_CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${SPIRNIR_CCACHE})
+  endif()
+  if(EXISTS ${LLVM_TOOLS_BINARY_DIR}/ld.lld)
+    add_link_options(-B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld)
+  endif()
+endif()

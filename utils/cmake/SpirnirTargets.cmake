@@ -1,0 +1,26 @@
+# A folder is a target: it is made of every .cpp file in and below the folder.
+
+# Gives `target` the folder's sources, and links it to the libraries named in the other arguments.
+function(spirnir_populate target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include
+                                              ${PROJECT_SOURCE_DIR}/lib)
+  list(TRANSFORM ARGN PREPEND spirnir_ OUTPUT_VARIABLE uses)
+  target_link_libraries(${target} PUBLIC ${uses} spirnir_llvm)
+endfunction()
+
+# spirnir_add_library(ir USES support) makes the static library spirnir_ir.
+function(spirnir_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  add_library(spirnir_${name} STATIC)
+  spirnir_populate(spirnir_${name} ${arg_USES})
+endfunction()
+
+# spirnir_add_tool(spirnir-opt USES tool text) makes bin/spirnir-opt, which the tests can run.
+function(spirnir_add_tool name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  add_executable(${name})
+  spirnir_populate(${name} ${arg_USES})
+  set_property(GLOBAL APPEND PROPERTY SPIRNIR_TEST_DEPENDS ${name})
+endfunction()
