@@ -36,6 +36,7 @@ config.substitutions += [
     ("%python", shlex.quote(sys.executable)),
     ("%{src}", config.source_dir),
     ("%{build}", config.build_dir),
+    ("%{grammar}", config.grammar_dir),
     ("%{cmake}", config.cmake),
     ("%{cc}", config.cc),
     ("%{cxx}", config.cxx),

@@ -2,6 +2,9 @@
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 find_package(SPIRV-Headers REQUIRED CONFIG)
+get_target_property(spirv_includes SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)
+find_path(SPIRNIR_GRAMMAR_DIR spirv.core.grammar.json REQUIRED NO_DEFAULT_PATH
+  PATHS ${spirv_includes} PATH_SUFFIXES spirv/unified1)
 
 # Debian keeps each LLVM under its own prefix, and the default one may be too old.
 file(GLOB llvm_prefixes /usr/lib/llvm-*)
