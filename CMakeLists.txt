@@ -25,6 +25,5 @@ foreach(part IN LISTS parts)
 endforeach()
 
 if(SPIRNIR_BUILD_TESTS)
-  enable_testing()
   add_subdirectory(test)
 endif()

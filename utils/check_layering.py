@@ -1,0 +1,64 @@
+#!/usr/bin/env python3
+"""Checks that each folder of lib/ includes only what lies below it; static libraries do not."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# What each folder may use directly. It may also use whatever those use.
+USES: dict[str, list[str]] = {
+    "support": [],
+    "ir": ["support"],
+    "spirv": ["support"],
+    "translate": ["ir", "spirv"],
+    "text": ["ir"],
+    "passes": ["ir"],
+    "emit": ["ir", "spirv", "passes"],
+    "interpret": ["ir"],
+    "report": ["ir", "text", "passes"],
+    "capi": ["translate", "text", "passes", "emit", "report"],
+}
+
+# The public headers that a folder above lib/ir implements.
+PUBLIC_HEADERS = {
+    "spirnir/Translate.h": "translate",
+    "spirnir/spirnir.h": "capi",
+}
+
+INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+
+
+def reach(folder: str) -> set[str]:
+    return {folder}.union(*map(reach, USES[folder]))
+
+
+def includes(folder: Path) -> Iterator[tuple[str, str]]:
+    """Yields the place and the header of each #include in and below the folder."""
+    for path in sorted(p for p in folder.rglob("*") if p.suffix in (".h", ".cpp", ".def", ".inc")):
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            if match := INCLUDE.match(line):
+                yield f"{path}:{number}", match[1]
+
+
+def faults(root: Path) -> Iterator[str]:
+    for place, header in includes(root / "include"):
+        if "." in header and not header.startswith("spirnir/") and not header.startswith("std"):
+            yield f"{place}: a public header includes {header}"
+    for folder in sorted(path for path in (root / "lib").iterdir() if path.is_dir()):
+        if folder.name not in USES:
+            yield f"{folder}: not among the layers"
+            continue
+        forbidden = USES.keys() - reach(folder.name) | {"..", "spirv-tools", "vulkan"}
+        for place, header in includes(folder):
+            if PUBLIC_HEADERS.get(header, header.split("/")[0]) in forbidden:
+                yield f"{place}: lib/{folder.name} may not include {header}"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("root", type=Path, help="the project's top folder")
+    found = list(faults(parser.parse_args().root))
+    print(*found, sep="\n")
+    sys.exit(1 if found else 0)
