@@ -1,0 +1,225 @@
+#include "spirnir/Builder.h"
+#include "ir/Evaluate.h"
+#include "support/Failure.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace spirnir {
+namespace {
+
+void checkSourceCount(size_t count) {
+  if (count > Instr::kMaxSrcs)
+    fail("a phi or call needs ", count, " sources, and the IR allows ", Instr::kMaxSrcs);
+}
+
+} // namespace
+
+LoadConstInstr *Builder::constant(unsigned bitSize, std::span<const uint64_t> components) {
+  auto *instr = insert<LoadConstInstr>(0, 0, bitSize, static_cast<unsigned>(components.size()),
+                                       components.size_bytes());
+  auto *values = instr->payload<uint64_t>();
+  for (uint64_t component : components)
+    *values++ = component & UINT64_MAX >> (64 - bitSize);
+  return instr;
+}
+
+LoadConstInstr *Builder::immFloat(double value, unsigned bitSize) {
+  return immInt(encodeFloat(value, bitSize), bitSize);
+}
+
+UndefInstr *Builder::undef(unsigned bitSize, unsigned numComponents) {
+  return insert<UndefInstr>(0, 0, bitSize, numComponents);
+}
+
+AluInstr *Builder::alu(AluOp op, std::span<const AluSrc> srcs) {
+  const AluInfo &entry = info(op);
+  unsigned bitSize = entry.result.bitSize, numComponents = entry.result.components;
+  for (size_t i = 0; i < srcs.size(); ++i) {
+    if (bitSize == Operand::kShared && entry.srcs[i].bitSize == Operand::kShared)
+      bitSize = srcs[i].value->bitSize();
+    if (entry.result.components == Operand::kShared)
+      numComponents = std::max(numComponents, srcs[i].numComponents);
+  }
+  return alu(op, bitSize, numComponents, srcs);
+}
+
+DerefInstr *Builder::deref(DerefKind kind, Mode mode, const Type *type, Instr *parent,
+                           Instr *index) {
+  size_t payloadBytes = kind == DerefKind::Array ? sizeof(void *) : sizeof(DerefInstr::Payload);
+  unsigned numSrcs = index ? 2 : parent ? 1 : 0;
+  auto *instr =
+      insert<DerefInstr>(DerefInstr::packOp(kind, mode), numSrcs, kPointerBits, 1, payloadBytes);
+  if (parent) {
+    new (&instr->use(0)) Use(0, parent);
+    instr->flags_ = parent->flags() & InstrFlag::NonUniform;
+  }
+  if (index)
+    new (&instr->use(1)) Use(1, index);
+  instr->payload<DerefInstr::Payload>()->type = type;
+  return instr;
+}
+
+DerefInstr *Builder::derefVar(Variable *variable) {
+  DerefInstr *instr = deref(DerefKind::Var, variable->mode(), variable->type(), nullptr, nullptr);
+  instr->payload<DerefInstr::Payload>()->variable = variable;
+  return instr;
+}
+
+DerefInstr *Builder::derefArray(DerefInstr *parent, Instr *index) {
+  return deref(DerefKind::Array, parent->mode(), parent->type()->element(), parent, index);
+}
+
+DerefInstr *Builder::derefStruct(DerefInstr *parent, uint32_t member) {
+  DerefInstr *instr = deref(DerefKind::Struct, parent->mode(),
+                            parent->type()->members()[member].type, parent, nullptr);
+  instr->payload<DerefInstr::Payload>()->number = member;
+  return instr;
+}
+
+DerefInstr *Builder::derefCast(Instr *pointer, Mode mode, const Type *type, uint32_t alignment) {
+  DerefInstr *instr = deref(DerefKind::Cast, mode, type, pointer, nullptr);
+  instr->payload<DerefInstr::Payload>()->number = alignment;
+  return instr;
+}
+
+DerefInstr *Builder::derefPtrAsArray(DerefInstr *parent, Instr *index, uint32_t stride) {
+  DerefInstr *instr = deref(DerefKind::PtrAsArray, parent->mode(), parent->type(), parent, index);
+  instr->payload<DerefInstr::Payload>()->number = stride;
+  return instr;
+}
+
+DerefInstr *Builder::derefLike(const DerefInstr *like, Instr *parent, Instr *index) {
+  DerefInstr *instr = [&] {
+    switch (like->derefKind()) {
+    case DerefKind::Var: return derefVar(like->variable());
+    case DerefKind::Array: return derefArray(cast<DerefInstr>(parent), index);
+    case DerefKind::Struct: return derefStruct(cast<DerefInstr>(parent), like->member());
+    case DerefKind::Cast: return derefCast(parent, like->mode(), like->type(), like->alignment());
+    default: return derefPtrAsArray(cast<DerefInstr>(parent), index, like->stride());
+    }
+  }();
+  instr->flags_ |= like->flags();
+  return instr;
+}
+
+IntrinsicInstr *Builder::intrinsic(Intrinsic op, std::span<Instr *const> srcs,
+                                   std::span<const AttrValue> attrs, unsigned bitSize,
+                                   unsigned numComponents) {
+  const IntrinsicInfo &entry = info(op);
+  if (entry.result.kind != Operand::Kind::Void) {
+    bitSize = bitSize ? bitSize : entry.result.bitSize;
+    numComponents = numComponents ? numComponents : entry.result.components;
+    for (size_t i = 0; i < srcs.size(); ++i) {
+      if (bitSize == Operand::kShared && entry.srcs[i].bitSize == Operand::kShared)
+        bitSize = srcs[i]->bitSize();
+      if (numComponents == Operand::kShared && entry.srcs[i].components == Operand::kShared)
+        numComponents = srcs[i]->numComponents();
+    }
+  }
+  auto *instr = insert<IntrinsicInstr>(static_cast<unsigned>(op), srcs.size(), bitSize,
+                                       numComponents, entry.numAttrs * sizeof(uint32_t));
+  for (unsigned i = 0; i < srcs.size(); ++i)
+    new (&instr->use(i)) Use(i, srcs[i]);
+  for (size_t i = 0; i < entry.numAttrs; ++i)
+    instr->payload<uint32_t>()[i] = i < attrs.size() ? attrs[i].word : 0;
+  return instr;
+}
+
+// Loads and stores are a third of all instructions, so they do not go through the table.
+IntrinsicInstr *Builder::load(DerefInstr *from, Flags<Access> access, uint32_t alignment,
+                              Scope scope) {
+  const uint32_t attrs[] = {access.bits(), alignment, static_cast<uint32_t>(scope)};
+  const Type *type = from->type();
+  auto *instr = insert<IntrinsicInstr>(static_cast<unsigned>(Intrinsic::load_deref), 1,
+                                       type->bitSize(), type->numComponents(), sizeof attrs);
+  new (&instr->use(0)) Use(0, from);
+  std::ranges::copy(attrs, instr->payload<uint32_t>());
+  return instr;
+}
+
+IntrinsicInstr *Builder::store(DerefInstr *to, Instr *value, uint32_t writeMask,
+                               Flags<Access> access, uint32_t alignment, Scope scope) {
+  const uint32_t attrs[] = {writeMask & ((1U << value->numComponents()) - 1), access.bits(),
+                            alignment, static_cast<uint32_t>(scope)};
+  auto *instr =
+      insert<IntrinsicInstr>(static_cast<unsigned>(Intrinsic::store_deref), 2, 0, 0, sizeof attrs);
+  new (&instr->use(0)) Use(0, to);
+  new (&instr->use(1)) Use(1, value);
+  std::ranges::copy(attrs, instr->payload<uint32_t>());
+  return instr;
+}
+
+TexInstr *Builder::tex(TexInfo info, std::span<const TexSource> srcs, unsigned bitSize,
+                       unsigned numComponents) {
+  auto *instr = insert<TexInstr>(0, srcs.size(), bitSize, numComponents, sizeof info);
+  for (unsigned i = 0; i < srcs.size(); ++i)
+    new (&instr->use(i)) Use(i, srcs[i].value, {}, srcs[i].role);
+  new (instr->payload<TexInfo>()) TexInfo(info);
+  return instr;
+}
+
+CallInstr *Builder::call(Function *callee, std::span<Instr *const> arguments) {
+  checkSourceCount(arguments.size());
+  auto *instr = insert<CallInstr>(0, arguments.size(), 0, 0, sizeof(void *));
+  for (unsigned i = 0; i < arguments.size(); ++i)
+    new (&instr->use(i)) Use(i, arguments[i]);
+  *instr->payload<Function *>() = callee;
+  return instr;
+}
+
+PhiInstr *Builder::phi(size_t numSrcs, unsigned bitSize, unsigned numComponents) {
+  checkSourceCount(numSrcs);
+  auto *instr = insert<PhiInstr>(0, numSrcs, bitSize, numComponents, numSrcs * sizeof(void *));
+  for (unsigned i = 0; i < numSrcs; ++i) {
+    new (&instr->use(i)) Use(i, nullptr);
+    instr->setPredecessor(i, nullptr);
+  }
+  return instr;
+}
+
+JumpInstr *Builder::jump(JumpKind kind) {
+  return insert<JumpInstr>(static_cast<unsigned>(kind), 0, 0, 0);
+}
+
+// Phis name a predecessor by the block that control leaves, so the old block has to stay the second
+// half of the split. What comes before the cursor moves to a new block instead, which also makes
+// splitting one block many times from front to back take linear time.
+void Builder::insertConstruct(Construct *node) {
+  Block *tail = cursor_.block, *head = function_->createBlock();
+  while (tail->instrs().front() != cursor_.instr)
+    tail->instrs().front()->moveTo(head);
+  tail->list()->insertBefore(tail, head);
+  tail->list()->insertBefore(tail, node);
+  node->firstList().append(function_->createBlock());
+  cursor_ = {node->firstList().firstBlock(), nullptr};
+}
+
+If *Builder::pushIf(Instr *condition) {
+  If *node = function_->createIf(condition, wordOffset_);
+  insertConstruct(node);
+  node->elseList().append(function_->createBlock());
+  return node;
+}
+
+Loop *Builder::pushLoop() {
+  Loop *node = function_->createLoop(wordOffset_);
+  insertConstruct(node);
+  return node;
+}
+
+void Builder::pushContinue(Loop *loop) {
+  cursor_ = {function_->createBlock(), nullptr};
+  loop->continueList().append(cursor_.block);
+}
+
+PhiInstr *Builder::ifPhi(If *node, Instr *thenValue, Instr *elseValue) {
+  Cursor resume = std::exchange(cursor_, Cursor::afterPhis(node->after()));
+  PhiInstr *result = phi(2, thenValue->bitSize(), thenValue->numComponents());
+  cursor_ = resume;
+  result->setIncoming(0, node->thenList().lastBlock(), thenValue);
+  result->setIncoming(1, node->elseList().lastBlock(), elseValue);
+  return result;
+}
+
+} // namespace spirnir

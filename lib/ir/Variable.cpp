@@ -1,0 +1,96 @@
+#include "spirnir/Variable.h"
+#include "ir/BuiltIns.h"
+
+namespace spirnir {
+namespace {
+
+constexpr Flags<Stage> stagesOf(std::string_view letters) {
+  constexpr std::string_view kLetterOfEachStage = "VCEGFKTMRAHSIL";
+  Flags<Stage> stages;
+  for (char letter : letters == "*" ? kLetterOfEachStage : letters)
+    stages |= static_cast<Stage>(kLetterOfEachStage.find(letter));
+  return stages;
+}
+
+struct BuiltInRules {
+  Flags<Stage> readers, writers;
+  bool isSystemValue;
+};
+
+constexpr BuiltInRules kRules[] = {
+    {},
+#define SPIRNIR_BUILT_IN(id, input, output, readers, writers)                                      \
+  {stagesOf(readers), stagesOf(writers), std::string_view(input).starts_with("SYSTEM_VALUE")},
+#include "spirnir/BuiltIns.def"
+};
+
+std::string builtInSlotName(Slot slot) {
+  static constexpr const char *kNames[][2] = {
+      {"", ""},
+#define SPIRNIR_BUILT_IN(id, input, output, ...) {input, output},
+#include "spirnir/BuiltIns.def"
+  };
+  // Options::viewIndexIsInput makes an input of what the table has as a system value.
+  if (slot == Slot{Slot::Kind::BuiltInInput, static_cast<uint32_t>(BuiltIn::ViewIndex)})
+    return "VARYING_SLOT_VIEW_INDEX";
+  return kNames[slot.index][slot.kind == Slot::Kind::BuiltInOutput];
+}
+
+} // namespace
+
+std::optional<Mode> builtInMode(BuiltIn builtIn, Stage stage, bool output) {
+  const BuiltInRules &rules = kRules[static_cast<size_t>(builtIn)];
+  if (!(output ? rules.writers : rules.readers).has(stage))
+    return std::nullopt;
+  if (output)
+    return Mode::ShaderOut;
+  return rules.isSystemValue ? Mode::SystemValue : Mode::ShaderIn;
+}
+
+bool hasExecutionMode(Stage stage, ExecutionMode mode) {
+  static constexpr Flags<Stage> kStages[] = {
+#define SPIRNIR_EXECUTION_MODE(id, operands, stages) stagesOf(stages),
+#include "spirnir/ExecutionModes.def"
+  };
+  return kStages[static_cast<size_t>(mode)].has(stage);
+}
+
+std::string name(Slot slot) {
+  switch (slot.kind) {
+  case Slot::Kind::None: return "";
+  case Slot::Kind::VertexAttribute: return "VERT_ATTRIB_GENERIC" + std::to_string(slot.index);
+  case Slot::Kind::Varying: return "VARYING_SLOT_VAR" + std::to_string(slot.index);
+  case Slot::Kind::PatchVarying: return "VARYING_SLOT_PATCH" + std::to_string(slot.index);
+  case Slot::Kind::FragmentData: return "FRAG_RESULT_DATA" + std::to_string(slot.index);
+  default: return builtInSlotName(slot);
+  }
+}
+
+Slot Variable::slot(Stage stage) const {
+  if (!isInterfaceMode(mode_))
+    return {};
+  bool output = mode_ == Mode::ShaderOut;
+  if (io_.builtIn != BuiltIn::None) {
+    Slot::Kind kind = mode_ == Mode::SystemValue ? Slot::Kind::SystemValue
+                      : output                   ? Slot::Kind::BuiltInOutput
+                                                 : Slot::Kind::BuiltInInput;
+    return {kind, static_cast<uint32_t>(io_.builtIn)};
+  }
+  if (stage == Stage::Vertex && !output)
+    return {Slot::Kind::VertexAttribute, io_.location};
+  if (stage == Stage::Fragment && output)
+    return {Slot::Kind::FragmentData, io_.location};
+  return {io_.flags.has(IoFlag::Patch) ? Slot::Kind::PatchVarying : Slot::Kind::Varying,
+          io_.location};
+}
+
+bool Variable::isArrayed(Stage stage) const {
+  if (io_.flags.has(IoFlag::Patch))
+    return false;
+  if (mode_ == Mode::ShaderIn)
+    return (Stage::TessCtrl | Stage::TessEval | Stage::Geometry).has(stage) ||
+           (stage == Stage::Fragment && io_.flags.has(IoFlag::PerVertex));
+  return mode_ == Mode::ShaderOut && (stage == Stage::TessCtrl || stage == Stage::Mesh);
+}
+
+} // namespace spirnir

@@ -1,0 +1,61 @@
+// How the library gives up. Code deep inside calls fail(); each public function runs its work under
+// guarded(), which turns that into a diagnostic. No exception leaves the library, and none may pass
+// through compiled LLVM code.
+#pragma once
+
+#include "spirnir/Diagnostic.h"
+
+#include <new>
+
+namespace spirnir {
+
+struct Failure {
+  Diagnostic diagnostic;
+};
+
+/// A piece of a message: text or a number. It is cheap to make, so that the checks on a hot path
+/// stay small, and it must not outlive what it was made from.
+class Piece {
+public:
+  Piece(const char *text) : text_(text) {}
+  Piece(std::string_view text) : text_(text.empty() ? "" : text.data()), value_(text.size()) {}
+  Piece(const std::string &text) : Piece(std::string_view(text)) {}
+  template <std::integral T>
+  Piece(T number) : value_(static_cast<uint64_t>(number)), signed_(std::is_signed_v<T>) {}
+  template <NamedEnum E> Piece(E enumerator) : Piece(name(enumerator)) {}
+
+  void appendTo(std::string &message) const;
+
+private:
+  static constexpr uint64_t kZeroTerminated = UINT64_MAX;
+  const char *text_ = nullptr;
+  uint64_t value_ = kZeroTerminated; ///< The length of the text, or the number.
+  bool signed_ = false;
+};
+
+std::string join(std::initializer_list<Piece> pieces);
+template <class... Pieces> std::string concat(const Pieces &...pieces) { return join({pieces...}); }
+
+[[noreturn]] void failWith(std::string message, uint32_t wordOffset = 0);
+
+template <class... Pieces> [[noreturn, gnu::cold, gnu::noinline]] void fail(Pieces... pieces) {
+  failWith(concat(pieces...));
+}
+
+/// Says that `what` is past the limit of the given name, which is `value`.
+[[noreturn]] void failLimit(std::string_view what, std::string_view limit, uint64_t value);
+
+/// Runs the work; false if it failed, with the reason added to the diagnostics.
+template <class Work> bool guarded(Diagnostics &diagnostics, Work &&work) {
+  try {
+    work();
+    return true;
+  } catch (Failure &failure) {
+    diagnostics.push_back(std::move(failure.diagnostic));
+  } catch (const std::bad_alloc &) {
+    diagnostics.emplace_back().message = "out of memory";
+  }
+  return false;
+}
+
+} // namespace spirnir

@@ -1,0 +1,67 @@
+// Working memory for one translation or pass. It starts on the stack, so a small shader costs no
+// allocation, and running out is an error where an LLVM container would abort.
+#pragma once
+
+#include "spirnir/Storage.h"
+
+#include <cstring>
+
+namespace spirnir {
+
+using detail::Arena;
+
+template <size_t StackBytes = 8192> class Scratch : public Arena {
+public:
+  /// The limit is Limits::memoryBytes.
+  explicit Scratch(size_t limit) : Arena(buffer_, limit) {} // NOLINT(*-member-init)
+
+private:
+  alignas(8) std::byte buffer_[StackBytes];
+};
+
+/// A vector of trivially copyable elements in an arena. Growing leaves the old elements in place,
+/// so a reference to one can still be read, though no longer written.
+template <class T> class ArenaVector {
+public:
+  explicit ArenaVector(Arena &arena) : arena_(&arena) {}
+
+  size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  T *data() const { return data_; }
+  T *begin() const { return data_; }
+  T *end() const { return data_ + size_; }
+  T &operator[](size_t index) const { return data_[index]; }
+  T &back() const { return data_[size_ - 1]; }
+  /// The elements from an index on.
+  std::span<T> from(size_t index) const { return {data_ + index, size_ - index}; }
+
+  T &push(const T &value) {
+    if (size_ == capacity_) [[unlikely]]
+      reserve(capacity_ ? size_t{capacity_} * 2 : kFirstCapacity);
+    return *new (data_ + size_++) T(value);
+  }
+  T pop() { return data_[--size_]; }
+  void truncate(size_t size) { size_ = static_cast<uint32_t>(size); }
+  void clear() { size_ = 0; }
+
+  [[gnu::noinline]] void reserve(size_t capacity) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    if (capacity <= capacity_)
+      return;
+    std::span<T> grown = arena_->uninitialized<T>(capacity);
+    if (size_)
+      std::memcpy(static_cast<void *>(grown.data()), static_cast<const void *>(data_),
+                  from(0).size_bytes());
+    data_ = grown.data();
+    capacity_ = static_cast<uint32_t>(capacity);
+  }
+
+private:
+  static constexpr size_t kFirstCapacity = 8;
+  Arena *arena_;
+  T *data_ = nullptr;
+  uint32_t size_ = 0;
+  uint32_t capacity_ = 0;
+};
+
+} // namespace spirnir
