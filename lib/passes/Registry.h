@@ -1,0 +1,43 @@
+// The passes and pipelines by name. Everything here may fail(), so call it under guarded().
+#pragma once
+
+#include "spirnir/Passes.h"
+
+namespace spirnir {
+
+struct Pass {
+  std::string_view name;
+  std::string_view description;
+  /// Returns whether the shader changed. Null options are the defaults.
+  bool (*run)(Shader &shader, const LoweringOptions *options);
+};
+
+struct Pipeline {
+  std::string_view name;
+  std::string_view description;
+  std::span<const Pass *const> steps;
+};
+
+std::span<const Pass> allPasses();
+std::span<const Pipeline> allPipelines();
+
+/// Is told of each pass that runs. A pipeline is seen as its steps.
+class PassObserver {
+public:
+  virtual void beforePass(const Pass & /*pass*/, const Shader & /*shader*/) {}
+  /// Returning false stops the run.
+  virtual bool afterPass(const Pass &pass, const Shader &shader, bool progress) = 0;
+
+protected:
+  ~PassObserver() = default;
+};
+
+/// Fails at the first name that is neither a pass nor a pipeline. Names are separated by commas,
+/// spaces around them are ignored, and the list may be empty.
+void checkPassList(std::string_view list);
+
+/// Checks the list, then runs it. False if the observer stopped it.
+bool runPassList(Shader &shader, std::string_view list, const LoweringOptions *options = nullptr,
+                 PassObserver *observer = nullptr);
+
+} // namespace spirnir
