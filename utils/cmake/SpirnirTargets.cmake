@@ -24,3 +24,16 @@ function(spirnir_add_tool name)
   spirnir_populate(${name} ${arg_USES})
   set_property(GLOBAL APPEND PROPERTY SPIRNIR_TEST_DEPENDS ${name})
 endfunction()
+
+# Makes a shared object export only what the version script lists. LLVM's symbols would otherwise
+# be exported whatever our visibility, and a driver's own LLVM would bind to them.
+function(spirnir_export_only target script)
+  cmake_path(ABSOLUTE_PATH script)
+  target_link_options(${target} PRIVATE
+    LINKER:--version-script=${script} LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
+  # A sanitizer's runtime comes with the program.
+  if(NOT SPIRNIR_SANITIZE)
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
+endfunction()

@@ -1,0 +1,35 @@
+#include "tool/LimitFlags.h"
+
+#include "support/LimitNames.h"
+#include "tool/Tool.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace cl = llvm::cl;
+
+namespace spirnir::tool {
+
+static cl::list<std::string>
+    limitFlags("limit", cl::CommaSeparated, cl::value_desc("NAME=VALUE"),
+               cl::desc("Change a limit, by the name that its error gives"),
+               cl::cat(optionCategory()));
+
+llvm::Expected<Limits> limitsFromFlags() {
+  Limits limits;
+  for (llvm::StringRef flag : limitFlags) {
+    auto [name, text] = flag.split('=');
+    if (uint64_t value = 0; !text.getAsInteger(10, value) && setLimit(limits, name, value))
+      continue;
+    std::string known;
+    Limits defaults;
+    forEachLimit(defaults, [&](llvm::StringRef limit, uint64_t value) {
+      known += (" " + limit + "=" + llvm::Twine(value)).str();
+    });
+    return fail(Status::Usage, "",
+                "--limit=" + flag +
+                    " is not a limit with a value that it can hold; the defaults are" + known);
+  }
+  return limits;
+}
+
+} // namespace spirnir::tool

@@ -1,0 +1,16 @@
+/// The library's results as the tools tell them.
+#pragma once
+
+#include "spirnir/Shader.h"
+#include "tool/Tool.h"
+
+namespace spirnir::tool {
+
+/// Prints the warnings about the file at `path` to `log`, and returns the errors.
+llvm::Error tell(const Diagnostics &diagnostics, llvm::StringRef path,
+                 llvm::raw_ostream &log = llvm::errs());
+
+/// Runs the verifier on IR that `step` has just made. A broken rule is our fault.
+llvm::Error verifyAfter(const llvm::Twine &step, const Shader &shader, llvm::StringRef path);
+
+} // namespace spirnir::tool
