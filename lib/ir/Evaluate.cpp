@@ -1,0 +1,359 @@
+// An op falls into one of three groups by its table entry: those that reshape vectors, those that
+// read floats, and the rest. Where the specification leaves a result undefined, one is chosen that
+// does not depend on the host.
+#include "ir/Evaluate.h"
+
+#include "ir/EvaluateRounding.h"
+#include "spirnir/Shader.h"
+
+#include "llvm/ADT/bit.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spirnir {
+
+// Here they hide the C library's functions of the same names.
+using enum AluOp;
+
+namespace {
+
+uint64_t lowBits(uint64_t count) { return count >= 64 ? UINT64_MAX : (uint64_t{1} << count) - 1; }
+
+FloatFormat formatOf(ScalarKind kind, unsigned bitSize) {
+  switch (kind) {
+  case ScalarKind::BFloat: return kBFloat;
+  case ScalarKind::FloatE4M3: return kE4M3;
+  case ScalarKind::FloatE5M2: return kE5M2;
+  default: return ieeeFormat(bitSize);
+  }
+}
+
+FloatUnit unitOf(unsigned bitSize, FloatControls controls) {
+  return {ieeeFormat(bitSize), (controls.roundTowardZero & bitSize) != 0,
+          (controls.flushDenormals & bitSize) != 0};
+}
+
+/// Negative zero is the smaller zero, which keeps fmin and fmax commutative.
+double smaller(double a, double b) {
+  return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b;
+}
+double larger(double a, double b) { return -smaller(-a, -b); }
+
+/// Saturates, and takes a NaN to zero.
+uint64_t toInteger(double value, unsigned bitSize, bool isSigned) {
+  if (std::isnan(value))
+    return 0;
+  unsigned digits = bitSize - isSigned;
+  double limit = std::ldexp(1.0, static_cast<int>(digits));
+  if (value >= limit)
+    return lowBits(digits);
+  if (value >= 0)
+    return static_cast<uint64_t>(value);
+  return isSigned ? static_cast<int64_t>(std::max(value, -limit)) : 0;
+}
+
+/// One component of each source.
+using Operands = std::array<uint64_t, 4>;
+
+uint64_t evaluateFloat(AluOp op, unsigned bitSize, const Operands &in, FloatControls controls) {
+  const FloatUnit unit = unitOf(bitSize, controls);
+  const double a = unit.decode(in[0]), b = unit.decode(in[1]), c = unit.decode(in[2]);
+  const Operand result = info(op).result;
+  int exponent = 0;
+  switch (op) {
+  case fneg: return unit.flush(in[0] ^ unit.format.signBit());
+  case fabs: return unit.flush(in[0] & ~unit.format.signBit());
+  case fsign: return unit.encode(std::isnan(a) ? 0 : std::copysign(a != 0 ? 1.0 : 0.0, a));
+  case fadd: return unit.add(a, b);
+  case fsub: return unit.add(a, -b);
+  case fmul: return unit.multiply(a, b);
+  case fdiv: return unit.divide(a, b);
+  case fmod:
+  case frem: {
+    // Vulkan derives both from a subtraction, so no remainder is a negative zero.
+    double rest = std::fmod(a, b);
+    return unit.add(rest, op == fmod && rest != 0 && (rest < 0) != (b < 0) ? b : 0);
+  }
+  case ffma:
+  case ffma_weak: return unit.multiplyAdd(a, b, c);
+  case flrp:
+    return unit.add(unit.decode(unit.multiply(a, unit.decode(unit.add(1, -c)))),
+                    unit.decode(unit.multiply(b, c)));
+  case fmin: return unit.encode(smaller(a, b));
+  case fmax: return unit.encode(larger(a, b));
+  case fsat: return unit.encode(smaller(larger(a, 0), 1));
+  case ftrunc: return unit.encode(std::trunc(a));
+  case ffloor: return unit.encode(std::floor(a));
+  case fceil: return unit.encode(std::ceil(a));
+  case fround_even: return unit.encode(std::nearbyint(a));
+  case ffract: return unit.add(a, -std::floor(a));
+  case fsqrt: return unit.squareRoot(a);
+  case frsq: return unit.encode(1 / std::sqrt(a));
+  case fpow: return unit.encode(std::pow(a, b));
+  case fexp: return unit.encode(std::exp(a));
+  case fexp2: return unit.encode(std::exp2(a));
+  case flog: return unit.encode(std::log(a));
+  case flog2: return unit.encode(std::log2(a));
+  case fsin: return unit.encode(std::sin(a));
+  case fcos: return unit.encode(std::cos(a));
+  case ftan: return unit.encode(std::tan(a));
+  case fasin: return unit.encode(std::asin(a));
+  case facos: return unit.encode(std::acos(a));
+  case fatan: return unit.encode(std::atan(a));
+  case fatan2: return unit.encode(std::atan2(a, b));
+  case fsinh: return unit.encode(std::sinh(a));
+  case fcosh: return unit.encode(std::cosh(a));
+  case ftanh: return unit.encode(std::tanh(a));
+  case fasinh: return unit.encode(std::asinh(a));
+  case facosh: return unit.encode(std::acosh(a));
+  case fatanh: return unit.encode(std::atanh(a));
+  case ldexp: return unit.scale(a, static_cast<int32_t>(in[1]));
+  case frexp_sig: return unit.encode(std::frexp(a, &exponent));
+  case frexp_exp: std::frexp(std::isfinite(a) ? a : 0, &exponent); return exponent;
+  case fquantize2f16:
+    if (std::fabs(a) < 0x1p-14)
+      return in[0] & kSingle.signBit();
+    return unit.encode(decodeFloat(encodeFloat(a, 16), 16));
+
+  case feq: return a == b;
+  case fneu: return a != b;
+  case flt: return a < b;
+  case fge: return a >= b;
+  case fequ: return !std::islessgreater(a, b);
+  case fneo: return std::islessgreater(a, b);
+  case fltu: return !(a >= b);
+  case fgeu: return !(a < b);
+  case fisnan: return std::isnan(a);
+  case fisinf: return std::isinf(a);
+
+  case f2i8:
+  case f2i16:
+  case f2i32:
+  case f2i64:
+  case f2u8:
+  case f2u16:
+  case f2u32:
+  case f2u64: return toInteger(a, result.bitSize, result.kind == Operand::Kind::Int);
+  case f2f16:
+  case f2f32:
+  case f2f64: return unitOf(result.bitSize, controls).encode(a);
+  case f2f16_rtne:
+  case f2f16_rtz:
+    return FloatUnit{kHalf, op == f2f16_rtz, unitOf(16, controls).flushDenormals}.encode(a);
+  case f2bf: return FloatUnit{kBFloat}.encode(a);
+  case f2e4m3fn: return FloatUnit{kE4M3}.encode(a);
+  case f2e4m3fn_sat: return FloatUnit{.format = kE4M3, .saturate = true}.encode(a);
+  case f2e5m2: return FloatUnit{kE5M2}.encode(a);
+  case f2e5m2_sat: return FloatUnit{.format = kE5M2, .saturate = true}.encode(a);
+  default: __builtin_unreachable();
+  }
+}
+
+uint64_t dotOfBytes(const Operands &in, bool signedA, bool signedB) {
+  auto byte = [](uint64_t word, unsigned index, bool isSigned) {
+    uint64_t bits = word >> 8 * index & 0xff;
+    return isSigned ? llvm::SignExtend64<8>(bits) : static_cast<int64_t>(bits);
+  };
+  uint64_t total = in[2];
+  for (unsigned i = 0; i < 4; ++i)
+    total += byte(in[0], i, signedA) * byte(in[1], i, signedB);
+  return total;
+}
+
+uint64_t shiftLeft(uint64_t value, uint64_t by) { return by < 64 ? value << by : 0; }
+uint64_t shiftRight(uint64_t value, uint64_t by) { return by < 64 ? value >> by : 0; }
+
+/// The caller cuts the result to its size.
+uint64_t evaluateInteger(AluOp op, unsigned bitSize, const Operands &in, FloatControls controls) {
+  const auto [a, b, c, d] = in;
+  const int64_t sa = llvm::SignExtend64(a, bitSize), sb = llvm::SignExtend64(b, bitSize);
+  const uint64_t largest = lowBits(bitSize);
+  auto saturated = [&](__int128_t value) {
+    return std::clamp<__int128_t>(value, llvm::minIntN(bitSize), llvm::maxIntN(bitSize));
+  };
+  switch (op) {
+  case mov: return a;
+  case bcsel: return a ? b : c;
+  case ineg: return -a;
+  case iabs: return sa < 0 ? -a : a;
+  case isign: return (sa > 0) - (sa < 0);
+  case iadd: return a + b;
+  case isub: return a - b;
+  case imul: return a * b;
+  case idiv: return sb == 0 ? 0 : sb == -1 ? -a : sa / sb;
+  case udiv: return b ? a / b : 0;
+  case irem:
+  case imod: {
+    int64_t rest = sb == 0 || sb == -1 ? 0 : sa % sb;
+    return op == imod && rest != 0 && (rest < 0) != (sb < 0) ? rest + sb : rest;
+  }
+  case umod: return b ? a % b : 0;
+  case imin: return std::min(sa, sb);
+  case imax: return std::max(sa, sb);
+  case umin: return std::min(a, b);
+  case umax: return std::max(a, b);
+  case imul_high: return __int128_t{sa} * sb >> bitSize;
+  case umul_high: return __uint128_t{a} * b >> bitSize;
+  case uadd_carry: return a > largest - b;
+  case usub_borrow: return a < b;
+  case iadd_sat: return saturated(__int128_t{sa} + sb);
+  case isub_sat: return saturated(__int128_t{sa} - sb);
+  case uadd_sat: return a > largest - b ? largest : a + b;
+  case usub_sat: return a < b ? 0 : a - b;
+  case sdot_4x8_iadd: return dotOfBytes(in, true, true);
+  case udot_4x8_uadd: return dotOfBytes(in, false, false);
+  case sudot_4x8_iadd: return dotOfBytes(in, true, false);
+
+  case ieq: return a == b;
+  case ine: return a != b;
+  case ilt: return sa < sb;
+  case ige: return sa >= sb;
+  case ult: return a < b;
+  case uge: return a >= b;
+
+  case inot: return ~a;
+  case iand: return a & b;
+  case ior: return a | b;
+  case ixor: return a ^ b;
+  case ishl: return a << b % bitSize;
+  case ishr: return sa >> b % bitSize;
+  case ushr: return a >> b % bitSize;
+  case bitfield_insert: {
+    uint64_t field = shiftLeft(lowBits(d), c);
+    return (a & ~field) | (shiftLeft(b, c) & field);
+  }
+  case ibitfield_extract:
+    return c ? llvm::SignExtend64(shiftRight(a, b), std::min<uint64_t>(c, 64)) : 0;
+  case ubitfield_extract: return shiftRight(a, b) & lowBits(c);
+  case bitfield_reverse: return llvm::reverseBits(a) >> (64 - bitSize);
+  case bit_count: return llvm::popcount(a);
+  case find_lsb: return a ? llvm::countr_zero(a) : -1;
+  case ufind_msb: return llvm::bit_width(a) - 1;
+  case ifind_msb: return llvm::bit_width(static_cast<uint64_t>(sa < 0 ? ~sa : sa)) - 1;
+
+  case i2i8:
+  case i2i16:
+  case i2i32:
+  case i2i64: return sa;
+  case u2u8:
+  case u2u16:
+  case u2u32:
+  case u2u64: return a;
+  case i2f16:
+  case i2f32:
+  case i2f64:
+    return unitOf(info(op).result.bitSize, controls).fromInteger(sa < 0 ? -a & largest : a, sa < 0);
+  case u2f16:
+  case u2f32:
+  case u2f64: return unitOf(info(op).result.bitSize, controls).fromInteger(a, false);
+  case bf2f: return a << 16;
+  case e4m3fn2f: return encodeFloat(FloatUnit{kE4M3}.decode(a), 32);
+  case e5m22f: return encodeFloat(FloatUnit{kE5M2}.decode(a), 32);
+  default: __builtin_unreachable();
+  }
+}
+
+/// The bits that stand for one component in a packed word.
+uint64_t packPiece(AluOp op, uint64_t component, unsigned bits) {
+  auto normalized = [&](double lowest, uint64_t steps) {
+    double clamped = smaller(larger(decodeFloat(component, 32), lowest), 1);
+    auto scaled = static_cast<float>(clamped * static_cast<double>(steps));
+    return static_cast<int64_t>(std::nearbyint(scaled));
+  };
+  switch (op) {
+  case pack_half_2x16: return encodeFloat(decodeFloat(component, 32), 16);
+  case pack_snorm_2x16:
+  case pack_snorm_4x8: return normalized(-1, lowBits(bits - 1)) & lowBits(bits);
+  case pack_unorm_2x16:
+  case pack_unorm_4x8: return normalized(0, lowBits(bits));
+  default: return component;
+  }
+}
+
+uint64_t unpackPiece(AluOp op, uint64_t piece, unsigned bits, FloatControls controls) {
+  auto normalized = [](int64_t value, uint64_t steps) {
+    return encodeFloat(larger(static_cast<double>(value) / static_cast<double>(steps), -1), 32);
+  };
+  switch (op) {
+  case unpack_half_2x16: return encodeFloat(unitOf(16, controls).decode(piece), 32);
+  case unpack_snorm_2x16:
+  case unpack_snorm_4x8: return normalized(llvm::SignExtend64(piece, bits), lowBits(bits - 1));
+  case unpack_unorm_2x16:
+  case unpack_unorm_4x8: return normalized(static_cast<int64_t>(piece), lowBits(bits));
+  default: return piece;
+  }
+}
+
+/// The ops whose operands have fixed counts: vectors, dot products, packing and unpacking.
+Components reshape(AluOp op, unsigned bitSize, std::span<const Components> srcs,
+                   FloatControls controls) {
+  const Operand from = info(op).srcs[0], to = info(op).result;
+  Components result{};
+  if (op == vec2 || op == vec3 || op == vec4) {
+    for (unsigned i = 0; i < to.components; ++i)
+      result[i] = srcs[i][0];
+  } else if (op == fdot2 || op == fdot3 || op == fdot4) {
+    const FloatUnit unit = unitOf(bitSize, controls);
+    for (unsigned i = 0; i < from.components; ++i) {
+      uint64_t term = unit.multiply(unit.decode(srcs[0][i]), unit.decode(srcs[1][i]));
+      result[0] = i == 0 ? term : unit.add(unit.decode(result[0]), unit.decode(term));
+    }
+  } else if (to.components == 1) {
+    unsigned bits = to.bitSize / from.components;
+    for (unsigned i = 0; i < from.components; ++i)
+      result[0] |= packPiece(op, srcs[0][i], bits) << i * bits;
+  } else {
+    unsigned bits = from.bitSize / to.components;
+    for (unsigned i = 0; i < to.components; ++i)
+      result[i] = unpackPiece(op, srcs[0][0] >> i * bits & lowBits(bits), bits, controls);
+  }
+  return result;
+}
+
+} // namespace
+
+FloatControls FloatControls::of(const Shader &shader) {
+  FloatControls controls;
+  for (const ExecutionModeEntry &entry : shader.executionModes()) {
+    uint32_t size = entry.operands[0];
+    if (size != 16 && size != 32 && size != 64)
+      continue;
+    if (entry.mode == ExecutionMode::DenormFlushToZero)
+      controls.flushDenormals |= size;
+    else if (entry.mode == ExecutionMode::RoundingModeRTZ)
+      controls.roundTowardZero |= size;
+  }
+  return controls;
+}
+
+Components evaluate(AluOp op, unsigned bitSize, unsigned numComponents,
+                    std::span<const Components> srcs, FloatControls controls) {
+  const AluInfo &entry = info(op);
+  if (entry.result.components != Operand::kShared)
+    return reshape(op, bitSize, srcs, controls);
+
+  const bool readsFloats = entry.srcs[0].kind == Operand::Kind::Float;
+  const uint64_t mask =
+      lowBits(entry.result.bitSize == Operand::kShared ? bitSize : entry.result.bitSize);
+  Components result{};
+  for (unsigned component = 0; component < numComponents; ++component) {
+    Operands in{};
+    for (unsigned i = 0; i < entry.numSrcs; ++i)
+      in[i] = srcs[i][component];
+    result[component] = mask & (readsFloats ? evaluateFloat(op, bitSize, in, controls)
+                                            : evaluateInteger(op, bitSize, in, controls));
+  }
+  return result;
+}
+
+uint64_t encodeFloat(double value, unsigned bitSize, ScalarKind kind) {
+  return FloatUnit{formatOf(kind, bitSize)}.encode(value);
+}
+
+double decodeFloat(uint64_t bits, unsigned bitSize, ScalarKind kind) {
+  return FloatUnit{formatOf(kind, bitSize)}.decode(bits);
+}
+
+} // namespace spirnir
