@@ -70,7 +70,7 @@ struct AluInfo {
 };
 
 struct IntrinsicInfo {
-  static constexpr unsigned kMaxSrcs = 16, kMaxAttrs = 8;
+  static constexpr unsigned kMaxSrcs = 16, kMaxAttrs = 10;
 
   Operand result;
   Operand srcs[kMaxSrcs];
