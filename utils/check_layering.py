@@ -23,6 +23,7 @@ USES: dict[str, list[str]] = {
 
 # The public headers that a folder above lib/ir implements.
 PUBLIC_HEADERS = {
+    "spirnir/Passes.h": "passes",
     "spirnir/Translate.h": "translate",
     "spirnir/spirnir.h": "capi",
 }

@@ -1,5 +1,7 @@
 #include "tool/Shaders.h"
 
+#include "passes/Registry.h"
+#include "support/Failure.h"
 #include "tool/Files.h"
 
 #include "llvm/Support/Format.h"
@@ -59,6 +61,24 @@ llvm::Error verifyAfter(const llvm::Twine &step, const Shader &shader, llvm::Str
   return fail(Status::Fault, displayName(path),
               "internal fault: the IR does not verify after " + step + ": " +
                   describe(diagnostics.back()));
+}
+
+llvm::Error checkPassNames(llvm::StringRef passes) {
+  Diagnostics diagnostics;
+  if (guarded(diagnostics, [&] { checkPassList(passes); }))
+    return llvm::Error::success();
+  return fail(Status::Usage, "", "--passes: " + diagnostics.back().message);
+}
+
+llvm::Error runPassesAndVerify(Shader &shader, llvm::StringRef passes, llvm::StringRef path,
+                               llvm::raw_ostream &log) {
+  if (passes.empty())
+    return llvm::Error::success();
+  Diagnostics diagnostics;
+  runPasses(shader, passes, diagnostics);
+  if (llvm::Error error = tell(diagnostics, path, log))
+    return error;
+  return verifyAfter("--passes=" + passes, shader, path);
 }
 
 } // namespace spirnir::tool

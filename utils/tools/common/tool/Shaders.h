@@ -13,4 +13,11 @@ llvm::Error tell(const Diagnostics &diagnostics, llvm::StringRef path,
 /// Runs the verifier on IR that `step` has just made. A broken rule is our fault.
 llvm::Error verifyAfter(const llvm::Twine &step, const Shader &shader, llvm::StringRef path);
 
+/// Fails as bad usage unless each name in the list is a pass or a pipeline.
+llvm::Error checkPassNames(llvm::StringRef passes);
+
+/// Runs the passes on a shader that verifies, then the verifier.
+llvm::Error runPassesAndVerify(Shader &shader, llvm::StringRef passes, llvm::StringRef path,
+                               llvm::raw_ostream &log = llvm::errs());
+
 } // namespace spirnir::tool
