@@ -159,10 +159,12 @@ public:
   /// Levels of nesting: 0 for a value. Limits::typeNesting bounds it.
   unsigned depth() const { return depth_; }
 
+protected:
+  constexpr Type() {} // NOLINT(*-use-equals-default): GCC deletes a defaulted one for the unions.
+
 private:
   friend class TypeTable;
   friend struct BasicTypes;
-  constexpr Type() {} // NOLINT(*-use-equals-default): GCC deletes a defaulted one for the unions.
 
   TypeKind kind_ = TypeKind::Void;
   ScalarKind scalarKind_ = ScalarKind::Uint;

@@ -11,7 +11,8 @@ namespace spirnir {
 /// Every scalar and plain vector, so that no shader pays for making them.
 struct BasicTypes {
   static constexpr unsigned kKinds = std::size(EnumNames<ScalarKind>::all), kSizes = 4;
-  Type types[kKinds][kSizes][4];
+  struct Cell : Type {};
+  Cell types[kKinds][kSizes][4];
 
   static constexpr unsigned sizeIndex(unsigned bitSize) { return bitSize == 64 ? 3 : bitSize / 16; }
   static constexpr bool exists(ScalarKind kind, unsigned bitSize) {

@@ -14,7 +14,24 @@ struct BrokenRule {
   const Instr *instr = nullptr;
 };
 
-/// The first rule that the shader breaks. It may fail() for lack of memory.
+/// The first rule that the shader breaks.
 std::optional<BrokenRule> findBrokenRule(const Shader &shader);
+
+/// The rules about one instruction's own shapes and types, whose sources are all set; fail()s on
+/// the first that is broken. The translator checks its rarer instructions this way.
+void checkInstr(const Instr &instr, const Function &function);
+void checkIntrinsic(const IntrinsicInstr &instr, const Function &function);
+void checkTex(const TexInstr &instr);
+/// The rules about a variable's mode, type and interface.
+void checkVariable(const Variable &variable, Stage stage);
+
+/// Whether copy_deref can go between the two: one shape, a fixed size, and no descriptor in it.
+bool canCopy(const Type *to, const Type *from);
+
+inline bool isReadOnly(Mode mode) {
+  return mode == Mode::ShaderIn || mode == Mode::SystemValue || mode == Mode::Uniform ||
+         mode == Mode::Image || mode == Mode::Ubo || mode == Mode::PushConst ||
+         mode == Mode::ShaderRecord || mode == Mode::TileImage;
+}
 
 } // namespace spirnir

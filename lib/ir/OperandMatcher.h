@@ -1,0 +1,52 @@
+// Checks the values of one instruction against the operands of its table entry.
+#pragma once
+
+#include "spirnir/Instr.h"
+#include "support/Failure.h"
+
+namespace spirnir {
+
+class OperandMatcher {
+public:
+  explicit OperandMatcher(std::string_view opName) : opName_(opName) {}
+
+  void matchResult(const Instr &instr, Operand operand) {
+    if (instr.hasResult() != (operand.kind != Operand::Kind::Void))
+      fail(opName_, instr.hasResult() ? " has no result" : " needs a result");
+    if (instr.hasResult() && !matches(operand, instr.bitSize(), instr.numComponents()))
+      fail(opName_, " cannot give ", instr.numComponents(), " components of ", instr.bitSize(),
+           " bits");
+  }
+
+  void matchSource(unsigned position, const Instr &value, unsigned numComponents, Operand operand) {
+    if (operand.kind == Operand::Kind::Deref && !isa<DerefInstr>(&value))
+      fail("source ", position, " of ", opName_, " must be a deref");
+    if (numComponents > 4 || !matches(operand, value.bitSize(), numComponents))
+      fail("source ", position, " of ", opName_, " cannot be ", numComponents, " components of ",
+           value.bitSize(), " bits");
+  }
+
+private:
+  bool matches(Operand operand, unsigned bitSize, unsigned numComponents) {
+    unsigned smallest = operand.kind == Operand::Kind::Float ? 16
+                        : operand.kind == Operand::Kind::Int || operand.kind == Operand::Kind::Uint
+                            ? 8
+                            : 1;
+    return bitSize >= smallest && agrees(operand.bitSize, bitSize, sharedBitSize_) &&
+           agrees(operand.components, numComponents, sharedComponents_);
+  }
+
+  static bool agrees(unsigned wanted, unsigned actual, unsigned &shared) {
+    if (wanted != Operand::kShared)
+      return wanted == Operand::kFree || wanted == actual;
+    if (!shared)
+      shared = actual;
+    return shared == actual;
+  }
+
+  std::string_view opName_;
+  unsigned sharedBitSize_ = 0;
+  unsigned sharedComponents_ = 0;
+};
+
+} // namespace spirnir
