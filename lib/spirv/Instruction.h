@@ -1,0 +1,68 @@
+// One instruction of a module, and the only way to read its operands.
+#pragma once
+
+#include "spirv/Grammar.h"
+#include "support/Failure.h"
+
+#include <cstring>
+
+namespace spirnir::spv {
+
+/// Whoever makes one has checked that all its words lie inside the module.
+class Instruction {
+public:
+  Instruction(const uint32_t *module, uint32_t offset)
+      : words_(module + offset), offset_(offset), numOperands_((*words_ >> 16) - 1) {}
+
+  Op op() const { return static_cast<Op>(*words_ & 0xffff); }
+  /// In words from the start of the module.
+  uint32_t offset() const { return offset_; }
+  uint32_t endOffset() const { return offset_ + 1 + numOperands_; }
+
+  /// Operands count from 0, and start with the result type and the result where it has them.
+  uint32_t numOperands() const { return numOperands_; }
+  bool has(uint32_t operand) const { return operand < numOperands_; }
+  uint32_t operator[](uint32_t operand) const {
+    if (!has(operand)) [[unlikely]]
+      failMissing(offset_, operand);
+    return words_[operand + 1];
+  }
+  template <class Enum> Enum as(uint32_t operand) const {
+    return static_cast<Enum>((*this)[operand]);
+  }
+
+  /// A literal of one word, or of two if it has more than 32 bits.
+  uint64_t number(uint32_t operand, unsigned bitSize) const {
+    uint64_t bits = (*this)[operand];
+    return bitSize > 32 ? bits | uint64_t{(*this)[operand + 1]} << 32
+                        : bits & ((uint64_t{1} << bitSize) - 1);
+  }
+
+  /// A zero byte follows the text. It takes size() / 4 + 1 operands.
+  std::string_view string(uint32_t operand) const {
+    size_t room = has(operand) ? size_t{numOperands_ - operand} * 4 : 0;
+    const auto *text = reinterpret_cast<const char *>(words_ + 1) + (room ? operand * 4 : 0);
+    size_t length = strnlen(text, room);
+    if (length == room) [[unlikely]]
+      failWith("a string runs past the end of its instruction", offset_);
+    return {text, length};
+  }
+
+private:
+  [[noreturn, gnu::cold, gnu::noinline]] static void failMissing(uint32_t offset,
+                                                                 uint32_t operand) {
+    failWith(concat("the instruction ends before its operand ", operand + 1), offset);
+  }
+
+  const uint32_t *words_;
+  uint32_t offset_;
+  uint32_t numOperands_;
+};
+
+/// The grammar's name, or else the number.
+template <GrammarEnum Enum> std::string describe(Enum value) {
+  return name(value).empty() ? std::to_string(static_cast<uint32_t>(value))
+                             : std::string(name(value));
+}
+
+} // namespace spirnir::spv

@@ -1,0 +1,38 @@
+// Pass 2 is a few collaborators, each with its own state, and small handlers that say what one
+// instruction means. The context only lets them find one another.
+//
+// A failure needs no offset of its own: it gets the one that the builder is at.
+#pragma once
+
+#include "spirnir/Translate.h"
+#include "translate/Functions.h"
+#include "translate/Values.h"
+#include "translate/Variables.h"
+
+namespace spirnir::translator {
+
+struct Context {
+  Context(const Module &module, const Options &options, Arena &scratch, Function &entryPoint,
+          Diagnostics &diagnostics);
+
+  /// Reports invalid input whose meaning is plain; with Options::strict, fails.
+  void warn(uint32_t wordOffset, std::string message);
+  std::string describe(uint32_t id) const { return module.describe(id); }
+  Stage stage() const { return shader.stage(); }
+
+  const Module &module;
+  const Options &options;
+  Arena &scratch;
+  Shader &shader;
+  Builder builder;
+  Types types;
+  Values values;
+  Variables variables;
+  Functions functions;
+
+private:
+  Diagnostics &diagnostics_;
+  unsigned numWarnings_ = 0;
+};
+
+} // namespace spirnir::translator

@@ -1,0 +1,88 @@
+// What each instruction of a block means. Control flow is in Structurizer.h.
+#pragma once
+
+#include "translate/Context.h"
+
+namespace spirnir::translator {
+
+/// Translates the instructions from one offset up to another.
+void translateInstructions(Context &ctx, uint32_t offset, uint32_t end);
+/// One instruction, once its result's decorations have been read.
+void translateInstruction(Context &ctx, Instruction inst);
+
+/// An instruction that is one ALU op on operands of one shape.
+struct SimpleAlu {
+  AluOp op = AluOp::mov;
+  Number operands = Number::None; ///< None when the instruction is no such thing.
+  bool swapped = false;
+};
+SimpleAlu simpleAlu(Op op);
+
+// Arithmetic.cpp
+void translateSimpleAlu(Context &ctx, Instruction inst, SimpleAlu alu);
+void translateShift(Context &ctx, Instruction inst, AluOp op);
+void translateBitField(Context &ctx, Instruction inst, AluOp op);
+void translateBitCount(Context &ctx, Instruction inst);
+void translateExtendedArithmetic(Context &ctx, Instruction inst, AluOp low, AluOp high);
+void translateAnyOrAll(Context &ctx, Instruction inst, AluOp op);
+void translateSelect(Context &ctx, Instruction inst);
+void translateDot(Context &ctx, Instruction inst);
+void translateVectorTimesScalar(Context &ctx, Instruction inst);
+
+// Conversions.cpp
+/// The kinds say how the opcode reads its operand and its result.
+void translateConversion(Context &ctx, Instruction inst, ScalarKind from, ScalarKind to);
+void translateBitcast(Context &ctx, Instruction inst);
+void translateAddressConversion(Context &ctx, Instruction inst);
+
+// Composites.cpp
+void translateCompositeConstruct(Context &ctx, Instruction inst);
+void translateReplicate(Context &ctx, Instruction inst);
+void translateCompositeExtract(Context &ctx, Instruction inst);
+void translateCompositeInsert(Context &ctx, Instruction inst);
+void translateVectorShuffle(Context &ctx, Instruction inst);
+void translateExtractDynamic(Context &ctx, Instruction inst);
+void translateInsertDynamic(Context &ctx, Instruction inst);
+void translateCopyObject(Context &ctx, Instruction inst);
+
+// Matrices.cpp
+struct Matrix {
+  Instr *columns[4] = {};
+  unsigned numColumns = 0;
+
+  unsigned numRows() const { return columns[0]->numComponents(); }
+  AluSrc at(unsigned column, unsigned row) const { return channel(columns[column], row); }
+};
+Matrix matrixOperand(Context &ctx, Instruction inst, uint32_t operand);
+void defineMatrix(Context &ctx, Instruction inst, const Matrix &matrix);
+/// a * b + c, fused only if the instruction allows it.
+Instr *multiplyAdd(Context &ctx, AluSrc a, AluSrc b, AluSrc c);
+void translateMatrixOp(Context &ctx, Instruction inst);
+
+// AccessChains.cpp
+void translateAccessChain(Context &ctx, Instruction inst);
+void translateArrayLength(Context &ctx, Instruction inst);
+void translatePointerComparison(Context &ctx, Instruction inst);
+
+// Memory.cpp
+void translateLoad(Context &ctx, Instruction inst);
+void translateStore(Context &ctx, Instruction inst);
+void translateCopyMemory(Context &ctx, Instruction inst);
+
+// The rest: images, atomics, barriers, subgroups, extended instruction sets and extensions.
+
+/// Any instruction that has no handler above; fails by name on one that is not supported. The
+/// caller checks all that it builds against the IR's rules. For an instruction that ends the
+/// invocation, such as OpKill, the caller adds the halt.
+void translateFeature(Context &ctx, Instruction inst);
+/// Takes over an instruction that works on long vectors or stored types; false if it need not.
+bool translateWide(Context &ctx, Instruction inst);
+/// Image, sampler, ray and matrix types; false if the instruction declares none of them.
+bool declareOpaqueType(Context &ctx, Instruction inst);
+/// Fails by name on an OpCapability, OpExtension or OpExtInstImport that is not supported, or that
+/// the device lacks.
+void checkSupported(Context &ctx, Instruction inst);
+/// Whether an OpExtInst cannot change the meaning: debug information and NonSemantic sets.
+bool isIgnorable(Context &ctx, Instruction extInst);
+
+} // namespace spirnir::translator

@@ -1,0 +1,36 @@
+// Following pointers, and reading and writing through them.
+#pragma once
+
+#include "translate/Context.h"
+
+namespace spirnir::translator {
+
+/// The memory operands of a load, a store or a copy.
+struct MemoryAccess {
+  Flags<Access> access;
+  uint32_t alignment = 0;
+  Scope scope = Scope::None;
+};
+
+/// Reads them from `operand` on, if they are there, and moves `operand` past them.
+MemoryAccess readMemoryAccess(Context &ctx, Instruction inst, uint32_t &operand);
+/// The scope that a constant stands for.
+Scope readScope(Context &ctx, uint32_t id);
+
+Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand);
+/// As used for a value of the given type: an untyped pointer is cast to it.
+Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand, const SpvType &pointee);
+void definePointer(Context &ctx, Instruction inst, const Pointer &pointer);
+
+/// The deref for a pointer, with its component put back. Fails for a whole I/O block.
+DerefInstr *toDeref(Context &ctx, const Pointer &pointer);
+/// The pointer's qualifiers, and NonUniform if its deref has it.
+Flags<Access> accessOf(const Pointer &pointer);
+/// To a member, or to the element with a constant index.
+Pointer step(Context &ctx, Pointer from, uint32_t index);
+
+Part load(Context &ctx, const Pointer &from, const SpvType &type, MemoryAccess access = {});
+void store(Context &ctx, const Pointer &to, Part value, const SpvType &type,
+           MemoryAccess access = {});
+
+} // namespace spirnir::translator
