@@ -38,10 +38,13 @@ private:
 
 } // namespace
 
-Error fail(Status status, const Twine &where, const Twine &message) {
+Error fail(Status status, const Twine &where, const Twine &message, ArrayRef<std::string> notes) {
   std::string place = where.str();
-  return make_error<Failure>(
-      status, printable((Twine(place.empty() ? toolName : place) + ": error: " + message).str()));
+  std::string text =
+      printable((Twine(place.empty() ? toolName : place) + ": error: " + message).str());
+  for (const std::string &note : notes)
+    text += '\n' + printable(note);
+  return make_error<Failure>(status, std::move(text));
 }
 
 Status report(Error error, raw_ostream &os) {

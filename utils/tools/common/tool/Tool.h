@@ -4,6 +4,7 @@
 /// to `report`.
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
@@ -25,8 +26,9 @@ enum class Status {
 };
 
 /// A failure that prints as "`where`: error: `message`". `where` is usually a path; an empty one
-/// stands for the tool.
-llvm::Error fail(Status status, const llvm::Twine &where, const llvm::Twine &message);
+/// stands for the tool. The lines of `notes` follow it.
+llvm::Error fail(Status status, const llvm::Twine &where, const llvm::Twine &message,
+                 llvm::ArrayRef<std::string> notes = {});
 
 /// Prints `error`, if it is one, and returns its status.
 Status report(llvm::Error error, llvm::raw_ostream &os = llvm::errs());

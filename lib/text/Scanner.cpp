@@ -1,0 +1,327 @@
+#include "text/Scanner.h"
+#include "text/Numbers.h"
+#include "text/Syntax.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace spirnir::text {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+/// Files that were joined have one before each part.
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+/// What a space becomes when text is copied from a web page.
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
+/// A piece of the input, cut to a length that suits a message.
+std::string excerpt(std::string_view piece) {
+  constexpr size_t kLongest = 40;
+  return concat("'", piece.substr(0, kLongest), piece.size() > kLongest ? "...'" : "'");
+}
+
+/// The end of a message: all the names, if they are few.
+std::string alternatives(std::span<const std::string_view> names) {
+  constexpr size_t kMost = 32;
+  std::string text;
+  if (names.size() <= kMost)
+    for (std::string_view name : names)
+      text.append(text.empty() ? "; expected one of " : ", ").append(name);
+  return text;
+}
+
+} // namespace
+
+std::string Symbol::key() const {
+  return repetition == kNone ? name : name + '\0' + concat(repetition);
+}
+
+std::string Symbol::spelling() const {
+  if (repetition == kNone)
+    return spelt(name);
+  return concat(name.empty() ? "" : spelt(name), "#", repetition);
+}
+
+void Scanner::advance(size_t bytes) {
+  for (at_ += bytes; !atEnd();) {
+    char c = peek();
+    if (c == ' ' || (c >= '\t' && c <= '\r')) {
+      ++at_;
+      continue;
+    }
+    if (c != '/' && static_cast<uint8_t>(c) < 0x80)
+      return;
+    std::string_view rest = text_.substr(at_);
+    if (rest.starts_with("//")) {
+      while (!atEnd() && peek() != '\n' && peek() != '\r')
+        ++at_;
+    } else if (rest.starts_with("/*")) {
+      size_t end = rest.find("*/", 2);
+      if (end == kNowhere)
+        failAt(at_, "this comment has no end");
+      at_ += end + 2;
+    } else if (rest.starts_with(kByteOrderMark)) {
+      at_ += kByteOrderMark.size();
+    } else if (rest.starts_with(kNoBreakSpace)) {
+      at_ += kNoBreakSpace.size();
+    } else {
+      return;
+    }
+  }
+}
+
+std::string_view Scanner::wordAt(Position at) const {
+  const char *begin = text_.data() + at, *end = begin, *last = text_.data() + text_.size();
+  while (end != last && isWordChar(*end))
+    ++end;
+  return {begin, end};
+}
+
+bool Scanner::accept(char punctuation) {
+  if (peek() != punctuation)
+    return false;
+  advance(1);
+  return true;
+}
+
+bool Scanner::accept(std::string_view piece) {
+  if (peek() != piece[0] ||
+      (isWordChar(piece[0]) ? peekWord() : text_.substr(at_, piece.size())) != piece)
+    return false;
+  advance(piece.size());
+  return true;
+}
+
+void Scanner::expect(char punctuation) {
+  if (!accept(punctuation))
+    expected(excerpt({&punctuation, 1}));
+}
+
+void Scanner::expect(std::string_view piece) {
+  if (!accept(piece))
+    expected(excerpt(piece));
+}
+
+void Scanner::closeList(char close) {
+  if (!accept(close))
+    expected("',' or " + excerpt({&close, 1}));
+}
+
+std::string_view Scanner::word(std::string_view what) {
+  std::string_view found = peekWord();
+  if (found.empty())
+    expected(what);
+  advance(found.size());
+  return found;
+}
+
+std::string_view Scanner::wordAfter(char sigil, std::string_view what) {
+  if (peek() != sigil)
+    expected(what);
+  ++at_;
+  return word(what);
+}
+
+char Scanner::escape(Position &at) const {
+  std::string_view rest = text_.substr(at + 1, 3);
+  if (size_t simple = std::string_view("\"\\nrt").find(rest.substr(0, 1));
+      !rest.empty() && simple != kNowhere) {
+    at += 2;
+    return "\"\\\n\r\t"[simple];
+  }
+  uint8_t byte = 0;
+  if (rest.size() != 3 || rest[0] != 'x' ||
+      std::from_chars(rest.data() + 1, rest.data() + 3, byte, 16).ptr != rest.data() + 3)
+    failAt(at, R"(unknown escape; expected one of \", \\, \n, \r, \t, \xNN)");
+  at += 4;
+  return static_cast<char>(byte);
+}
+
+std::string Scanner::string() {
+  std::string value;
+  Position at = at_ + 1;
+  for (; at < text_.size() && text_[at] != '"' && text_[at] != '\n';)
+    value += text_[at] == '\\' ? escape(at) : text_[at++];
+  if (at == text_.size() || text_[at] != '"')
+    failAt(at_, "this string does not end on its line");
+  if (value.find('\0') != kNowhere)
+    failAt(at_, "a name cannot hold a zero byte");
+  advance(at + 1 - at_);
+  return value;
+}
+
+std::string Scanner::name() {
+  if (peek() == '"')
+    return string();
+  if (isDigit(peek()))
+    expected("a name");
+  return std::string(word("a name"));
+}
+
+Symbol Scanner::symbol() {
+  Symbol result{at_};
+  if (peek() != '#')
+    result.name = name();
+  if (accept('#'))
+    result.repetition = number(31);
+  return result;
+}
+
+uint32_t Scanner::number(unsigned bitSize) {
+  Position at = at_;
+  if (!isDigit(peek()))
+    expected("a number");
+  std::string_view digits = word("a number");
+  std::optional<uint64_t> value = readLiteral(digits, bitSize, ScalarKind::Uint);
+  if (!value)
+    failAt(at, excerpt(digits), " is not a number from 0 to ", (uint64_t{1} << bitSize) - 1);
+  return static_cast<uint32_t>(*value);
+}
+
+uint64_t Scanner::literal(unsigned bitSize, std::optional<ScalarKind> kind) {
+  Position end = at_;
+  while (end < text_.size() &&
+         (isWordChar(text_[end]) || text_[end] == '.' || text_[end] == '-' || text_[end] == '+'))
+    ++end;
+  std::string_view spelling = text_.substr(at_, end - at_);
+  if (spelling.empty())
+    expected("a number");
+  std::optional<uint64_t> bits = readLiteral(spelling, bitSize, kind);
+  if (!bits)
+    failAt(at_, excerpt(spelling), " is not a ", bitSize, "-bit ",
+           kind ? spirnir::name(*kind) : "value");
+  advance(spelling.size());
+  return *bits;
+}
+
+bool Scanner::atLiteralList() {
+  Position start = at_;
+  if (!accept('('))
+    return false;
+  std::string_view first = peekWord();
+  bool found = isDigit(peek()) || peek() == '-' || first == "true" || first == "false" ||
+               first == "inf" || first == "nan";
+  at_ = start;
+  return found;
+}
+
+Shape Scanner::shape() {
+  Position at = at_;
+  std::string_view spelling = word("a size such as 32 or 32x4");
+  size_t x = spelling.find('x');
+  uint64_t bitSize = readLiteral(spelling.substr(0, x), 8, ScalarKind::Uint).value_or(0);
+  uint64_t count =
+      x == kNowhere ? 1 : readLiteral(spelling.substr(x + 1), 8, ScalarKind::Uint).value_or(0);
+  bool isSize = bitSize == 1 || Type::get(ScalarKind::Uint, bitSize);
+  if (!isSize || count < 1 || count > kMaxComponents)
+    failAt(at, excerpt(spelling), " is not a size: a value has 1, 8, 16, 32 or 64 bits, and 1 to ",
+           kMaxComponents, " components");
+  return {static_cast<unsigned>(bitSize), static_cast<unsigned>(count)};
+}
+
+uint32_t Scanner::choice(std::span<const std::string_view> names, std::string_view what) {
+  Position at = at_;
+  if (peekWord().empty())
+    expected(concat("the ", what));
+  std::string_view found = word(what);
+  auto match = std::ranges::find(names, found);
+  if (match == names.end())
+    failAt(at, "unknown ", what, " ", excerpt(found), alternatives(names));
+  return static_cast<uint32_t>(match - names.begin());
+}
+
+uint32_t Scanner::fieldValue(const Field &field) {
+  if (field.kind() == Field::Kind::Enumerator)
+    return choice(field.names(), field.key());
+  uint32_t bits = 0;
+  if (field.kind() == Field::Kind::FlagSet) {
+    for (bool more = !accept("none"); more; more = accept('|'))
+      bits |= 1U << choice(field.names(), field.key());
+    return bits;
+  }
+  if (field.kind() == Field::Kind::Number || isDigit(peek()))
+    return number(field.bitSize());
+  if (peekWord().find_first_not_of(kLanes) != kNowhere)
+    expected("components such as xyz");
+  for (char lane : word("components such as xyz"))
+    bits |= 1U << kLanes.find(lane);
+  return bits;
+}
+
+/// `seen` has a bit for each field with a key that was given.
+void Scanner::field(const Fields &fields, uint32_t &seen) {
+  Position at = at_;
+  std::string_view key = word("an attribute");
+  for (const Field &candidate : fields) {
+    if (candidate.key() == key) {
+      uint32_t bit = 1U << (&candidate - fields.begin());
+      if (seen & bit)
+        failAt(at, excerpt(key), " is given twice");
+      seen |= bit;
+      expect('=');
+      return candidate.set(fieldValue(candidate));
+    }
+    std::span<const std::string_view> flags = candidate.names();
+    if (auto flag = std::ranges::find(flags, key); candidate.key().empty() && flag != flags.end())
+      return candidate.set(candidate.get() | 1U << (flag - flags.begin()));
+  }
+  std::vector<std::string_view> known;
+  for (const Field &candidate : fields) {
+    if (candidate.key().empty())
+      known.insert(known.end(), candidate.names().begin(), candidate.names().end());
+    else
+      known.push_back(candidate.key());
+  }
+  failAt(at, "unknown attribute ", excerpt(key), alternatives(known));
+}
+
+void Scanner::fieldsUntil(char close, const Fields &fields) {
+  uint32_t seen = 0;
+  for (bool more = true; more && peek() != close; more = accept(','))
+    field(fields, seen);
+  closeList(close);
+}
+
+void Scanner::optionalFields(const Fields &fields) {
+  if (accept('('))
+    fieldsUntil(')', fields);
+}
+
+void Scanner::skipBracketed(char open, char close) {
+  Position start = at_;
+  expect(open);
+  for (size_t depth = 1; depth;) {
+    char c = peek();
+    if (atEnd())
+      failAt(start, "this ", excerpt({&open, 1}), " is never closed");
+    depth += (c == open) - (c == close);
+    if (c == '"')
+      string();
+    else
+      advance(std::max<size_t>(peekWord().size(), 1));
+  }
+}
+
+void Scanner::expected(std::string_view what) const {
+  if (atEnd())
+    failAt(at_, "expected ", what, ", but the text ends");
+  size_t length = std::max<size_t>(peekWord().size(), 1);
+  while (at_ + length < text_.size() && (text_[at_ + length] & 0xc0) == 0x80)
+    ++length; // The rest of a UTF-8 character.
+  failAt(at_, "expected ", what, ", found ", excerpt(text_.substr(at_, length)));
+}
+
+Diagnostic Scanner::located(Position at, std::string message) const {
+  Diagnostic diagnostic{.message = std::move(message), .line = 1};
+  Position lineStart = text_.starts_with(kByteOrderMark) ? std::min(at, kByteOrderMark.size()) : 0;
+  for (Position i = 0; i < at; ++i) {
+    if (text_[i] == '\n' || (text_[i] == '\r' && text_.substr(i + 1, 1) != "\n")) {
+      ++diagnostic.line;
+      lineStart = i + 1;
+    }
+  }
+  diagnostic.column = static_cast<uint32_t>(at - lineStart + 1);
+  return diagnostic;
+}
+
+} // namespace spirnir::text

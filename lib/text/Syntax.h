@@ -1,0 +1,45 @@
+// The spellings that the printer and the parser must agree on.
+#pragma once
+
+#include "spirnir/Type.h"
+
+#include <string>
+
+namespace spirnir::text {
+
+inline constexpr unsigned kFormatVersion = 1;
+
+/// The letter of each component. The fifth is the residency code of a sparse load.
+inline constexpr std::string_view kLanes = "xyzwr";
+
+constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool isWordChar(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || isDigit(c) || c == '_';
+}
+
+/// In double quotes, with escapes for all that is not printable UTF-8.
+std::string quoted(std::string_view name);
+/// Bare where it is an identifier, else quoted.
+std::string spelt(std::string_view name);
+
+/// GLSL's names for the scalars of one kind and size, and for their vectors and matrices.
+struct NumberFamily {
+  ScalarKind kind;
+  uint8_t bitSize;
+  std::string_view scalar;
+  std::string_view prefix; ///< Of "vec" and "mat".
+};
+const NumberFamily &familyOf(const Type *type);
+
+/// The type that a word such as "uint", "vec3" or "dmat2x4" names.
+struct NumericType {
+  const Type *column; ///< The whole type, unless it is a matrix.
+  unsigned columns;   ///< 0 unless it is a matrix.
+};
+std::optional<NumericType> numericType(std::string_view word);
+
+/// Empty for the kinds that have none: numbers, arrays and structs.
+std::string_view keywordOf(TypeKind kind);
+std::optional<TypeKind> typeKeyword(std::string_view word);
+
+} // namespace spirnir::text

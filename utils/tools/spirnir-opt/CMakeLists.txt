@@ -1,0 +1,1 @@
+spirnir_add_tool(spirnir-opt USES tool)

@@ -1,0 +1,139 @@
+/// spirnir-opt: IR text in, passes, IR text out.
+
+#include "passes/Registry.h"
+#include "support/Failure.h"
+#include "tool/Files.h"
+#include "tool/IrText.h"
+#include "tool/LimitFlags.h"
+#include "tool/Shaders.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <chrono>
+
+namespace cl = llvm::cl;
+using llvm::Error;
+
+namespace spirnir::tool {
+namespace {
+
+cl::opt<std::string> inputPath(cl::Positional, cl::desc("FILE"), cl::init("-"),
+                               cl::cat(optionCategory()));
+cl::opt<std::string> outputPath("o", cl::desc("Write to this file, not to standard output"),
+                                cl::value_desc("OUT"), cl::init("-"), cl::cat(optionCategory()));
+cl::opt<std::string> passes("passes", cl::desc("Run these passes and pipelines"),
+                            cl::value_desc("A,B"), cl::cat(optionCategory()));
+cl::opt<bool> listPasses("list-passes", cl::desc("List the passes and pipelines, and exit"),
+                         cl::cat(optionCategory()));
+cl::opt<bool> printAfterAll("print-after-all",
+                            cl::desc("Print the IR to standard error after each pass"),
+                            cl::cat(optionCategory()));
+cl::opt<bool> verifyEach("verify-each", cl::desc("Verify after each pass, not only at the end"),
+                         cl::cat(optionCategory()));
+cl::opt<bool> timePasses("time-passes", cl::desc("Print each pass's time to standard error"),
+                         cl::cat(optionCategory()));
+
+/// Does what the flags ask for around each pass.
+class Instrumentation final : public PassObserver {
+public:
+  void beforePass(const Pass &, const Shader &) override { start_ = Clock::now(); }
+
+  bool afterPass(const Pass &pass, const Shader &shader, bool progress) override {
+    Timing &timing = timings_[pass.name];
+    timing.time += Clock::now() - start_;
+    ++timing.runs;
+    timing.changes += progress;
+    if (printAfterAll)
+      llvm::errs() << concat("// After ", pass.name, progress ? "" : " (no change)", "\n",
+                             printText(shader), "\n");
+    Diagnostics ignored;
+    if (verifyEach && !verify(shader, ignored))
+      culprit_ = pass.name;
+    return culprit_.empty();
+  }
+
+  /// The pass after which --verify-each stopped the run; empty if it did not.
+  std::string_view culprit() const { return culprit_; }
+
+  void printTimings() const {
+    const char *format = "{0,12:f3}  {1,5}  {2,7}  {3}\n";
+    llvm::errs() << "Milliseconds   Runs  Changes  Pass\n";
+    Timing total;
+    for (const auto &[name, timing] : timings_) {
+      llvm::errs() << llvm::formatv(format, timing.time.count(), timing.runs, timing.changes, name);
+      total = {total.time + timing.time, total.runs + timing.runs, total.changes + timing.changes};
+    }
+    llvm::errs() << llvm::formatv(format, total.time.count(), total.runs, total.changes, "total");
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  struct Timing {
+    std::chrono::duration<double, std::milli> time{};
+    unsigned runs = 0;
+    unsigned changes = 0;
+  };
+
+  Clock::time_point start_;
+  llvm::MapVector<llvm::StringRef, Timing> timings_;
+  std::string_view culprit_;
+};
+
+std::string passTable() {
+  std::string text = "Passes:\n";
+  auto row = [&](llvm::StringRef name, llvm::StringRef description) {
+    text += llvm::formatv("  {0,-28} {1}\n", name, description);
+  };
+  for (const Pass &pass : allPasses())
+    row(pass.name, pass.description);
+  text += "Pipelines:\n";
+  for (const Pipeline &pipeline : allPipelines()) {
+    row(pipeline.name, pipeline.description);
+    for (const Pass *step : pipeline.steps)
+      text += concat("      ", step->name, "\n");
+  }
+  return text;
+}
+
+Error transform(Shader &shader, Instrumentation &instrumentation) {
+  Diagnostics diagnostics;
+  guarded(diagnostics, [&] { runPassList(shader, passes, nullptr, &instrumentation); });
+  if (Error error = tell(diagnostics, inputPath))
+    return error;
+  std::string_view culprit = instrumentation.culprit();
+  return verifyAfter(culprit.empty() ? "--passes=" + passes : std::string(culprit), shader,
+                     inputPath);
+}
+
+Error run() {
+  if (listPasses)
+    return writeFile(outputPath, passTable());
+  if (Error error = checkPassNames(passes))
+    return error;
+  llvm::Expected<Limits> limits = limitsFromFlags();
+  if (!limits)
+    return limits.takeError();
+  llvm::Expected<std::vector<ShaderPtr>> shaders = readIr(inputPath, *limits);
+  if (!shaders)
+    return shaders.takeError();
+
+  Instrumentation instrumentation;
+  if (!passes.empty())
+    for (const ShaderPtr &shader : *shaders)
+      if (Error error = transform(*shader, instrumentation))
+        return error;
+  if (timePasses)
+    instrumentation.printTimings();
+  return writeFile(outputPath, printText(*shaders));
+}
+
+} // namespace
+} // namespace spirnir::tool
+
+int main(int argc, char **argv) {
+  using namespace spirnir::tool;
+  return runTool(argc, argv, "Reads IR text, runs passes on it, and prints it.\n",
+                 [] { return report(run()); });
+}
