@@ -26,6 +26,7 @@ PUBLIC_HEADERS = {
     "spirnir/Passes.h": "passes",
     "spirnir/Translate.h": "translate",
     "spirnir/Text.h": "text",
+    "spirnir/Report.h": "report",
     "spirnir/spirnir.h": "capi",
 }
 

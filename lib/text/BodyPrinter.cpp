@@ -48,18 +48,24 @@ ScalarKind kindOf(const LoadConstInstr &constant) {
   return guessKind(constant.values(), constant.bitSize());
 }
 
+template <class Node>
+uint32_t lasting(std::unordered_map<const Node *, uint32_t> &numbers, const Node *node) {
+  return numbers.try_emplace(node, static_cast<uint32_t>(numbers.size())).first->second;
+}
+
 class BodyPrinter {
 public:
-  BodyPrinter(const Function &function, const Symbols &symbols, Writer &out,
-              std::vector<Mark> *marks)
-      : symbols_(symbols), out_(out), marks_(marks), values_(function.numInstrIndices(), kNone),
-        blocks_(function.numBlockIndices(), kNone) {
+  BodyPrinter(const Function &function, const Symbols &symbols, Writer &out, Extras extras)
+      : symbols_(symbols), out_(out), marks_(extras.marks),
+        values_(function.numInstrIndices(), kNone), blocks_(function.numBlockIndices(), kNone) {
     uint32_t numValues = 0, numBlocks = 0;
     for (const Block *block : function.blocks()) {
-      blocks_[block->index()] = numBlocks++;
+      blocks_[block->index()] =
+          extras.numbers ? lasting(extras.numbers->blocks, block) : numBlocks++;
       for (const Instr *instr : block->instrs())
         if (instr->hasResult())
-          values_[instr->index()] = numValues++;
+          values_[instr->index()] =
+              extras.numbers ? lasting(extras.numbers->values, instr) : numValues++;
     }
   }
 
@@ -308,9 +314,8 @@ private:
 
 } // namespace
 
-void printBody(const Function &function, const Symbols &symbols, Writer &out,
-               std::vector<Mark> *marks) {
-  BodyPrinter printer(function, symbols, out, marks);
+void printBody(const Function &function, const Symbols &symbols, Writer &out, Extras extras) {
+  BodyPrinter printer(function, symbols, out, extras);
   for (const Block *block : function.blocks())
     printer.printBlock(*block);
 }

@@ -7,8 +7,12 @@
 
 namespace spirnir::text {
 
-/// Adds to the marks unless they are null.
-void printBody(const Function &function, const Symbols &symbols, Writer &out,
-               std::vector<Mark> *marks);
+/// What a listing asks of the printer beyond the text. Either may be null.
+struct Extras {
+  std::vector<Mark> *marks = nullptr;
+  LastingNumbers *numbers = nullptr;
+};
+
+void printBody(const Function &function, const Symbols &symbols, Writer &out, Extras extras);
 
 } // namespace spirnir::text

@@ -105,8 +105,9 @@ private:
 
 class ShaderPrinter {
 public:
-  ShaderPrinter(const Shader &shader, std::string &text, std::vector<Mark> *marks)
-      : shader_(shader), symbols_(shader), out_(text), constants_(symbols_, out_), marks_(marks) {}
+  ShaderPrinter(const Shader &shader, std::string &text, Extras extras)
+      : shader_(shader), symbols_(shader), out_(text), constants_(symbols_, out_), extras_(extras) {
+  }
 
   void print() {
     printProperties();
@@ -212,8 +213,8 @@ private:
 
   void printFunction(const Function &function) {
     out_ << '\n';
-    if (marks_)
-      marks_->push_back({.begin = out_.size(), .function = &function});
+    if (extras_.marks)
+      extras_.marks->push_back({.begin = out_.size(), .function = &function});
     out_ << "impl ";
     symbols_.declare(out_, &function);
     Hint hint = function.hint();
@@ -225,7 +226,7 @@ private:
       out_ << "    ";
       printVariable(*variable);
     }
-    printBody(function, symbols_, out_, marks_);
+    printBody(function, symbols_, out_, extras_);
     out_ << "}\n";
   }
 
@@ -233,31 +234,35 @@ private:
   Symbols symbols_;
   Writer out_;
   ConstantPrinter constants_;
-  std::vector<Mark> *marks_;
+  Extras extras_;
 };
 
 /// `shaders` is a range of pointers of any kind.
-template <class Shaders> Listing printFile(const Shaders &shaders, bool withMarks) {
-  Listing listing;
-  Writer(listing.text) << "spirnir " << kFormatVersion << '\n';
+template <class Shaders> std::string printFile(const Shaders &shaders, Extras extras = {}) {
+  std::string text;
+  Writer(text) << "spirnir " << kFormatVersion << '\n';
   for (const auto &shader : shaders)
-    ShaderPrinter(*shader, listing.text, withMarks ? &listing.marks : nullptr).print();
-  return listing;
+    ShaderPrinter(*shader, text, extras).print();
+  return text;
 }
 
 } // namespace
 
-Listing list(const Shader &shader) { return printFile(std::array{&shader}, true); }
-Listing list(std::span<const ShaderPtr> shaders) { return printFile(shaders, true); }
+Listing list(std::span<const ShaderPtr> shaders) {
+  Listing listing;
+  listing.text = printFile(shaders, {&listing.marks});
+  return listing;
+}
+
+Listing list(const Shader &shader, LastingNumbers &numbers) {
+  Listing listing;
+  listing.text = printFile(std::array{&shader}, {&listing.marks, &numbers});
+  return listing;
+}
 
 } // namespace text
 
-std::string printText(const Shader &shader) {
-  return text::printFile(std::array{&shader}, false).text;
-}
-
-std::string printText(std::span<const ShaderPtr> shaders) {
-  return text::printFile(shaders, false).text;
-}
+std::string printText(const Shader &shader) { return text::printFile(std::array{&shader}); }
+std::string printText(std::span<const ShaderPtr> shaders) { return text::printFile(shaders); }
 
 } // namespace spirnir

@@ -17,7 +17,7 @@ constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 /// A piece of the input, cut to a length that suits a message.
 std::string excerpt(std::string_view piece) {
   constexpr size_t kLongest = 40;
-  return concat("'", piece.substr(0, kLongest), piece.size() > kLongest ? "...'" : "'");
+  return concat("'", shortened(piece, kLongest), "'");
 }
 
 /// The end of a message: all the names, if they are few.
@@ -305,9 +305,7 @@ void Scanner::skipBracketed(char open, char close) {
 void Scanner::expected(std::string_view what) const {
   if (atEnd())
     failAt(at_, "expected ", what, ", but the text ends");
-  size_t length = std::max<size_t>(peekWord().size(), 1);
-  while (at_ + length < text_.size() && (text_[at_ + length] & 0xc0) == 0x80)
-    ++length; // The rest of a UTF-8 character.
+  size_t length = std::max(peekWord().size(), firstCharacter(text_.substr(at_)).length);
   failAt(at_, "expected ", what, ", found ", excerpt(text_.substr(at_, length)));
 }
 

@@ -4,7 +4,7 @@
 namespace spirnir::text {
 namespace {
 
-constexpr size_t kLongestSymbol = 128;
+constexpr size_t kLongestSymbol = 128, kLongestTypeName = 1024;
 
 /// The part of a name that its symbol shows.
 std::string_view stem(std::string_view name) { return name.size() > kLongestSymbol ? "" : name; }
@@ -83,7 +83,10 @@ private:
 
   void writeBase(const Type *type) {
     if (type->is(TypeKind::Struct)) {
-      out_ << (symbols_ ? symbols_->of(type) : type->name().empty() ? "struct" : type->name());
+      if (symbols_)
+        out_ << symbols_->of(type);
+      else
+        out_ << (type->name().empty() ? "struct" : shortened(type->name(), kLongestTypeName));
       return;
     }
     if (type->bitSize() && !type->is(TypeKind::Pointer))

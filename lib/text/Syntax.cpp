@@ -47,37 +47,51 @@ constexpr TypeKeyword kTypeKeywords[] = {
     {TypeKind::TensorView, "tensor_view"},
 };
 
-/// The length of the printable character that the text starts with, or 0.
-size_t printableLength(std::string_view text) {
-  const auto *begin = reinterpret_cast<const llvm::UTF8 *>(text.data()), *next = begin;
-  llvm::UTF32 code = 0;
-  bool valid = llvm::convertUTF8Sequence(&next, begin + text.size(), &code,
-                                         llvm::strictConversion) == llvm::conversionOK;
-  return valid && llvm::sys::unicode::isPrintable(static_cast<int>(code)) ? next - begin : 0;
-}
-
 /// 2 to 4, or 0 for any other character.
 unsigned dimension(char digit) { return digit >= '2' && digit <= '4' ? digit - '0' : 0; }
 
 } // namespace
 
-std::string quoted(std::string_view name) {
-  std::string out = "\"";
-  while (!name.empty()) {
-    size_t length = printableLength(name);
-    auto byte = static_cast<uint8_t>(name[0]);
-    if (byte == '"' || byte == '\\')
-      out += {'\\', name[0]};
-    else if (byte == '\n')
-      out += "\\n";
-    else if (length)
-      out += name.substr(0, length);
-    else
-      out += {'\\', 'x', "0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
-    name.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return out += '"';
+Character firstCharacter(std::string_view text) {
+  if (text[0] >= ' ' && text[0] <= '~')
+    return {static_cast<uint32_t>(text[0]), 1, true};
+  const auto *begin = reinterpret_cast<const llvm::UTF8 *>(text.data()), *next = begin;
+  llvm::UTF32 code = 0;
+  if (llvm::convertUTF8Sequence(&next, begin + text.size(), &code, llvm::strictConversion) !=
+      llvm::conversionOK)
+    return {0xfffd, 1, false};
+  return {code, static_cast<size_t>(next - begin),
+          llvm::sys::unicode::isPrintable(static_cast<int>(code))};
 }
+
+std::string escaped(std::string_view text, std::string_view special) {
+  std::string out;
+  while (!text.empty()) {
+    Character character = firstCharacter(text);
+    std::string_view bytes = text.substr(0, character.length);
+    text.remove_prefix(character.length);
+    if (special.find(bytes[0]) != std::string_view::npos)
+      out += '\\';
+    if (character.isPrintable)
+      out += bytes;
+    else if (bytes == "\n")
+      out += "\\n";
+    else
+      for (uint8_t byte : bytes)
+        out += {'\\', 'x', "0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+  }
+  return out;
+}
+
+std::string shortened(std::string_view text, size_t longest) {
+  if (text.size() <= longest)
+    return std::string(text);
+  while (longest && (text[longest] & 0xc0) == 0x80)
+    --longest;
+  return std::string(text.substr(0, longest)) + "...";
+}
+
+std::string quoted(std::string_view name) { return '"' + escaped(name, "\"\\") + '"'; }
 
 std::string spelt(std::string_view name) {
   bool bare = !name.empty() && !isDigit(name[0]) && std::ranges::all_of(name, isWordChar);

@@ -17,7 +17,19 @@ constexpr bool isWordChar(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || isDigit(c) || c == '_';
 }
 
-/// In double quotes, with escapes for all that is not printable UTF-8.
+struct Character {
+  uint32_t code; ///< U+FFFD for a byte that is not UTF-8.
+  size_t length;
+  bool isPrintable;
+};
+/// The text is not empty.
+Character firstCharacter(std::string_view text);
+
+/// With escapes for all that is not printable UTF-8, and a backslash before each special character.
+std::string escaped(std::string_view text, std::string_view special = "");
+/// Past the given number of bytes, cut between two characters and ended with "...".
+std::string shortened(std::string_view text, size_t longest);
+/// Escaped, and in double quotes.
 std::string quoted(std::string_view name);
 /// Bare where it is an identifier, else quoted.
 std::string spelt(std::string_view name);
