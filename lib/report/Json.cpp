@@ -108,18 +108,22 @@ void writeVariableFields(OStream &json, const Variable &variable, Stage stage) {
 
 } // namespace report
 
-std::string printJson(std::span<const ShaderPtr> shaders) {
+template <class Pointers> static std::string printEntryPoints(const Pointers &shaders) {
   std::string text;
   llvm::raw_string_ostream os(text);
   OStream json(os, 2);
   json.object([&] {
     json.attribute("version", report::kReportVersion);
     json.attributeArray("entry_points", [&] {
-      for (const ShaderPtr &shader : shaders)
+      for (const auto &shader : shaders)
         json.object([&] { report::writeEntryPoint(json, *shader); });
     });
   });
   return text + '\n';
 }
+
+std::string printJson(const Shader &shader) { return printEntryPoints(std::array{&shader}); }
+
+std::string printJson(std::span<const ShaderPtr> shaders) { return printEntryPoints(shaders); }
 
 } // namespace spirnir

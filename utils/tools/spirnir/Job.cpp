@@ -1,0 +1,96 @@
+#include "Job.h"
+
+#include "tool/Files.h"
+#include "tool/Module.h"
+#include "tool/Shaders.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <set>
+
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+
+namespace spirnir::tool {
+namespace {
+
+Expected<std::vector<EntryPoint>> selectEntryPoints(std::vector<EntryPoint> entryPoints,
+                                                    const Options &options, StringRef path) {
+  std::string all;
+  for (const EntryPoint &entry : entryPoints)
+    all += (all.empty() ? "'" : ", '") + entry.name + "' (" + std::string(name(entry.stage)) + ")";
+  std::erase_if(entryPoints, [&](const EntryPoint &entry) {
+    return (options.entryPoint && entry.name != options.entryPoint) ||
+           (options.stage && entry.stage != options.stage);
+  });
+  if (entryPoints.empty())
+    return fail(Status::Refused, displayName(path),
+                "no entry point matches -e and -s; the module has " + all);
+  return entryPoints;
+}
+
+/// Entry points share functions and types, so each would repeat the others' warnings.
+void removeRepeats(Diagnostics &diagnostics) {
+  std::set<std::pair<size_t, std::string>> seen;
+  std::erase_if(diagnostics, [&](const Diagnostic &diagnostic) {
+    return !seen.emplace(diagnostic.byteOffset, diagnostic.message).second;
+  });
+}
+
+/// The library ignores such a value, as Vulkan does; on a command line it is likely a slip.
+void warnOfUnknownIds(const Options &options, const Shader &shader, Diagnostics &diagnostics) {
+  for (const Specialization &given : options.specializations)
+    if (llvm::none_of(shader.specConstants(),
+                      [&](const SpecConstant &constant) { return constant.id == given.id; }))
+      diagnostics.push_back({Severity::Warning, "--spec: the module has no constant with SpecId " +
+                                                    std::to_string(given.id)});
+}
+
+Expected<std::vector<ShaderPtr>> translateSelected(Options options, StringRef module,
+                                                   StringRef path, llvm::raw_ostream &log) {
+  std::span bytes = std::as_bytes(std::span(module.data(), module.size()));
+  Diagnostics diagnostics;
+  std::vector<EntryPoint> entryPoints = listEntryPoints(bytes, diagnostics, options.limits);
+  if (entryPoints.empty())
+    return tell(diagnostics, path, log);
+  if (Error error = selectEntryPoints(std::move(entryPoints), options, path).moveInto(entryPoints))
+    return error;
+
+  // Translation repeats any warning of the listing, and is what --strict applies to.
+  diagnostics.clear();
+  std::vector<ShaderPtr> shaders;
+  for (const EntryPoint &entry : entryPoints) {
+    options.entryPoint = entry.name;
+    options.stage = entry.stage;
+    if (!shaders.emplace_back(translate(bytes, options, diagnostics)))
+      break;
+  }
+  if (shaders.back())
+    warnOfUnknownIds(options, *shaders.back(), diagnostics);
+  removeRepeats(diagnostics);
+  if (Error error = tell(diagnostics, path, log))
+    return error;
+  return shaders;
+}
+
+} // namespace
+
+Expected<std::vector<ShaderPtr>> runJob(const Job &job, StringRef module, StringRef path,
+                                        llvm::raw_ostream &log) {
+  if (job.validate)
+    if (Error error = validateModule(path, module))
+      return error;
+  std::vector<ShaderPtr> shaders;
+  if (Error error = translateSelected(job.options, module, path, log).moveInto(shaders))
+    return error;
+  for (const ShaderPtr &shader : shaders) {
+    if (Error error = verifyAfter("translation", *shader, path))
+      return error;
+    if (Error error = runPassesAndVerify(*shader, job.passes, path, log))
+      return error;
+  }
+  return shaders;
+}
+
+} // namespace spirnir::tool
