@@ -29,14 +29,25 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 if shutil.which("chromium"):
     config.available_features.add("chromium")
+if "slow" in lit_config.params:
+    config.available_features.add("slow")
+
+link_spirnir = (f"-I{config.source_dir}/include -L{config.build_dir}/lib -lspirnir "
+                f"-Wl,-rpath,{config.build_dir}/lib")
 if config.sanitizers:
     config.available_features.add("sanitizers")
+    link_spirnir += f" -fsanitize={config.sanitizers}"
+    # Status 1 is a refusal, which `not` would take for success.
+    for variable in "ASAN_OPTIONS", "UBSAN_OPTIONS":
+        config.environment[variable] = "abort_on_error=1"
 
 config.substitutions += [
     ("%python", shlex.quote(sys.executable)),
     ("%{src}", config.source_dir),
     ("%{build}", config.build_dir),
     ("%{grammar}", config.grammar_dir),
+    ("%{libdir}", config.libdir),
+    ("%{link-spirnir}", link_spirnir),
     ("%{cmake}", config.cmake),
     ("%{cc}", config.cc),
     ("%{cxx}", config.cxx),

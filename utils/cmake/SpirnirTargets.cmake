@@ -18,11 +18,15 @@ function(spirnir_add_library name)
 endfunction()
 
 # spirnir_add_tool(spirnir-opt USES tool text) makes bin/spirnir-opt, which the tests can run.
+# One in utils/tools is installed.
 function(spirnir_add_tool name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
   add_executable(${name})
   spirnir_populate(${name} ${arg_USES})
   set_property(GLOBAL APPEND PROPERTY SPIRNIR_TEST_DEPENDS ${name})
+  if(CMAKE_CURRENT_SOURCE_DIR STREQUAL ${PROJECT_SOURCE_DIR}/utils/tools/${name})
+    install(TARGETS ${name})
+  endif()
 endfunction()
 
 # Makes a shared object export only what the version script lists. LLVM's symbols would otherwise
