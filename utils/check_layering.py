@@ -25,6 +25,7 @@ USES: dict[str, list[str]] = {
 PUBLIC_HEADERS = {
     "spirnir/Passes.h": "passes",
     "spirnir/Translate.h": "translate",
+    "spirnir/Capabilities.h": "translate",
     "spirnir/Text.h": "text",
     "spirnir/Report.h": "report",
     "spirnir/spirnir.h": "capi",

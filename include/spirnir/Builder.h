@@ -160,6 +160,7 @@ public:
   TexInstr *tex(TexInfo info, std::span<const TexSource> srcs, unsigned bitSize,
                 unsigned numComponents);
   CallInstr *call(Function *callee, std::span<Instr *const> arguments);
+  CallInstr *closure(Function *callee, std::span<Instr *const> lastArguments);
   /// Its sources are still to be set, with PhiInstr::setIncoming().
   PhiInstr *phi(size_t numSrcs, unsigned bitSize, unsigned numComponents);
   JumpInstr *jump(JumpKind kind);

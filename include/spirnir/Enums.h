@@ -152,6 +152,10 @@ SPIRNIR_ENUM(MatrixLayout, SPIRNIR_MATRIX_LAYOUTS)
   X(SignedResult, "signed_result") X(Saturate, "saturate")
 SPIRNIR_ENUM(MulAddFlag, SPIRNIR_MULADD_FLAGS)
 
+/// Which elements of a cooperative matrix are combined. Bit positions as in SPIR-V.
+#define SPIRNIR_REDUCE_FLAGS(X) X(Row, "row") X(Column, "column") X(Quad, "quad")
+SPIRNIR_ENUM(ReduceFlag, SPIRNIR_REDUCE_FLAGS)
+
 #define SPIRNIR_ROBUSTNESS(X) \
   X(None, "none") X(PerComponent, "per_component") X(PerElement, "per_element")
 SPIRNIR_ENUM(Robustness, SPIRNIR_ROBUSTNESS)

@@ -279,11 +279,14 @@ public:
   }
 };
 
-/// Has no result: a function that gives one takes a pointer to it as its first parameter.
+/// A call has no result: a function that gives one takes a pointer to it as its first parameter.
 class CallInstr : public InstrOfKind<InstrKind::Call> {
 public:
   using InstrOfKind::InstrOfKind;
   Function *callee() const { return *payload<Function *>(); }
+  /// A closure calls nothing itself. Its sources are the callee's last arguments, and its result
+  /// goes to a cooperative matrix intrinsic, which supplies the others and makes the calls.
+  bool isClosure() const { return hasResult(); }
 };
 
 class LoadConstInstr : public InstrOfKind<InstrKind::LoadConst> {

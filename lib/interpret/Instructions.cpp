@@ -61,7 +61,10 @@ void Subgroup::execute(const Instr &instr) {
   case InstrKind::Intrinsic: runIntrinsic(*cast<IntrinsicInstr>(&instr)); break;
   case InstrKind::Tex:
     fail("the interpreter cannot run ", cast<TexInstr>(&instr)->op(), ": it has no images");
-  case InstrKind::Call: return enterFunction(cast<CallInstr>(&instr));
+  case InstrKind::Call:
+    if (cast<CallInstr>(&instr)->isClosure())
+      fail("the interpreter cannot run a closure: it has no cooperative matrices");
+    return enterFunction(cast<CallInstr>(&instr));
   case InstrKind::LoadConst: {
     Components value{};
     std::ranges::copy(cast<LoadConstInstr>(&instr)->values(), value.begin());

@@ -168,6 +168,13 @@ CallInstr *Builder::call(Function *callee, std::span<Instr *const> arguments) {
   return instr;
 }
 
+CallInstr *Builder::closure(Function *callee, std::span<Instr *const> lastArguments) {
+  CallInstr *instr = call(callee, lastArguments);
+  instr->bitSize_ = kPointerBits;
+  instr->kindAndComponents_ |= 1 << 4;
+  return instr;
+}
+
 PhiInstr *Builder::phi(size_t numSrcs, unsigned bitSize, unsigned numComponents) {
   checkSourceCount(numSrcs);
   auto *instr = insert<PhiInstr>(0, numSrcs, bitSize, numComponents, numSrcs * sizeof(void *));

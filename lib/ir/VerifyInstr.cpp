@@ -2,6 +2,7 @@
 #include "ir/OperandMatcher.h"
 #include "ir/Verifier.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace spirnir {
@@ -75,8 +76,21 @@ void checkDeref(const DerefInstr &deref) {
   }
 }
 
+bool takesClosure(const Instr *user) {
+  const auto *intrinsic = dyn_cast<IntrinsicInstr>(user);
+  return intrinsic && (intrinsic->op() == Intrinsic::cmat_reduce ||
+                       intrinsic->op() == Intrinsic::cmat_per_element_op ||
+                       intrinsic->op() == Intrinsic::cmat_load_tensor);
+}
+
 void checkCall(const CallInstr &call) {
   std::span<const Param> params = call.callee()->params();
+  if (call.isClosure()) {
+    params = params.last(std::min<size_t>(params.size(), call.numSrcs()));
+    for (const Use *use : call.uses())
+      if (!takesClosure(use->user()))
+        fail("only a cooperative matrix intrinsic can take a closure");
+  }
   if (call.numSrcs() != params.size())
     fail("the callee takes ", params.size(), " arguments, not ", call.numSrcs());
   for (unsigned i = 0; i < params.size(); ++i) {

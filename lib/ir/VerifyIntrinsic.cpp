@@ -20,6 +20,14 @@ void checkAttr(Attr attr, uint32_t word) {
     fail(attr, " cannot be ", word);
 }
 
+/// The only system values that can be interpolated.
+bool isBarycentric(const DerefInstr &deref) {
+  if (deref.derefKind() != DerefKind::Var)
+    return false;
+  BuiltIn builtIn = deref.variable()->io().builtIn;
+  return builtIn == BuiltIn::BaryCoordKHR || builtIn == BuiltIn::BaryCoordNoPerspKHR;
+}
+
 class IntrinsicChecker {
 public:
   explicit IntrinsicChecker(const IntrinsicInstr &instr) : instr_(instr) {}
@@ -51,7 +59,8 @@ public:
     case interp_deref_at_sample:
     case interp_deref_at_offset:
     case interp_deref_at_vertex:
-      require(instr_.deref()->mode() == Mode::ShaderIn, "an input");
+      require(instr_.deref()->mode() == Mode::ShaderIn || isBarycentric(*instr_.deref()),
+              "an input");
       return holds(instr_);
     case copy_deref:
       writable();
@@ -91,6 +100,7 @@ public:
   void checkInvocations() const {
     using enum Intrinsic;
     switch (instr_.op()) {
+    case abort: require(type(0)->isPlainData(), "a message of numbers"); [[fallthrough]];
     case terminate:
     case ignore_ray_intersection:
     case terminate_ray:
@@ -112,15 +122,71 @@ public:
   void checkRays() const {
     using enum Intrinsic;
     switch (instr_.op()) {
-    case trace_ray: return is(0, TypeKind::AccelerationStructure, "an acceleration structure");
-    case rq_initialize:
-      is(1, TypeKind::AccelerationStructure, "an acceleration structure");
-      [[fallthrough]];
+    case trace_ray:
+    case trace_ray_motion: structure(0); return endsWithPayload();
+    case execute_callable:
+      return endsIn(Mode::CallableData, Mode::IncomingCallableData, "callable data");
+    case rq_initialize: structure(1); [[fallthrough]];
     case rq_proceed:
     case rq_terminate:
     case rq_generate_intersection:
     case rq_confirm_intersection:
     case rq_load: return is(0, TypeKind::RayQuery, "a ray query");
+    default: return;
+    }
+  }
+
+  void checkHitObject() const {
+    using enum Intrinsic;
+    switch (instr_.op()) {
+    case hit_object_trace_ray:
+    case hit_object_trace_ray_motion: structure(1); [[fallthrough]];
+    case hit_object_execute_shader: endsWithPayload(); break;
+    case hit_object_record_hit:
+    case hit_object_record_hit_motion:
+    case hit_object_record_hit_with_index:
+    case hit_object_record_hit_with_index_motion: structure(1); [[fallthrough]];
+    case hit_object_get_attributes: endsWithAttributes(); break;
+    case hit_object_record_from_query:
+      is(1, TypeKind::RayQuery, "a ray query");
+      endsWithAttributes();
+      break;
+    case hit_object_record_empty:
+    case hit_object_record_miss:
+    case hit_object_record_miss_motion:
+    case hit_object_record_miss_with_flags:
+    case hit_object_record_miss_with_flags_motion:
+    case hit_object_set_sbt_index:
+    case hit_object_load:
+    case reorder_thread_with_hit_object: break;
+    default: return;
+    }
+    is(0, TypeKind::HitObject, "a hit object");
+  }
+
+  void checkTensor() const {
+    using enum Intrinsic;
+    switch (instr_.op()) {
+    case cmat_load_tensor:
+      matrices({0});
+      sameType(0, 2);
+      checkAddressing(3);
+      return checkDecoder();
+    case cmat_store_tensor:
+      writable();
+      matrices({1});
+      return checkAddressing(2);
+    case tensor_set_dimensions:
+    case tensor_set_strides: sameType(0, 1); [[fallthrough]];
+    case tensor_create:
+      return require(type(0)->is(TypeKind::TensorLayout) || type(0)->is(TypeKind::TensorView),
+                     "a tensor layout or view");
+    case tensor_set_block_size:
+    case tensor_slice:
+    case tensor_set_clamp_value:
+      sameType(0, 1);
+      return is(0, TypeKind::TensorLayout, "a tensor layout");
+    case tensor_set_clip: sameType(0, 1); return is(0, TypeKind::TensorView, "a tensor view");
     default: return;
     }
   }
@@ -144,6 +210,11 @@ public:
     case cmat_transpose: return matrices({0, 1});
     case cmat_extract: return hasElement(0, instr_);
     case cmat_insert: matrices({2}); return hasElement(0, *instr_.src(1));
+    case cmat_reduce: return checkMatrixReduction();
+    case cmat_per_element_op:
+      matrices({0});
+      sameType(0, 1);
+      return endsWithClosure({{32, 32, type(0)->element()->bitSize()}});
     default: return;
     }
   }
@@ -176,6 +247,63 @@ private:
     require(type(position)->element()->bitSize() == scalar.bitSize(),
             "a scalar of the matrix's bit size");
   }
+  void sameType(unsigned first, unsigned second) const {
+    require(type(first) == type(second), "a source and a destination of one type");
+  }
+  void structure(unsigned position) const {
+    is(position, TypeKind::AccelerationStructure, "an acceleration structure");
+  }
+  void endsIn(Mode mode, Mode otherMode, const char *what) const {
+    Mode actual = instr_.deref(instr_.numSrcs() - 1)->mode();
+    require(actual == mode || actual == otherMode, what);
+  }
+  void endsWithPayload() const { endsIn(Mode::RayPayload, Mode::IncomingRayPayload, "a payload"); }
+  void endsWithAttributes() const {
+    endsIn(Mode::HitObjectAttrib, Mode::HitObjectAttrib, "hit object attributes");
+  }
+
+  /// The callee gives an element of the first source, and takes scalars of these sizes before what
+  /// the closure binds.
+  void endsWithClosure(std::span<const unsigned> bitSizes) const {
+    const auto *closure = dyn_cast<CallInstr>(instr_.src(instr_.numSrcs() - 1));
+    require(closure, "a closure");
+    std::span<const Param> params = closure->callee()->params();
+    bool fits = params.size() == 1 + bitSizes.size() + closure->numSrcs() &&
+                params[0].mode == Mode::FunctionTemp && params[0].pointee &&
+                params[0].pointee->is(TypeKind::Scalar) &&
+                params[0].pointee->bitSize() == type(0)->element()->bitSize();
+    for (size_t i = 0; fits && i < bitSizes.size(); ++i)
+      fits = params[i + 1].bitSize == bitSizes[i] && params[i + 1].numComponents == 1;
+    require(fits, "a function whose result and parameters fit the matrix");
+  }
+
+  void checkMatrixReduction() const {
+    matrices({0, 1});
+    auto flags = instr_.flagsAttr<ReduceFlag>(Attr::ReduceFlags);
+    require(flags.has(ReduceFlag::Quad) != flags.has(ReduceFlag::Row | ReduceFlag::Column),
+            "either quads, or rows and columns, to combine");
+    unsigned bitSize = type(1)->element()->bitSize();
+    endsWithClosure({{bitSize, bitSize}});
+  }
+
+  /// A layout, then a view or 0.
+  void checkAddressing(unsigned position) const {
+    is(position, TypeKind::TensorLayout, "a tensor layout");
+    const auto *view = dyn_cast<DerefInstr>(instr_.src(position + 1));
+    require(view ? view->type()->is(TypeKind::TensorView)
+                 : isa<LoadConstInstr>(instr_.src(position + 1)),
+            "a tensor view or 0");
+  }
+
+  /// It takes a pointer to a block, the block's coordinates, and the element's in the block.
+  void checkDecoder() const {
+    if (isa<LoadConstInstr>(instr_.src(5)))
+      return;
+    std::vector<unsigned> bitSizes(1 + 2 * type(3)->tensor().dimensions, 32);
+    bitSizes[0] = kPointerBits;
+    endsWithClosure(bitSizes);
+  }
+
   void takesSources(unsigned count) const {
     require(info(instr_.attr<AluOp>(Attr::AluOp)).numSrcs == count, "an op of as many sources");
   }
@@ -230,7 +358,9 @@ void checkIntrinsic(const IntrinsicInstr &instr, const Function &function) {
   checker.checkImage();
   checker.checkInvocations();
   checker.checkRays();
+  checker.checkHitObject();
   checker.checkCooperativeMatrix();
+  checker.checkTensor();
 }
 
 } // namespace spirnir

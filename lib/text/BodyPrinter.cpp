@@ -221,7 +221,7 @@ private:
       out_ << "load_const ";
       out_.literals(constant->values(), constant->bitSize(), kindOf(*constant));
     } else if (const auto *call = dyn_cast<CallInstr>(&instr)) {
-      out_ << "call " << symbols_.of(call->callee());
+      out_ << (call->isClosure() ? "closure " : "call ") << symbols_.of(call->callee());
       sourceList(instr);
     } else if (const auto *jump = dyn_cast<JumpInstr>(&instr)) {
       out_ << jump->jumpKind();

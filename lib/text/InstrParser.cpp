@@ -260,9 +260,9 @@ void InstrParser::defineLabel(Block *block) {
   in_.expect(':');
 }
 
-Instr *InstrParser::call() {
+Instr *InstrParser::call(bool isClosure) {
   Function *callee = declarations_.functions.get(in_, in_.symbol());
-  return builder_.call(callee, sourceList());
+  return isClosure ? builder_.closure(callee, sourceList()) : builder_.call(callee, sourceList());
 }
 
 Instr *InstrParser::operation() {
@@ -273,8 +273,8 @@ Instr *InstrParser::operation() {
     return constant();
   if (op == "phi")
     return phi();
-  if (op == "call")
-    return call();
+  if (op == "call" || op == "closure")
+    return call(op == "closure");
   if (op == "undef")
     return builder_.undef(requiredShape().bitSize, shape_.numComponents);
   if (auto kind = fromName<DerefKind>(op))

@@ -39,7 +39,7 @@ private:
   Instr *tex(TexOp op);
   Instr *constant();
   Instr *phi();
-  Instr *call();
+  Instr *call(bool isClosure);
 
   Scanner &in_;
   Declarations &declarations_;
