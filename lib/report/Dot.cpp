@@ -38,8 +38,7 @@ public:
 private:
   void add(llvm::StringRef line, const text::Mark *mark) {
     if (mark && mark->instr)
-      return addLine(line.substr(indent_));
-    indent_ = line.size() - line.ltrim().size();
+      return addLine(line.substr(mark->indent));
     line = line.ltrim();
     if (!mark) {
       endBlock();
@@ -116,8 +115,7 @@ private:
 
   std::string out_;
   const Function *function_ = nullptr;
-  size_t indent_ = 0;     ///< Of the block being written.
-  unsigned numLines_ = 0; ///< Of its label; 0 between blocks.
+  unsigned numLines_ = 0; ///< Of the label being written; 0 between blocks.
   unsigned numFunctions_ = 0, numClusters_ = 0, depth_ = 0;
 };
 

@@ -83,13 +83,14 @@ public:
   }
 
 private:
-  void indent() { out_.spaces(std::min(depth_, kDeepestIndent) * kIndentWidth); }
+  unsigned indent() const { return std::min(depth_, kDeepestIndent) * kIndentWidth; }
 
   void startLine(Mark mark) {
     mark.begin = out_.size();
+    mark.indent = indent();
     if (marks_)
       marks_->push_back(mark);
-    indent();
+    out_.spaces(indent());
   }
 
   void open(const Construct &construct) {
@@ -108,7 +109,7 @@ private:
 
   void close(const Construct &construct, bool reopen) {
     --depth_;
-    indent();
+    out_.spaces(indent());
     out_ << (!reopen ? "}\n" : isa<If>(&construct) ? "} else {\n" : "} continue {\n");
     depth_ += reopen;
   }

@@ -9,7 +9,8 @@ namespace spirnir::text {
 
 /// The line that shows an instruction, or that opens a block, an if, a loop or a function.
 struct Mark {
-  size_t begin; ///< Where the line starts in the text.
+  size_t begin;        ///< Where the line starts in the text.
+  unsigned indent = 0; ///< Of its block.
   const Instr *instr = nullptr;
   const CfNode *node = nullptr;
   const Function *function = nullptr;

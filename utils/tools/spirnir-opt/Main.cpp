@@ -2,6 +2,7 @@
 
 #include "passes/Registry.h"
 #include "support/Failure.h"
+#include "tool/ColorFlag.h"
 #include "tool/Files.h"
 #include "tool/IrText.h"
 #include "tool/LimitFlags.h"
@@ -98,13 +99,11 @@ std::string passTable() {
 }
 
 Error transform(Shader &shader, Instrumentation &instrumentation) {
-  Diagnostics diagnostics;
-  guarded(diagnostics, [&] { runPassList(shader, passes, nullptr, &instrumentation); });
-  if (Error error = tell(diagnostics, inputPath))
+  Error error = runPassesAndVerify(shader, passes, inputPath, llvm::errs(), &instrumentation);
+  if (instrumentation.culprit().empty())
     return error;
-  std::string_view culprit = instrumentation.culprit();
-  return verifyAfter(culprit.empty() ? "--passes=" + passes : std::string(culprit), shader,
-                     inputPath);
+  consumeError(std::move(error));
+  return verifyAfter(instrumentation.culprit(), shader, inputPath);
 }
 
 Error run() {
@@ -120,13 +119,12 @@ Error run() {
     return shaders.takeError();
 
   Instrumentation instrumentation;
-  if (!passes.empty())
-    for (const ShaderPtr &shader : *shaders)
-      if (Error error = transform(*shader, instrumentation))
-        return error;
+  for (const ShaderPtr &shader : *shaders)
+    if (Error error = transform(*shader, instrumentation))
+      return error;
   if (timePasses)
     instrumentation.printTimings();
-  return writeFile(outputPath, printText(*shaders));
+  return writeIr(outputPath, printText(*shaders));
 }
 
 } // namespace

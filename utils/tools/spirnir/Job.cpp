@@ -47,8 +47,8 @@ void warnOfUnknownIds(const Options &options, const Shader &shader, Diagnostics 
                                                     std::to_string(given.id)});
 }
 
-Expected<std::vector<ShaderPtr>> translateSelected(Options options, StringRef module,
-                                                   StringRef path, llvm::raw_ostream &log) {
+Expected<Translation> translateSelected(Options options, StringRef module, StringRef path,
+                                        llvm::raw_ostream &log) {
   std::span bytes = std::as_bytes(std::span(module.data(), module.size()));
   Diagnostics diagnostics;
   std::vector<EntryPoint> entryPoints = listEntryPoints(bytes, diagnostics, options.limits);
@@ -71,26 +71,27 @@ Expected<std::vector<ShaderPtr>> translateSelected(Options options, StringRef mo
   removeRepeats(diagnostics);
   if (Error error = tell(diagnostics, path, log))
     return error;
-  return shaders;
+  return Translation{std::move(shaders), std::move(diagnostics)};
 }
 
 } // namespace
 
-Expected<std::vector<ShaderPtr>> runJob(const Job &job, StringRef module, StringRef path,
-                                        llvm::raw_ostream &log) {
+Expected<Translation> runJob(const Job &job, StringRef module, StringRef path,
+                             llvm::raw_ostream &log, Watcher watcher) {
   if (job.validate)
     if (Error error = validateModule(path, module))
       return error;
-  std::vector<ShaderPtr> shaders;
-  if (Error error = translateSelected(job.options, module, path, log).moveInto(shaders))
+  Translation translation;
+  if (Error error = translateSelected(job.options, module, path, log).moveInto(translation))
     return error;
-  for (const ShaderPtr &shader : shaders) {
+  for (const ShaderPtr &shader : translation.shaders) {
     if (Error error = verifyAfter("translation", *shader, path))
       return error;
-    if (Error error = runPassesAndVerify(*shader, job.passes, path, log))
+    PassObserver *observer = watcher ? watcher(*shader) : nullptr;
+    if (Error error = runPassesAndVerify(*shader, job.passes, path, log, observer))
       return error;
   }
-  return shaders;
+  return translation;
 }
 
 } // namespace spirnir::tool

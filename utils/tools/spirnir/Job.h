@@ -2,8 +2,7 @@
 #pragma once
 
 #include "spirnir/Translate.h"
-
-#include "llvm/Support/Error.h"
+#include "tool/Shaders.h"
 
 namespace spirnir::tool {
 
@@ -17,8 +16,16 @@ struct Job {
 /// The job that the command line asks for.
 llvm::Expected<Job> jobFromFlags();
 
-/// The verified shaders of a binary module, in module order. Warnings go to `log`, under `path`.
-llvm::Expected<std::vector<ShaderPtr>> runJob(const Job &job, llvm::StringRef module,
-                                              llvm::StringRef path, llvm::raw_ostream &log);
+struct Translation {
+  std::vector<ShaderPtr> shaders; ///< Verified, and in module order.
+  Diagnostics warnings;
+};
+
+/// Is shown each shader before its passes, and gives whoever is to watch them, or null.
+using Watcher = llvm::function_ref<PassObserver *(const Shader &)>;
+
+/// Takes a binary module. Warnings also go to `log`, under `path`.
+llvm::Expected<Translation> runJob(const Job &job, llvm::StringRef module, llvm::StringRef path,
+                                   llvm::raw_ostream &log, Watcher watcher = nullptr);
 
 } // namespace spirnir::tool

@@ -1,11 +1,9 @@
 /// The spirnir tool: SPIR-V in; IR, a report or SPIR-V out. See docs/tools.md.
 
-#include "Job.h"
-#include "Render.h"
+#include "Batch.h"
 
+#include "tool/ColorFlag.h"
 #include "tool/Files.h"
-#include "tool/Module.h"
-#include "tool/Tool.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Process.h"
@@ -21,44 +19,85 @@ const cl::cat category(optionCategory());
 cl::list<std::string> inputFlags(cl::Positional, category, cl::desc("FILE..."));
 cl::opt<std::string> outputFlag("o", category, cl::init("-"), cl::value_desc("OUT"),
                                 cl::desc("Write here rather than to standard output"));
-cl::opt<Format>
-    emitFlag("emit", category, cl::init(Format::Ir), cl::desc("What to write"),
-             cl::values(clEnumValN(Format::Ir, "ir", "The IR as text (the default)"),
-                        clEnumValN(Format::Json, "json", "The interface and the resources"),
-                        clEnumValN(Format::Spirv, "spv", "One SPIR-V module, built from the IR")));
+cl::opt<Format> emitFlag(
+    "emit", category, cl::init(Format::Ir), cl::desc("What to write"),
+    cl::values(clEnumValN(Format::Ir, "ir", "The IR as text (the default)"),
+               clEnumValN(Format::Json, "json", "The interface and the resources"),
+               clEnumValN(Format::Spirv, "spv", "One SPIR-V module, built from the IR"),
+               clEnumValN(Format::Dot, "dot", "The control flow, for Graphviz"),
+               clEnumValN(Format::Html, "html",
+                          "A page with the source, SPIR-V and IR side by side"),
+               clEnumValN(Format::Scan, "scan", "The functions and blocks that pass 1 finds")));
+cl::opt<bool> annotateFlag("annotate", category,
+                           cl::desc("Show the SPIR-V and the source beside the IR"));
+cl::opt<std::string>
+    outDirFlag("out-dir", category, cl::value_desc("DIR"),
+               cl::desc("Write a file for each module into DIR; inputs may be folders"));
+cl::opt<unsigned> threadsFlag("j", category, cl::Prefix, cl::value_desc("N"),
+                              cl::desc("Use N threads for --out-dir and --stats, not one a core"));
+cl::opt<bool> statsFlag("stats", category,
+                        cl::desc("Print instruction counts by kind as CSV; inputs may be folders"));
 
-Error appendShaders(const Job &job, llvm::StringRef path, std::vector<ShaderPtr> &all) {
-  std::string module;
-  if (Error error = readModule(path).moveInto(module))
-    return error;
-  std::vector<ShaderPtr> shaders;
-  if (Error error = runJob(job, module, path, llvm::errs()).moveInto(shaders))
-    return error;
-  std::ranges::move(shaders, std::back_inserter(all));
-  return Error::success();
+/// Why the options do not go together; null if they do.
+const char *conflict() {
+  bool isBatch = outDirFlag.getNumOccurrences();
+  if (inputFlags.empty())
+    return "no input file; see --help";
+  if (annotateFlag && emitFlag != Format::Ir)
+    return "--annotate applies only to --emit=ir";
+  if (isBatch && outDirFlag.empty())
+    return "--out-dir needs the name of a folder";
+  if (isBatch && !statsFlag && outputFlag.getNumOccurrences())
+    return "give either -o or --out-dir";
+  if (statsFlag && emitFlag == Format::Scan)
+    return "--emit=scan makes no IR for --stats to count";
+  if (statsFlag && !isBatch && (annotateFlag || emitFlag.getNumOccurrences()))
+    return "--stats takes the place of the dump; add --out-dir to get both";
+  if (!isBatch && emitFlag == Format::Html && inputFlags.size() > 1)
+    return "a page shows one module; use --out-dir for several";
+  if (!isBatch && emitFlag == Format::Spirv && outputFlag == "-" &&
+      llvm::sys::Process::StandardOutIsDisplayed())
+    return "a binary is not for a terminal; name a file with -o";
+  return nullptr;
 }
 
-Error write(std::span<const ShaderPtr> shaders) {
-  llvm::Expected<std::string> output =
-      render(shaders, emitFlag, inputFlags.size() == 1 ? inputFlags.front() : "");
-  return output ? writeFile(outputFlag, *output) : output.takeError();
+/// All the files in one output, which is written only if none fails.
+Status runToOneOutput(const Job &job, View view) {
+  std::string output;
+  std::vector<ShaderPtr> shaders;
+  Status status = Status::Success;
+  for (const std::string &path : inputFlags) {
+    Dump dump;
+    View each = view.showsModule() ? view : View{Format::None};
+    status = std::max(status, report(dumpFile(job, each, path, llvm::errs()).moveInto(dump)));
+    output += (output.empty() ? "" : "\n") + dump.text;
+    std::ranges::move(dump.translation.shaders, std::back_inserter(shaders));
+  }
+  if (status != Status::Success)
+    return status;
+  llvm::StringRef path = inputFlags.size() == 1 ? llvm::StringRef(inputFlags.front()) : "";
+  if (!view.showsModule())
+    if (Error error = render(shaders, view.format, path).moveInto(output))
+      return report(std::move(error));
+  return report(view.format == Format::Ir ? writeIr(outputFlag, output)
+                                          : writeFile(outputFlag, output));
 }
 
 Status run() {
-  if (inputFlags.empty())
-    return report(fail(Status::Usage, "", "no input file; see --help"));
-  if (emitFlag == Format::Spirv && outputFlag == "-" &&
-      llvm::sys::Process::StandardOutIsDisplayed())
-    return report(fail(Status::Usage, "", "a binary is not for a terminal; name a file with -o"));
+  if (const char *reason = conflict())
+    return report(fail(Status::Usage, "", reason));
   llvm::Expected<Job> job = jobFromFlags();
   if (!job)
     return report(job.takeError());
-
-  std::vector<ShaderPtr> shaders;
-  Status status = Status::Success;
-  for (const std::string &path : inputFlags)
-    status = std::max(status, report(appendShaders(*job, path, shaders)));
-  return status == Status::Success ? report(write(shaders)) : status;
+  View view{emitFlag, annotateFlag};
+  if (outDirFlag.empty() && !statsFlag)
+    return runToOneOutput(*job, view);
+  return runBatch({.job = std::move(*job),
+                   .view = outDirFlag.empty() ? View{Format::None} : view,
+                   .outDir = outDirFlag,
+                   .statsPath = statsFlag ? outputFlag.getValue() : "",
+                   .threads = threadsFlag},
+                  inputFlags);
 }
 
 } // namespace

@@ -14,12 +14,12 @@ namespace fs = llvm::sys::fs;
 namespace spirnir::tool {
 namespace {
 
-std::error_code write(StringRef path, fs::CreationDisposition disposition, StringRef contents) {
+std::error_code write(StringRef path, fs::CreationDisposition disposition, Producer produce) {
   std::error_code error;
   raw_fd_ostream os(path, error, disposition);
   if (error)
     return error;
-  os << contents;
+  produce(os);
   if (path == "-")
     os.flush();
   else
@@ -30,7 +30,7 @@ std::error_code write(StringRef path, fs::CreationDisposition disposition, Strin
 }
 
 /// Writes beside the file, then renames. `old` is the status of what `path` leads to, if anything.
-std::error_code replace(StringRef path, const fs::file_status &old, StringRef contents) {
+std::error_code replace(StringRef path, const fs::file_status &old, Producer produce) {
   // A symbolic link stays one, and the file behind it keeps its permissions.
   SmallString<128> target = path;
   if (fs::exists(old)) {
@@ -45,7 +45,7 @@ std::error_code replace(StringRef path, const fs::file_status &old, StringRef co
   SmallString<128> temporary = sys::path::parent_path(target);
   sys::path::append(temporary, name);
 
-  std::error_code error = write(temporary, fs::CD_CreateNew, contents);
+  std::error_code error = write(temporary, fs::CD_CreateNew, produce);
   if (!error && fs::exists(old))
     error = fs::setPermissions(temporary, old.permissions());
   if (!error)
@@ -93,10 +93,14 @@ Expected<std::string> readText(StringRef path) {
 }
 
 Error writeFile(StringRef path, StringRef contents) {
+  return writeFile(path, [&](raw_ostream &os) { os << contents; });
+}
+
+Error writeFile(StringRef path, Producer produce) {
   fs::file_status old;
   bool inPlace = path == "-" || (!fs::status(path, old) && !fs::is_regular_file(old));
   if (std::error_code error =
-          inPlace ? write(path, fs::CD_CreateAlways, contents) : replace(path, old, contents))
+          inPlace ? write(path, fs::CD_CreateAlways, produce) : replace(path, old, produce))
     return fail(Status::Usage, path == "-" ? "<stdout>" : path, "cannot write: " + error.message());
   return Error::success();
 }

@@ -1,6 +1,7 @@
 /// Reading and writing whole files. The path "-" is standard input or output.
 #pragma once
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
 #include <string>
@@ -22,5 +23,9 @@ llvm::Expected<std::string> readText(llvm::StringRef path);
 /// Replaces the file in one step, so that a failure leaves the old one as it was. Devices and
 /// pipes are written in place.
 llvm::Error writeFile(llvm::StringRef path, llvm::StringRef contents);
+
+/// The same, for contents that come bit by bit. `produce` is not called if the file cannot be made.
+using Producer = llvm::function_ref<void(llvm::raw_ostream &)>;
+llvm::Error writeFile(llvm::StringRef path, Producer produce);
 
 } // namespace spirnir::tool

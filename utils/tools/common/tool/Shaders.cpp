@@ -71,11 +71,11 @@ llvm::Error checkPassNames(llvm::StringRef passes) {
 }
 
 llvm::Error runPassesAndVerify(Shader &shader, llvm::StringRef passes, llvm::StringRef path,
-                               llvm::raw_ostream &log) {
+                               llvm::raw_ostream &log, PassObserver *observer) {
   if (passes.empty())
     return llvm::Error::success();
   Diagnostics diagnostics;
-  runPasses(shader, passes, diagnostics);
+  guarded(diagnostics, [&] { runPassList(shader, passes, nullptr, observer); });
   if (llvm::Error error = tell(diagnostics, path, log))
     return error;
   return verifyAfter("--passes=" + passes, shader, path);

@@ -4,6 +4,10 @@
 #include "spirnir/Shader.h"
 #include "tool/Tool.h"
 
+namespace spirnir {
+class PassObserver;
+} // namespace spirnir
+
 namespace spirnir::tool {
 
 /// Prints the warnings about the file at `path` to `log`, and returns the errors.
@@ -18,6 +22,7 @@ llvm::Error checkPassNames(llvm::StringRef passes);
 
 /// Runs the passes on a shader that verifies, then the verifier.
 llvm::Error runPassesAndVerify(Shader &shader, llvm::StringRef passes, llvm::StringRef path,
-                               llvm::raw_ostream &log = llvm::errs());
+                               llvm::raw_ostream &log = llvm::errs(),
+                               PassObserver *observer = nullptr);
 
 } // namespace spirnir::tool

@@ -1,0 +1,141 @@
+
+// A pane is a list of lines of code. Only the lines in view are in the document, so the size of a
+// module does not slow it down.
+
+/** Splits a line into [text, kind] by a pattern whose group names are the kinds. */
+function tokenize(line, pattern) {
+  const tokens = [];
+  let at = 0;
+  for (const match of line.matchAll(pattern)) {
+    const kind = Object.keys(match.groups).find((name) => match.groups[name] !== undefined);
+    tokens.push([line.slice(at, match.index), ""], [match[0], kind]);
+    at = match.index + match[0].length;
+  }
+  return [...tokens, [line.slice(at), ""]];
+}
+
+function syntax(kinds) {
+  const all = { string: /"(?:[^"\\]|\\.)*"?/, comment: /\/\/.*/, ...kinds, number: /(?<![\w#])-?\d[\w.+-]*/ };
+  return new RegExp(Object.entries(all).map(([kind, { source }]) => `(?<${kind}>${source})`).join("|"), "g");
+}
+
+const ROW_HEIGHT = parseInt(getComputedStyle(document.documentElement).getPropertyValue("--row"));
+const LONGEST_ROW = 2000;
+
+/** A row has `text` and `gutter`, and may have `indent` and `kind`. */
+class Pane {
+  rows = [];
+  selected = -1;
+  /** The value whose definition and uses stand out. */
+  value = null;
+  isLit = () => false;
+
+  constructor(section, pattern, onSelect) {
+    Object.assign(this, { section, pattern, onSelect });
+    this.view = Object.assign(section.querySelector(".pane"), { role: "listbox", tabIndex: 0 });
+    this.list = this.view.appendChild(element("div", { className: "rows" }));
+    this.view.onscroll = () => this.render();
+    this.view.onclick = ({ target }) => {
+      const row = target.closest(".row");
+      // The end of a drag over some text is a click too; drawing again would lose that text.
+      if (row && getSelection().isCollapsed)
+        this.select(Number(row.dataset.index), target.matches(".value") ? target.textContent : undefined);
+    };
+    new ResizeObserver(() => this.render()).observe(this.view);
+  }
+
+  get pageSize() {
+    return Math.max(1, Math.floor(this.view.clientHeight / ROW_HEIGHT));
+  }
+
+  get top() {
+    return Math.floor(this.view.scrollTop / ROW_HEIGHT);
+  }
+
+  setRows(rows) {
+    Object.assign(this, { rows, selected: -1 });
+    this.list.style.paddingTop = 0;
+    this.list.style.height = `${rows.length * ROW_HEIGHT}px`;
+    this.list.replaceChildren();
+  }
+
+  valuesOf(index) {
+    const tokens = tokenize(this.rows[index]?.text ?? "", this.pattern);
+    return tokens.filter(([, kind]) => kind === "value").map(([text]) => text);
+  }
+
+  defines(index, value) {
+    return this.rows[index].text.match(/^[\dx ]*(%\w+) = /)?.[1] === value;
+  }
+
+  /** The rows that define and use the current value. */
+  mentions() {
+    const found = { definition: -1, uses: [] };
+    this.rows.forEach((row, index) => {
+      if (!row.text.includes(this.value) || !this.valuesOf(index).includes(this.value)) return;
+      const isCurrent = row.kind !== "removed";
+      if (this.defines(index, this.value)) {
+        if (isCurrent || found.definition < 0) found.definition = index;
+      } else if (isCurrent) {
+        found.uses.push(index);
+      }
+    });
+    return found;
+  }
+
+  select(index, value = undefined) {
+    if (!this.rows.length) return;
+    this.selected = Math.max(0, Math.min(index, this.rows.length - 1));
+    this.value = value ?? this.valuesOf(this.selected)[0] ?? null;
+    this.reveal(this.selected);
+    this.onSelect(this);
+  }
+
+  /** Selects the next row that passes the test, going round at the ends. */
+  seek(test, direction = 1, value = undefined) {
+    const count = this.rows.length;
+    for (let distance = 1; distance <= count; ++distance) {
+      const index = (Math.max(this.selected, -direction) + direction * distance + 2 * count) % count;
+      if (test(this.rows[index], index)) {
+        this.select(index, value);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Scrolls as little as possible to a row nearby, and puts a distant one in the middle. */
+  reveal(index) {
+    const highest = index * ROW_HEIGHT, lowest = highest + ROW_HEIGHT - this.view.clientHeight;
+    const nearest = Math.max(lowest, Math.min(this.view.scrollTop, highest));
+    const isNear = Math.abs(nearest - this.view.scrollTop) <= 2 * ROW_HEIGHT;
+    this.view.scrollTop = isNear ? nearest : (highest + lowest) / 2;
+  }
+
+  renderRow(index) {
+    const row = this.rows[index];
+    const node = element("div", {
+      id: `${this.section.id}-${index}`,
+      className: `row ${row.kind ?? ""} ${this.isLit(row) ? "lit" : ""}`,
+      role: "option",
+      ariaSelected: index === this.selected,
+    }, element("span", { className: "gutter" }, row.gutter), "  ".repeat(row.indent ?? 0));
+    node.dataset.index = index;
+    for (const [text, kind] of tokenize(row.text.slice(0, LONGEST_ROW), this.pattern)) {
+      const token = node.appendChild(element("span", { className: kind }, text));
+      if (kind === "value" && text === this.value) {
+        token.classList.add("mention");
+        token.classList.toggle("definition", this.defines(index, text));
+      }
+    }
+    if (row.text.length > LONGEST_ROW) node.append("…");
+    return node;
+  }
+
+  render() {
+    const first = this.top, count = Math.min(this.pageSize + 2, this.rows.length - first);
+    this.list.style.paddingTop = `${first * ROW_HEIGHT}px`;
+    this.list.replaceChildren(...Array.from({ length: count }, (_, i) => this.renderRow(first + i)));
+    this.view.setAttribute("aria-activedescendant", this.selected < 0 ? "" : `${this.section.id}-${this.selected}`);
+  }
+}

@@ -1,0 +1,196 @@
+#include "Batch.h"
+
+#include "InputWalk.h"
+#include "Summary.h"
+
+#include "report/Html.h"
+#include "report/Stats.h"
+#include "tool/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+
+#include <condition_variable>
+#include <thread>
+
+using llvm::Error;
+using llvm::StringRef;
+
+namespace spirnir::tool {
+namespace {
+
+/// How far the threads may run ahead of a slow file, which bounds the results that wait for it.
+constexpr size_t kMostWaiting = 1024;
+
+/// It is added to the whole name, so that a.spv and a.spvasm stay apart.
+StringRef suffixOf(Format format) {
+  switch (format) {
+  case Format::Json: return ".json";
+  case Format::Spirv: return ".spv";
+  case Format::Dot: return ".dot";
+  case Format::Html: return ".html";
+  case Format::Scan: return ".scan";
+  default: return ".nir";
+  }
+}
+
+Error createFolder(StringRef path) {
+  if (std::error_code error = llvm::sys::fs::create_directories(path))
+    return fail(Status::Usage, path, "cannot create the folder: " + error.message());
+  if (!llvm::sys::fs::is_directory(path))
+    return fail(Status::Usage, path, "this is a file, not a folder");
+  return Error::success();
+}
+
+/// What is kept of a file until its turn comes.
+struct Outcome {
+  Input input;
+  Status status = Status::Success;
+  std::string messages, error, stages, stats;
+  size_t bytes = 0, instructions = 0, warnings = 0;
+};
+
+Error dumpAndWrite(const Batch &batch, Outcome &outcome, llvm::raw_ostream &log) {
+  const Input &input = outcome.input;
+  if (input.error)
+    return fail(Status::Usage, input.path, "cannot read: " + input.error.message());
+  Dump dump;
+  if (Error error = dumpFile(batch.job, batch.view, input.path, log).moveInto(dump))
+    return error;
+  outcome.bytes = dump.moduleBytes;
+  outcome.warnings = dump.translation.warnings.size();
+  for (const ShaderPtr &shader : dump.translation.shaders) {
+    outcome.stages.append(outcome.stages.empty() ? "" : " ").append(name(shader->stage()));
+    outcome.instructions += shader->countInstructions();
+    if (!batch.statsPath.empty())
+      outcome.stats += report::statsRow(input.path, *shader);
+  }
+  if (batch.outDir.empty())
+    return Error::success();
+  llvm::SmallString<128> path(batch.outDir);
+  llvm::sys::path::append(path, input.relative + suffixOf(batch.view.format));
+  if (Error error = createFolder(llvm::sys::path::parent_path(path)))
+    return error;
+  return writeFile(path, dump.text);
+}
+
+Outcome process(const Batch &batch, Input input) {
+  Outcome outcome{.input = std::move(input)};
+  std::string errors;
+  llvm::raw_string_ostream log(outcome.messages), errorLog(errors);
+  try {
+    outcome.status = report(dumpAndWrite(batch, outcome, log), errorLog);
+  } catch (const std::bad_alloc &) {
+    outcome.status = report(fail(Status::Refused, outcome.input.path, "out of memory"), errorLog);
+  }
+  outcome.messages += errors;
+  outcome.error = StringRef(errors).split(": error: ").second.split('\n').first;
+  return outcome;
+}
+
+/// Processes the inputs on several threads, and hands over the outcomes one at a time and in order.
+class OrderedPool {
+public:
+  using Consumer = llvm::function_ref<void(const Outcome &)>;
+
+  OrderedPool(const Batch &batch, InputWalk &walk, Consumer consume)
+      : batch_(batch), walk_(walk), consume_(consume) {}
+
+  void run() {
+    size_t wanted = llvm::hardware_concurrency(batch_.threads).compute_thread_count();
+    std::vector<std::jthread> helpers;
+    try {
+      while (helpers.size() + 1 < std::min(wanted, kMostWaiting))
+        helpers.emplace_back([this] { work(); });
+    } catch (const std::system_error &) { // NOLINT(*-empty-catch): fewer threads do the same work.
+    }
+    work();
+  }
+
+private:
+  void work() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      turn_.wait(lock, [&] { return started_ - consumed_ < kMostWaiting; });
+      std::optional<Input> input = walk_.next();
+      if (!input)
+        return;
+      size_t number = started_++;
+      lock.unlock();
+      Outcome outcome = process(batch_, std::move(*input));
+      lock.lock();
+      waiting_.emplace(number, std::move(outcome));
+      for (; auto next = waiting_.extract(consumed_); ++consumed_)
+        consume_(next.mapped());
+      turn_.notify_all();
+    }
+  }
+
+  const Batch &batch_;
+  InputWalk &walk_;
+  Consumer consume_;
+  std::mutex mutex_;
+  std::condition_variable turn_;
+  size_t started_ = 0, consumed_ = 0;
+  std::map<size_t, Outcome> waiting_;
+};
+
+/// For the line of progress, which only a terminal gets.
+std::optional<size_t> countIfWatched(InputWalk walk) {
+  if (!llvm::errs().is_displayed())
+    return std::nullopt;
+  size_t count = 0;
+  while (walk.next())
+    ++count;
+  return count;
+}
+
+Status runAll(const Batch &batch, llvm::ArrayRef<std::string> arguments, llvm::raw_ostream &stats,
+              llvm::raw_ostream &indexPage) {
+  InputWalk walk(arguments, batch.outDir);
+  Summary summary(countIfWatched(walk));
+  report::IndexWriter index(indexPage);
+  stats << report::statsHeader();
+  auto consume = [&](const Outcome &outcome) {
+    const Input &input = outcome.input;
+    summary.add(input.path, outcome.status, outcome.messages, outcome.error, outcome.warnings);
+    stats << outcome.stats;
+    std::string page = outcome.status == Status::Success ? input.relative + ".html" : "";
+    index.add({input.relative, page, outcome.stages, outcome.bytes, outcome.instructions,
+               outcome.warnings, outcome.error});
+  };
+  OrderedPool(batch, walk, consume).run();
+  index.finish();
+  stats.flush();
+  if (!summary.numFiles())
+    return report(fail(Status::Usage, "", "the folders hold no .spv or .spvasm file"));
+  if (!batch.outDir.empty() || summary.status() != Status::Success)
+    summary.finish();
+  return summary.status();
+}
+
+/// With an empty path, what is produced goes nowhere.
+Status writeIfNamed(StringRef path, llvm::function_ref<Status(llvm::raw_ostream &)> produce) {
+  if (path.empty())
+    return produce(llvm::nulls());
+  Status produced = Status::Success;
+  Status written = report(writeFile(path, [&](llvm::raw_ostream &os) { produced = produce(os); }));
+  return std::max(produced, written);
+}
+
+} // namespace
+
+Status runBatch(const Batch &batch, llvm::ArrayRef<std::string> arguments) {
+  if (!batch.outDir.empty())
+    if (Error error = createFolder(batch.outDir))
+      return report(std::move(error));
+  std::string indexPath = batch.view.format == Format::Html ? batch.outDir + "/index.html" : "";
+  return writeIfNamed(batch.statsPath, [&](llvm::raw_ostream &stats) {
+    return writeIfNamed(indexPath, [&](llvm::raw_ostream &index) {
+      return runAll(batch, arguments, stats, index);
+    });
+  });
+}
+
+} // namespace spirnir::tool
