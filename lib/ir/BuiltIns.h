@@ -10,6 +10,9 @@ std::optional<Mode> builtInMode(BuiltIn builtIn, Stage stage, bool output);
 
 bool hasExecutionMode(Stage stage, ExecutionMode mode);
 
+/// As Variable::isArrayed(), for a variable that is not made yet.
+bool isArrayedIo(Stage stage, Mode mode, Flags<IoFlag> flags);
+
 inline bool isInterfaceMode(Mode mode) {
   return mode == Mode::ShaderIn || mode == Mode::ShaderOut || mode == Mode::SystemValue;
 }

@@ -93,6 +93,9 @@ inline Block *blockOfUse(const Use &use) {
   return phi ? phi->predecessor(use.position()) : use.user()->block();
 }
 
+/// The first use that its definition does not dominate, or null.
+const Use *findUndominatedUse(const Function &function, Arena &scratch);
+
 /// After paths were added around definitions: gives each use that its definition no longer
 /// dominates a phi, undefined on the new paths. Derefs are rebuilt at the use instead. Definitions
 /// must still precede their uses in program order. Returns whether anything changed.

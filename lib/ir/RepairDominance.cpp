@@ -141,6 +141,17 @@ private:
 
 } // namespace
 
+const Use *findUndominatedUse(const Function &function, Arena &scratch) {
+  Cfg cfg(function, scratch);
+  Dominance dominance(cfg, scratch);
+  for (const Block *block : cfg.blocks().subspan(1))
+    for (const Instr *value : block->instrs())
+      for (const Use *use : value->uses())
+        if (!dominance.dominates(block, blockOfUse(*use)))
+          return use;
+  return nullptr;
+}
+
 bool repairDominance(Function &function, Arena &scratch) {
   return DominanceRepair(function, scratch).run();
 }

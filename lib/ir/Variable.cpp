@@ -84,13 +84,15 @@ Slot Variable::slot(Stage stage) const {
           io_.location};
 }
 
-bool Variable::isArrayed(Stage stage) const {
-  if (io_.flags.has(IoFlag::Patch))
+bool isArrayedIo(Stage stage, Mode mode, Flags<IoFlag> flags) {
+  if (flags.has(IoFlag::Patch))
     return false;
-  if (mode_ == Mode::ShaderIn)
+  if (mode == Mode::ShaderIn)
     return (Stage::TessCtrl | Stage::TessEval | Stage::Geometry).has(stage) ||
-           (stage == Stage::Fragment && io_.flags.has(IoFlag::PerVertex));
-  return mode_ == Mode::ShaderOut && (stage == Stage::TessCtrl || stage == Stage::Mesh);
+           (stage == Stage::Fragment && flags.has(IoFlag::PerVertex));
+  return mode == Mode::ShaderOut && (stage == Stage::TessCtrl || stage == Stage::Mesh);
 }
+
+bool Variable::isArrayed(Stage stage) const { return isArrayedIo(stage, mode_, io_.flags); }
 
 } // namespace spirnir

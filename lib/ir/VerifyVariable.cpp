@@ -72,7 +72,7 @@ void checkInterface(const Variable &variable, Stage stage) {
 
 } // namespace
 
-void checkVariable(const Variable &variable, Stage stage) {
+void checkVariableKind(const Variable &variable, Stage stage) {
   Mode mode = variable.mode();
   BuiltIn builtIn = variable.io().builtIn;
   bool isHeap = mode == Mode::Uniform &&
@@ -87,13 +87,15 @@ void checkVariable(const Variable &variable, Stage stage) {
       mode == Mode::Uniform || mode == Mode::Image || mode == Mode::Ubo || mode == Mode::Ssbo;
   if (isDescriptor && !isHeap && (variable.descriptorSet() == kNone || variable.binding() == kNone))
     fail("a variable of mode ", mode, " needs a set and a binding");
+  if (variable.initializer() &&
+      (isReadOnly(mode) || mode == Mode::Ssbo || !variable.type()->isPlainData()))
+    fail("a variable of this mode or type cannot have an initializer");
+}
 
-  if (const Constant *initializer = variable.initializer()) {
-    if (isReadOnly(mode) || mode == Mode::Ssbo || !variable.type()->isPlainData())
-      fail("a variable of this mode or type cannot have an initializer");
-    if (!fits(initializer, variable.type()))
-      fail("the initializer does not fit the variable's type");
-  }
+void checkVariable(const Variable &variable, Stage stage) {
+  checkVariableKind(variable, stage);
+  if (variable.initializer() && !fits(variable.initializer(), variable.type()))
+    fail("the initializer does not fit the variable's type");
 }
 
 bool canCopy(const Type *to, const Type *from) {

@@ -1,5 +1,5 @@
-// Pass 1: one walk over the words. It checks framing, the order of the sections and that each ID is
-// defined once, and notes where everything is: definitions, names, decorations, entry points,
+// Pass 1: one walk over the words. It checks framing, that blocks are well formed and that each ID
+// is defined once, and notes where everything is: definitions, names, decorations, entry points,
 // functions, blocks, merges, terminators and calls. It gives meaning to nothing.
 #pragma once
 
@@ -93,16 +93,11 @@ private:
   struct Id {
     uint32_t definition;
     uint32_t name;
-    union {
-      const Decoration *decorations;
-      /// Of a label, which no decoration means anything on.
-      uint32_t blockIndex;
-    };
+    const Decoration *decorations;
   };
 
   Instruction frame(uint32_t offset);
-  uint32_t scanPreamble(uint32_t offset);
-  uint32_t scanDeclarations(uint32_t offset);
+  uint32_t scanGlobals(uint32_t offset);
   uint32_t scanFunction(uint32_t offset);
   uint32_t scanBlock(uint32_t offset);
   void addEntryPoint(Instruction inst);

@@ -32,5 +32,7 @@ Pointer step(Context &ctx, Pointer from, uint32_t index);
 Part load(Context &ctx, const Pointer &from, const SpvType &type, MemoryAccess access = {});
 void store(Context &ctx, const Pointer &to, Part value, const SpvType &type,
            MemoryAccess access = {});
+/// A variable of its own for a stored value, which must not change when its source does.
+DerefInstr *copyStored(Context &ctx, DerefInstr *from, Flags<Access> access = {});
 
 } // namespace spirnir::translator

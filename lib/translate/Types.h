@@ -126,6 +126,12 @@ public:
   /// The mode that a pointer or a handle points into, and the type there.
   Mode modeOf(const SpvType &pointerOrHandle) const;
   const Type *pointee(const SpvType &pointerOrHandle);
+  /// A pointer type's ArrayStride, which counts only in memory with an explicit layout.
+  uint32_t strideOf(const SpvType &pointer, Mode mode) const {
+    bool laidOut = mode == Mode::Shared ? sharedLayout_
+                                        : mode != Mode::FunctionTemp && mode != Mode::ShaderTemp;
+    return laidOut ? pointer.stride : 0;
+  }
   /// The mode of a variable of this storage class and type.
   static Mode modeOf(spv::StorageClass storage, const SpvType *pointee);
 

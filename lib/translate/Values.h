@@ -119,6 +119,7 @@ private:
   [[noreturn]] void failShape(uint32_t id, Shape wanted);
   Instr *conform(Instruction inst, const SpvType &type, Instr *value);
   Instr *qualify(Instr *value);
+  Instr *scalar(uint64_t value, unsigned bitSize, uint32_t wordOffset);
   Instr *materialize(ConstantNode &constant);
   Instr *materialize(Part part, const SpvType &type);
   Instr *materializeStored(Part part, const SpvType &type);

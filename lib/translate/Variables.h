@@ -52,7 +52,11 @@ private:
   Part declareWhole(const VariableDecl &decl);
   VariableNode *add(const VariableDecl &decl, const Qualifiers &qualifiers, const Type *type,
                     std::string_view name);
-  Mode checkBuiltIn(const VariableDecl &decl, BuiltIn builtIn, const Type *type);
+  void initializeOutput(const VariableDecl &decl, Variable &variable, Part value,
+                        const SpvType &type);
+  void initializeMember(const VariableDecl &decl, Variable &variable, const SpvType &block,
+                        uint32_t index);
+  Mode checkBuiltIn(const VariableDecl &decl, InterfaceInfo &io);
   VariableNode *findDuplicate(const VariableDecl &decl, BuiltIn builtIn, Mode mode,
                               const Type *type);
   std::string describe(const Declared &declared) const;
@@ -68,11 +72,13 @@ public:
 
   /// Notes a global variable as the declarations go by.
   void note(Instruction inst);
-  /// Defines the ID as a global variable, unless it is defined already.
-  void declareGlobal(uint32_t id);
+  /// Defines the ID as a global variable, unless it is defined already. `listed` says that it is in
+  /// the entry point's interface.
+  void declareGlobal(uint32_t id, bool listed);
   void declareLocal(Instruction inst);
-  /// At the start of the entry point: stores the initializers that are no IR constants.
+  /// Stores the initializers that are no IR constants, at the cursor.
   void storeLateInitializers();
+  bool hasLateInitializers() const { return !initialized_.empty(); }
   /// The outgoing payload or callable data that SPV_NV_ray_tracing names by its Location.
   uint32_t findByLocation(spv::StorageClass storage, uint32_t location) const;
   void finish() { interface_.checkLocations(); }
@@ -88,6 +94,8 @@ private:
   ArenaVector<uint32_t> payloads_;
 };
 
+/// The value of a declaration's initializer.
+Part initializerOf(Context &ctx, const VariableDecl &decl);
 /// Gives a variable its initializer; false if that is no IR constant, and has to be stored
 /// instead.
 bool initialize(Context &ctx, Variable &variable, Part initializer, const SpvType &type);

@@ -1,0 +1,197 @@
+// Arithmetic, comparisons and bit operations on scalars and vectors.
+#include "translate/Handlers.h"
+#include "translate/Pointers.h"
+#include "translate/Walk.h"
+
+#include <array>
+
+namespace spirnir::translator {
+namespace {
+
+constexpr auto kSimpleAlu = [] {
+  using enum AluOp;
+  using enum Number;
+  constexpr bool kSwapped = true;
+  constexpr std::pair<Op, SimpleAlu> kRows[] = {
+      {Op::FNegate, {fneg, Float}},
+      {Op::FAdd, {fadd, Float}},
+      {Op::FSub, {fsub, Float}},
+      {Op::FMul, {fmul, Float}},
+      {Op::FDiv, {fdiv, Float}},
+      {Op::FRem, {frem, Float}},
+      {Op::FMod, {fmod, Float}},
+      {Op::QuantizeToF16, {fquantize2f16, Float}},
+      {Op::IsNan, {fisnan, Float}},
+      {Op::IsInf, {fisinf, Float}},
+      {Op::FOrdEqual, {feq, Float}},
+      {Op::FUnordEqual, {fequ, Float}},
+      {Op::FOrdNotEqual, {fneo, Float}},
+      {Op::FUnordNotEqual, {fneu, Float}},
+      {Op::FOrdLessThan, {flt, Float}},
+      {Op::FUnordLessThan, {fltu, Float}},
+      {Op::FOrdGreaterThan, {flt, Float, kSwapped}},
+      {Op::FUnordGreaterThan, {fltu, Float, kSwapped}},
+      {Op::FOrdLessThanEqual, {fge, Float, kSwapped}},
+      {Op::FUnordLessThanEqual, {fgeu, Float, kSwapped}},
+      {Op::FOrdGreaterThanEqual, {fge, Float}},
+      {Op::FUnordGreaterThanEqual, {fgeu, Float}},
+      {Op::SNegate, {ineg, Integer}},
+      {Op::IAdd, {iadd, Integer}},
+      {Op::ISub, {isub, Integer}},
+      {Op::IMul, {imul, Integer}},
+      {Op::UDiv, {udiv, Integer}},
+      {Op::SDiv, {idiv, Integer}},
+      {Op::UMod, {umod, Integer}},
+      {Op::SRem, {irem, Integer}},
+      {Op::SMod, {imod, Integer}},
+      {Op::Not, {inot, Integer}},
+      {Op::BitwiseAnd, {iand, Integer}},
+      {Op::BitwiseOr, {ior, Integer}},
+      {Op::BitwiseXor, {ixor, Integer}},
+      {Op::BitReverse, {bitfield_reverse, Integer}},
+      {Op::IEqual, {ieq, Integer}},
+      {Op::INotEqual, {ine, Integer}},
+      {Op::ULessThan, {ult, Integer}},
+      {Op::SLessThan, {ilt, Integer}},
+      {Op::UGreaterThan, {ult, Integer, kSwapped}},
+      {Op::SGreaterThan, {ilt, Integer, kSwapped}},
+      {Op::ULessThanEqual, {uge, Integer, kSwapped}},
+      {Op::SLessThanEqual, {ige, Integer, kSwapped}},
+      {Op::UGreaterThanEqual, {uge, Integer}},
+      {Op::SGreaterThanEqual, {ige, Integer}},
+      {Op::LogicalNot, {inot, Bool}},
+      {Op::LogicalAnd, {iand, Bool}},
+      {Op::LogicalOr, {ior, Bool}},
+      {Op::LogicalEqual, {ieq, Bool}},
+      {Op::LogicalNotEqual, {ine, Bool}},
+  };
+  std::array<SimpleAlu, static_cast<size_t>(Op::BitReverse) + 1> table{};
+  for (auto [op, alu] : kRows)
+    table[static_cast<size_t>(op)] = alu;
+  return table;
+}();
+
+/// The shape of a result that must be made of the given kind of number.
+Shape resultShape(Context &ctx, Instruction inst, Number number) {
+  Shape shape = ctx.types.result(inst).shape;
+  if (shape.number != number)
+    fail("this instruction cannot give a result of type ", ctx.describe(inst[0]));
+  return shape;
+}
+
+} // namespace
+
+SimpleAlu simpleAlu(Op op) {
+  auto index = static_cast<size_t>(op);
+  return index < kSimpleAlu.size() ? kSimpleAlu[index] : SimpleAlu();
+}
+
+void translateSimpleAlu(Context &ctx, Instruction inst, SimpleAlu alu) {
+  const AluInfo &entry = info(alu.op);
+  Shape result = resultShape(
+      ctx, inst, entry.result.kind == Operand::Kind::Bool ? Number::Bool : alu.operands);
+  Instr *first = ctx.values.number(inst, 2, alu.operands, result.components);
+  Shape operands{alu.operands, static_cast<uint8_t>(first->bitSize()), result.components};
+  if (entry.srcs[0].bitSize && entry.srcs[0].bitSize != operands.bitSize)
+    fail("the operand must have ", entry.srcs[0].bitSize, " bits");
+  AluSrc srcs[2] = {{first, {}, result.components}};
+  if (entry.numSrcs == 2) {
+    srcs[1] = {ctx.values.shaped(inst, 3, operands), {}, result.components};
+    if (alu.swapped)
+      std::swap(srcs[0], srcs[1]);
+  }
+  unsigned bitSize = entry.result.bitSize ? entry.result.bitSize : operands.bitSize;
+  ctx.values.define(inst,
+                    ctx.builder.alu(alu.op, bitSize, result.components, {srcs, entry.numSrcs}));
+}
+
+void translateShift(Context &ctx, Instruction inst, AluOp op) {
+  Shape shape = resultShape(ctx, inst, Number::Integer);
+  Instr *base = ctx.values.shaped(inst, 2, shape);
+  Instr *shift = ctx.values.number(inst, 3, Number::Integer, shape.components);
+  shift = ctx.builder.convert(shift, ScalarKind::Uint, ScalarKind::Uint, 32);
+  ctx.values.define(inst, ctx.builder.alu(op, {base, shift}));
+}
+
+// The offset and the count are scalars, whatever the base is.
+void translateBitField(Context &ctx, Instruction inst, AluOp op) {
+  Shape shape = resultShape(ctx, inst, Number::Integer);
+  unsigned count = info(op).numSrcs;
+  AluSrc srcs[4];
+  for (unsigned i = 0; i < count; ++i)
+    srcs[i] =
+        i < count - 2 ? ctx.values.shaped(inst, 2 + i, shape) : ctx.values.uint32(inst, 2 + i);
+  ctx.values.define(inst, ctx.builder.alu(op, std::span(srcs, count)));
+}
+
+void translateBitCount(Context &ctx, Instruction inst) {
+  Shape shape = resultShape(ctx, inst, Number::Integer);
+  Instr *count = ctx.builder.bit_count(ctx.values.number(inst, 2, Number::Integer));
+  ctx.values.define(inst,
+                    ctx.builder.convert(count, ScalarKind::Uint, ScalarKind::Uint, shape.bitSize));
+}
+
+void translateExtendedArithmetic(Context &ctx, Instruction inst, AluOp low, AluOp high) {
+  const SpvType &type = ctx.types.result(inst);
+  if (!type.is(SpvType::Kind::Struct) || type.length != 2 ||
+      type.child(0).shape.number != Number::Integer || type.child(0).shape != type.child(1).shape)
+    fail("the result must be a struct of two integers of one type");
+  Instr *a = ctx.values.shaped(inst, 2, type.child(0).shape);
+  Instr *b = ctx.values.shaped(inst, 3, type.child(0).shape);
+  Part halves[] = {ctx.builder.alu(low, {a, b}), ctx.builder.alu(high, {a, b})};
+  ctx.values.define(inst, Part::tree(ctx.scratch, halves));
+}
+
+void translateAnyOrAll(Context &ctx, Instruction inst, AluOp op) {
+  Instr *vector = ctx.values.number(inst, 2, Number::Bool);
+  AluSrc result = channel(vector, 0);
+  for (unsigned i = 1; i < vector->numComponents(); ++i)
+    result = ctx.builder.alu(op, {result, channel(vector, i)});
+  ctx.values.define(inst, result.value);
+}
+
+void translateSelect(Context &ctx, Instruction inst) {
+  const SpvType &type = ctx.types.result(inst);
+  Instr *condition = ctx.values.number(inst, 2, Number::Bool);
+  if (condition->numComponents() > 1 && condition->numComponents() != type.shape.components)
+    fail("the condition must be one boolean, or as many as the result has components");
+  struct Choice {
+    Part whenTrue, whenFalse;
+  };
+  Choice whole{ctx.values.ofType(inst, 3, type), ctx.values.ofType(inst, 4, type)};
+  auto descend = [](Choice choice, uint32_t index) {
+    return Choice{choice.whenTrue.element(index), choice.whenFalse.element(index)};
+  };
+  auto select = [&](Choice choice, const SpvType &leaf) -> Instr * {
+    Instr *whenTrue = ctx.values.leaf(choice.whenTrue, leaf);
+    Instr *chosen = ctx.builder.bcsel(condition, whenTrue, ctx.values.leaf(choice.whenFalse, leaf));
+    if (!leaf.is(SpvType::Kind::Stored))
+      return chosen;
+    return copyStored(ctx, ctx.builder.derefCast(chosen, Mode::FunctionTemp, leaf.simple()));
+  };
+  Flags<Access> access = ctx.values[inst[3]].access & ctx.values[inst[4]].access;
+  ctx.values.define(inst, mapLeaves(ctx, type, whole, descend, select), access);
+}
+
+// OpDot: Σ aᵢ·bᵢ. bfloat16 has no arithmetic of its own, and any order and precision will do.
+void translateDot(Context &ctx, Instruction inst) {
+  Shape result = ctx.types.result(inst).shape;
+  Shape shape = result.withComponents(ctx.values.typeOf(inst, 2).shape.components);
+  Instr *a = ctx.values.shaped(inst, 2, shape), *b = ctx.values.shaped(inst, 3, shape);
+  Builder &builder = ctx.builder;
+  if (shape.number == Number::SmallFloat && shape.bitSize == 16) {
+    a = builder.bf2f(a);
+    return ctx.values.define(inst, builder.f2bf(builder.fdot(a, builder.bf2f(b))));
+  }
+  resultShape(ctx, inst, Number::Float);
+  ctx.values.define(inst, builder.fdot(a, b));
+}
+
+void translateVectorTimesScalar(Context &ctx, Instruction inst) {
+  Shape shape = resultShape(ctx, inst, Number::Float);
+  Instr *vector = ctx.values.shaped(inst, 2, shape);
+  ctx.values.define(inst,
+                    ctx.builder.fmul(vector, ctx.values.shaped(inst, 3, shape.withComponents(1))));
+}
+
+} // namespace spirnir::translator

@@ -1,0 +1,183 @@
+#include "translate/Constants.h"
+#include "translate/Handlers.h"
+
+#include <algorithm>
+
+namespace spirnir::translator {
+namespace {
+
+using Kind = SpvType::Kind;
+
+/// The bits of a given value as a constant of the type; empty if it is no such value.
+std::optional<uint64_t> convert(const Specialization &given, const Type &type) {
+  using enum Specialization::Kind;
+  unsigned bits = type.bitSize();
+  uint64_t mask = UINT64_MAX >> (64 - bits);
+  if (given.kind == Bytes) {
+    uint64_t bytes =
+        given.size < 8 ? given.bits & ((uint64_t{1} << given.size * 8) - 1) : given.bits;
+    if (bits == 1)
+      return given.size > 0 && given.size <= 8 ? std::optional<uint64_t>(bytes != 0) : std::nullopt;
+    return given.size == bits / 8 ? std::optional(bytes) : std::nullopt;
+  }
+  auto integer = static_cast<int64_t>(given.bits);
+  if (type.scalarKind() >= ScalarKind::Float) {
+    double real = given.kind == Real     ? std::bit_cast<double>(given.bits)
+                  : given.kind == Signed ? static_cast<double>(integer)
+                                         : static_cast<double>(given.bits);
+    return encodeFloat(real, bits, type.scalarKind());
+  }
+  bool negative = given.kind == Signed && integer < 0;
+  bool fits = negative ? bits > 1 && integer >> (bits - 1) == -1 : given.bits <= mask;
+  return given.kind != Real && fits ? std::optional(given.bits & mask) : std::nullopt;
+}
+
+} // namespace
+
+bool Constants::declare(Instruction inst) {
+  Op op = inst.op();
+  if ((op < Op::ConstantTrue || op > Op::SpecConstantOp) && op != Op::Undef &&
+      op != Op::ConstantCompositeReplicateEXT && op != Op::SpecConstantCompositeReplicateEXT &&
+      op != Op::ConstantSizeOfEXT)
+    return false;
+  const SpvType &type = ctx_.types.result(inst);
+  if (!type.isLeaf() && !type.isTree())
+    fail("there is no constant of type ", ctx_.describe(type.id));
+  ctx_.values.defineGlobal(inst[1], evaluate(inst, type), type);
+  if (ctx_.module.decorations(inst[1]))
+    readDecorations(inst);
+  return true;
+}
+
+Part Constants::evaluate(Instruction inst, const SpvType &type) {
+  Op op = inst.op();
+  switch (op) {
+  case Op::Undef: return Part::undef();
+  case Op::ConstantNull: return Part::null();
+  case Op::ConstantTrue:
+  case Op::ConstantFalse:
+  case Op::SpecConstantTrue:
+  case Op::SpecConstantFalse:
+    if (type.shape.number != Number::Bool)
+      fail("true and false must be booleans");
+    return scalar(inst, type, op == Op::ConstantTrue || op == Op::SpecConstantTrue);
+  case Op::Constant:
+  case Op::SpecConstant:
+    if (type.shape.number < Number::Integer ||
+        inst.numOperands() != (type.shape.bitSize > 32 ? 4 : 3))
+      fail("the literal does not fit the type ", ctx_.describe(type.id));
+    return scalar(inst, type, inst.number(2, type.shape.bitSize));
+  case Op::ConstantSizeOfEXT: return scalar(inst, type, sizeOfDescriptor(inst));
+  case Op::ConstantComposite:
+  case Op::SpecConstantComposite: return composite(inst, type);
+  case Op::ConstantCompositeReplicateEXT:
+  case Op::SpecConstantCompositeReplicateEXT: return replicate(inst, type);
+  case Op::SpecConstantOp: return operation(inst, type);
+  default: fail(spv::name(op), " is not supported");
+  }
+}
+
+Part Constants::make(Instruction inst, const SpvType &type, const Components &components) {
+  unsigned count = type.shape.components;
+  auto *node =
+      new (ctx_.scratch.allocate(sizeof(ConstantNode) + count * sizeof(uint64_t))) ConstantNode;
+  node->bitSize = type.shape.bitSize;
+  node->numComponents = static_cast<uint8_t>(count);
+  node->offset = inst.offset();
+  for (unsigned i = 0; i < count; ++i)
+    node->components()[i] = components[i] & UINT64_MAX >> (64 - node->bitSize);
+  return node;
+}
+
+Part Constants::scalar(Instruction inst, const SpvType &type, uint64_t bits) {
+  if (!type.is(Kind::Scalar))
+    fail("the type of this constant must be a scalar");
+  if (inst.op() >= Op::SpecConstantTrue && inst.op() <= Op::SpecConstant)
+    bits = specialize(inst, type, bits);
+  return make(inst, type, {bits});
+}
+
+Part Constants::composite(Instruction inst, const SpvType &type) {
+  if (type.is(Kind::Stored))
+    return replicate(inst, type);
+  if ((!type.isTree() && !type.is(Kind::Vector)) || inst.numOperands() - 2 != type.length)
+    fail("the constituents do not fit the type ", ctx_.describe(type.id));
+  if (type.is(Kind::Vector)) {
+    Components components{};
+    for (uint32_t i = 0; i < type.length; ++i)
+      components[i] = componentsOf(ctx_.values.ofType(inst, i + 2, *type.element))[0];
+    return make(inst, type, components);
+  }
+  std::span<Part> parts = ctx_.scratch.uninitialized<Part>(type.length);
+  for (uint32_t i = 0; i < type.length; ++i)
+    parts[i] = ctx_.values.ofType(inst, i + 2, type.child(i));
+  return Part::tree(ctx_.scratch, parts);
+}
+
+Part Constants::replicate(Instruction inst, const SpvType &type) {
+  Part element = replicatedElement(ctx_, inst, type);
+  if (!type.is(Kind::Vector))
+    return Part::splat(ctx_.scratch, element);
+  Components components;
+  components.fill(componentsOf(element)[0]);
+  return make(inst, type, components);
+}
+
+uint64_t Constants::sizeOfDescriptor(Instruction inst) const {
+  const SpvType &type = ctx_.types[inst[2]];
+  if (!type.is(Kind::Handle) || ctx_.types.result(inst).shape.number != Number::Integer)
+    fail("OpConstantSizeOfEXT gives an integer for a descriptor type");
+  if (type.simple()->is(TypeKind::Sampler))
+    return ctx_.options.samplerDescriptorSize;
+  return type.simple()->hasImageInfo() ? ctx_.options.imageDescriptorSize
+                                       : ctx_.options.bufferDescriptorSize;
+}
+
+uint64_t Constants::specialize(Instruction inst, const SpvType &type, uint64_t defaultValue) {
+  const Decoration *specId = ctx_.values.resultDecoration(inst, spv::Decoration::SpecId);
+  if (!specId)
+    return defaultValue;
+  uint64_t value = defaultValue;
+  if (const Specialization *given = findSpecialization(specId->operand())) {
+    std::optional<uint64_t> bits = convert(*given, *type.simple());
+    if (!bits)
+      fail("the value given for specialization constant ", given->id, " (", ctx_.describe(inst[1]),
+           ") does not fit its type, ", type.simple()->scalarKind(), " of ", type.shape.bitSize,
+           " bits");
+    value = *bits;
+  }
+  declared_.push(
+      {ctx_.module.name(inst[1]).data(), type.simple(), specId->operand(), defaultValue, value});
+  return value;
+}
+
+const Specialization *Constants::findSpecialization(uint32_t id) {
+  if (byId_.empty()) {
+    for (const Specialization &given : ctx_.options.specializations)
+      byId_.push(&given);
+    std::ranges::sort(byId_, {},
+                      [](const Specialization *given) { return std::pair(given->id, given); });
+  }
+  const Specialization **after = std::ranges::upper_bound(byId_, id, {}, &Specialization::id);
+  return after != byId_.begin() && after[-1]->id == id ? after[-1] : nullptr;
+}
+
+void Constants::readDecorations(Instruction inst) {
+  const Decoration *builtIn = ctx_.values.resultDecoration(inst, spv::Decoration::BuiltIn);
+  if (!builtIn)
+    return;
+  Shape shape = ctx_.types.result(inst).shape;
+  if (static_cast<spv::BuiltIn>(builtIn->operand()) != spv::BuiltIn::WorkgroupSize ||
+      shape != Shape{Number::Integer, 32, 3})
+    fail("the only built-in constant is WorkgroupSize, a vector of three 32-bit integers");
+  workgroupSize_ = inst[1];
+}
+
+Components Constants::components(uint32_t id, Number kind) {
+  const Value &value = ctx_.values[id];
+  if (value.type->shape.number != kind || kind == Number::None)
+    fail(ctx_.describe(id), " is of the wrong type for this operation");
+  return componentsOf(value.part);
+}
+
+} // namespace spirnir::translator

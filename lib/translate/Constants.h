@@ -1,0 +1,57 @@
+// Constants, with specialization applied and OpSpecConstantOp worked out. They stay nodes until a
+// function uses one.
+#pragma once
+
+#include "ir/Evaluate.h"
+#include "translate/Context.h"
+
+namespace spirnir::translator {
+
+class Constants {
+public:
+  explicit Constants(Context &ctx) : ctx_(ctx), declared_(ctx.scratch), byId_(ctx.scratch) {}
+
+  /// False if the instruction declares no constant.
+  bool declare(Instruction inst);
+
+  std::span<const SpecConstant> specConstants() const { return declared_.from(0); }
+  /// The ID of the constant that is decorated as the WorkgroupSize built-in, or 0.
+  uint32_t workgroupSize() const { return workgroupSize_; }
+  /// Of a scalar or vector constant of the given kind.
+  Components components(uint32_t id, Number kind);
+
+private:
+  Part evaluate(Instruction inst, const SpvType &type);
+  Part make(Instruction inst, const SpvType &type, const Components &components);
+  Part scalar(Instruction inst, const SpvType &type, uint64_t bits);
+  Part composite(Instruction inst, const SpvType &type);
+  Part replicate(Instruction inst, const SpvType &type);
+  uint64_t sizeOfDescriptor(Instruction inst) const;
+  uint64_t specialize(Instruction inst, const SpvType &type, uint64_t defaultValue);
+  const Specialization *findSpecialization(uint32_t id);
+  void readDecorations(Instruction inst);
+
+  // SpecConstantOp.cpp
+  Part operation(Instruction inst, const SpvType &type);
+  Part arithmetic(Instruction inst, const SpvType &type, AluOp op, Number operands, bool swapped);
+  Part select(Instruction inst, const SpvType &type);
+  Part shuffle(Instruction inst, const SpvType &type);
+  Part extract(Instruction inst, const SpvType &type);
+  Part insert(Instruction inst, const SpvType &type);
+
+  Context &ctx_;
+  ArenaVector<SpecConstant> declared_;
+  ArenaVector<const Specialization *> byId_;
+  uint32_t workgroupSize_ = 0;
+};
+
+/// The components of a constant, a null or an undef.
+inline Components componentsOf(Part part) {
+  Components components{};
+  if (auto *known = part.as<ConstantNode>())
+    for (unsigned i = 0; i < known->numComponents; ++i)
+      components[i] = known->components()[i];
+  return components;
+}
+
+} // namespace spirnir::translator

@@ -1,0 +1,98 @@
+// SPIR-V's edges on their way through the IR's tree. An edge leaves its block with the values for
+// its target's phis, and is merged with others wherever IR control flow joins, until one edge
+// stands for every way into the target.
+#pragma once
+
+#include "translate/Context.h"
+
+namespace spirnir::translator {
+
+struct PhiTable;
+struct SwitchCase;
+struct Edge;
+
+/// A block of the function being translated.
+struct Target {
+  const BlockInfo *info;
+  uint32_t id;
+  /// The reachable blocks that branch to it, back edges aside.
+  uint32_t numPredecessors;
+  /// The open constructs that it is the merge or continue target of. It waits for them to close.
+  uint32_t numHolders;
+  /// Those of them that are loops in the IR, so that a jump leads to it.
+  uint32_t numLoopHolders;
+  enum class Progress : uint8_t { Unseen, Searching, Found, Translated } progress;
+  PhiTable *phis;
+  /// A mark for whoever is collecting distinct targets.
+  const void *markedBy;
+  const Edge **joinColumn;
+  /// In the latest switch that leads to it.
+  SwitchCase *switchCase;
+};
+
+/// One of a list of edges, of which exactly one is taken.
+struct Edge {
+  Target *target;
+  /// Says whether this is the one; meaningless when it is alone.
+  Instr *condition;
+  bool negated;
+  /// How many of the target's predecessors it stands for.
+  uint32_t weight;
+  /// For the leaves of the target's phis.
+  Instr **values;
+  Edge *next;
+};
+
+/// An IR block that leads to a join, and the edges that it carries: none if it is unreachable.
+struct Arrival {
+  Block *block;
+  Edge *edges;
+  Arrival *next;
+};
+
+class Edges {
+public:
+  Edges(Context &ctx, const FunctionInfo &function);
+
+  Target &entry() { return targets_[0]; }
+  Target &target(uint32_t id) {
+    return targets_[ctx_.module.blockIndex(id, function_) - function_.firstBlock];
+  }
+
+  /// The edge that leaves a block at the cursor.
+  Edge *depart(const Target &from, Target &to, Instr *condition = nullptr, bool negated = false);
+  /// Merges what arrives at the cursor's block, with phis for values and for which edge it was.
+  Edge *join(const Arrival *arrivals);
+  /// Whether a join has mixed edges to different targets, which makes paths that SPIR-V lacked.
+  bool addedPaths() const { return addedPaths_; }
+
+  /// Makes a loop header's phis at the cursor, with the entry's values, and puts them in the edge.
+  void openLoop(Edge &entry, Block *preheader);
+  /// Gives them their second source. With no back edge, the end of the loop is never reached.
+  void closeLoop(const Edge &entry, const Edge *backEdge, Block *latch);
+  /// Defines the results of the target's OpPhis.
+  void enter(const Edge &edge);
+
+  /// The edge's condition as a value.
+  Instr *conditionOf(const Edge &edge);
+
+private:
+  void countPredecessors();
+  template <class Visit> void forEachSuccessor(const Target &from, Visit visit);
+  PhiTable &phisOf(Target &target);
+  Instr *mergeValue(std::span<const Arrival *const> rows, std::span<const Edge *const> column,
+                    uint32_t leaf);
+  Instr *mergeCondition(std::span<const Arrival *const> rows, std::span<const Edge *const> column);
+
+  Context &ctx_;
+  const FunctionInfo &function_;
+  std::span<Target> targets_;
+  bool addedPaths_ = false;
+};
+
+/// The operands of an OpSwitch that each of its cases takes.
+inline unsigned switchCaseWords(const SpvType &selector) {
+  return selector.shape.bitSize > 32 ? 3 : 2;
+}
+
+} // namespace spirnir::translator

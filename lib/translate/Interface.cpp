@@ -1,0 +1,219 @@
+// Inputs and outputs. A block becomes one variable a member; a built-in gets the mode that its
+// storage class and the stage give it; everything else needs a location.
+#include "ir/BuiltIns.h"
+#include "translate/Context.h"
+
+#include <algorithm>
+
+namespace spirnir::translator {
+namespace {
+
+using Kind = SpvType::Kind;
+
+bool isOutput(const VariableDecl &decl) { return decl.storage == spv::StorageClass::Output; }
+
+InterfaceInfo ioOf(const Member &member) { return member.io ? *member.io : InterfaceInfo(); }
+
+bool hasBuiltIn(const Member &member) { return ioOf(member).builtIn != BuiltIn::None; }
+
+/// Flags that the members of a block carry in place of its variable, and that decide its arraying.
+Flags<IoFlag> flagsFromMembers(const Type *type) {
+  Flags<IoFlag> flags;
+  if (type->is(TypeKind::Struct))
+    for (const Member &member : type->members())
+      flags |= ioOf(member).flags & (IoFlag::Patch | IoFlag::PerPrimitive | IoFlag::PerVertex);
+  return flags;
+}
+
+bool isArrayed(Stage stage, bool output, Flags<IoFlag> flags) {
+  return isArrayedIo(stage, output ? Mode::ShaderOut : Mode::ShaderIn, flags);
+}
+
+/// A member's own decorations, and its block variable's where it has none.
+Qualifiers inherit(const Qualifiers &block, const Member &member) {
+  Qualifiers merged{ioOf(member), block.access, block.relaxedPrecision || member.relaxedPrecision};
+  InterfaceInfo &io = merged.io;
+  io.flags |= block.io.flags;
+  if (io.interpolation == Interpolation::Smooth)
+    io.interpolation = block.io.interpolation;
+  io.stream = std::max(io.stream, block.io.stream);
+  io.index = std::max(io.index, block.io.index);
+  if (io.xfbBuffer == kNone)
+    io.xfbBuffer = block.io.xfbBuffer;
+  if (io.xfbStride == kNone)
+    io.xfbStride = block.io.xfbStride;
+  return merged;
+}
+
+} // namespace
+
+Interface::Interface(Context &ctx) : ctx_(ctx), builtIns_(ctx.scratch), located_(ctx.scratch) {}
+
+Part Interface::declare(const VariableDecl &decl) {
+  if (!decl.pointee)
+    fail("the input or output ", ctx_.describe(decl.id), " needs a type");
+  const SpvType &inner = decl.pointee->withoutArrays();
+  if (!inner.is(Kind::Struct))
+    return declareWhole(decl);
+  const Type *structure = ctx_.types.ir(inner, Flavor::Interface);
+  bool arrayed =
+      isArrayed(ctx_.stage(), isOutput(decl), decl.io.flags | flagsFromMembers(structure));
+  bool holdsBuiltIns = std::ranges::any_of(structure->members(), hasBuiltIn);
+  const SpvType *block = arrayed ? decl.pointee->element : decl.pointee;
+  if (block == &inner && (inner.block || holdsBuiltIns))
+    return splitBlock(decl, inner, arrayed);
+  if (holdsBuiltIns)
+    fail("the block of built-ins ", ctx_.describe(decl.id),
+         arrayed ? " must be one array" : " cannot be an array", " in a ", ctx_.stage(), " shader");
+  return declareWhole(decl);
+}
+
+Part Interface::declareWhole(const VariableDecl &decl) {
+  const Type *type = ctx_.types.ir(*decl.pointee, Flavor::Interface),
+             *inner = type->withoutArrays();
+  Qualifiers qualifiers = decl;
+  qualifiers.io.flags |= flagsFromMembers(inner);
+  if (inner->is(TypeKind::Struct) && inner->isBlock() && inner->length() &&
+      decl.io.location == kNone)
+    qualifiers.io.location = ioOf(inner->members()[0]).location;
+  VariableNode *node = add(decl, qualifiers, type, ctx_.module.name(decl.id));
+  if (decl.initializer)
+    initializeOutput(decl, *node->variable, initializerOf(ctx_, decl), *decl.pointee);
+  return node;
+}
+
+Part Interface::splitBlock(const VariableDecl &decl, const SpvType &block, bool arrayed) {
+  std::span<const Member> members = ctx_.types.ir(block, Flavor::Interface)->members();
+  ctx_.values.expand(members.size());
+  auto *split = ctx_.scratch.make<SplitBlock>(
+      SplitBlock{ctx_.scratch.uninitialized<VariableNode *>(members.size()), arrayed});
+  uint64_t next = decl.io.location;
+  bool warned = false;
+  for (uint32_t i = 0; i < members.size(); ++i) {
+    const Member &member = members[i];
+    Qualifiers qualifiers = inherit(decl, member);
+    uint32_t &location = qualifiers.io.location;
+    if (location != kNone && decl.io.location != kNone && !std::exchange(warned, true))
+      ctx_.warn(
+          decl.inst.offset(),
+          concat("both the block ", ctx_.describe(decl.id), " and its member ", i,
+                 " have a Location (VUID-StandaloneSpirv-Location-04918); the member's counts"));
+    if (location == kNone)
+      location = static_cast<uint32_t>(std::min<uint64_t>(next, kNone));
+    next = uint64_t{location} + member.type->numLocations();
+
+    const Type *type =
+        arrayed ? ctx_.shader.types().array(member.type, decl.pointee->length) : member.type;
+    split->members[i] = add(decl, qualifiers, type, member.name);
+    if (decl.initializer)
+      initializeMember(decl, *split->members[i]->variable, block, i);
+  }
+  auto *node = ctx_.scratch.make<PointerNode>();
+  node->pointer = {.block = split, .access = decl.access};
+  return node;
+}
+
+void Interface::initializeOutput(const VariableDecl &decl, Variable &variable, Part value,
+                                 const SpvType &type) {
+  if (!isOutput(decl) || !initialize(ctx_, variable, value, type))
+    fail("only an output can have an initializer, and only a constant one");
+}
+
+void Interface::initializeMember(const VariableDecl &decl, Variable &variable, const SpvType &block,
+                                 uint32_t index) {
+  Part whole = initializerOf(ctx_, decl);
+  const SpvType &member = block.child(index);
+  if (decl.pointee == &block || whole.is(Node::Kind::Null))
+    return initializeOutput(decl, variable, whole.element(index), member);
+  // The array of blocks is turned inside out, into an array of this one member.
+  SpvType array = *decl.pointee;
+  array.element = &member;
+  ctx_.values.expand(array.length);
+  std::span<Part> vertices = ctx_.scratch.uninitialized<Part>(array.length);
+  for (uint32_t i = 0; i < array.length; ++i)
+    vertices[i] = whole.element(i).element(index);
+  initializeOutput(decl, variable, Part::tree(ctx_.scratch, vertices), array);
+}
+
+VariableNode *Interface::add(const VariableDecl &decl, const Qualifiers &qualifiers,
+                             const Type *type, std::string_view name) {
+  InterfaceInfo io = qualifiers.io;
+  Mode mode = isOutput(decl) ? Mode::ShaderOut : Mode::ShaderIn;
+  if (io.builtIn != BuiltIn::None) {
+    mode = checkBuiltIn(decl, io);
+    if (VariableNode *first = findDuplicate(decl, io.builtIn, mode, type))
+      return first;
+  } else if (io.location == kNone) {
+    fail(ctx_.describe(decl.id),
+         " has no Location, which every input and output but a built-in needs");
+  }
+
+  // A subgroup size that the options fix is a constant like any other.
+  bool isFixed = io.builtIn == BuiltIn::SubgroupSize && ctx_.options.subgroupSize &&
+                 type->is(TypeKind::Scalar) && type->bitSize() == 32;
+  Variable *variable = ctx_.shader.createVariable(isFixed ? Mode::ShaderTemp : mode, type, name);
+  variable->setRelaxedPrecision(qualifiers.relaxedPrecision &&
+                                type->withoutArrays()->bitSize() != 1);
+  if (isFixed) {
+    const uint64_t size[] = {ctx_.options.subgroupSize};
+    variable->setInitializer(ctx_.shader.createConstant(size));
+    return makeNode(ctx_, decl, variable);
+  }
+  variable->io() = io;
+  variable->setAccess(qualifiers.access);
+  VariableNode *node = makeNode(ctx_, decl, variable);
+  (io.builtIn == BuiltIn::None ? located_ : builtIns_).push({node, decl.id});
+  return node;
+}
+
+Mode Interface::checkBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
+  Stage stage = ctx_.stage();
+  BuiltIn builtIn = io.builtIn;
+  std::optional<Mode> mode = builtInMode(builtIn, stage, isOutput(decl));
+  if (!mode)
+    fail("the built-in ", builtIn, " on ", ctx_.describe(decl.id), " cannot have storage class ",
+         spv::name(decl.storage), " in a ", stage, " shader");
+  io.location = kNone;
+  if (builtIn == BuiltIn::TessLevelOuter || builtIn == BuiltIn::TessLevelInner)
+    io.flags |= IoFlag::Patch;
+  if (stage == Stage::Vertex && (builtIn == BuiltIn::VertexId || builtIn == BuiltIn::InstanceId))
+    ctx_.warn(decl.inst.offset(),
+              concat("Vulkan does not allow ", builtIn, " on ", ctx_.describe(decl.id),
+                     " in a vertex shader; it counts from zero, where ",
+                     builtIn == BuiltIn::VertexId ? "VertexIndex" : "InstanceIndex",
+                     " includes the draw's base"));
+  if (builtIn == BuiltIn::ViewIndex && stage == Stage::Fragment && ctx_.options.viewIndexIsInput) {
+    io.interpolation = Interpolation::Flat;
+    return Mode::ShaderIn;
+  }
+  return *mode;
+}
+
+VariableNode *Interface::findDuplicate(const VariableDecl &decl, BuiltIn builtIn, Mode mode,
+                                       const Type *type) {
+  for (const Declared &first : builtIns_) {
+    const Variable &variable = *first.node->variable;
+    if (variable.io().builtIn != builtIn || variable.mode() != mode)
+      continue;
+    const Type *known = variable.type();
+    std::string both = concat(describe(first), " and ", ctx_.describe(decl.id),
+                              " are both the built-in ", builtIn);
+    bool sameShape = known == type ||
+                     (known->isValue() && type->isValue() && known->bitSize() == type->bitSize() &&
+                      known->numComponents() == type->numComponents());
+    if (isOutput(decl) || !sameShape)
+      fail(both, ", which an entry point may have only once");
+    ctx_.warn(decl.inst.offset(),
+              both + ", which an entry point may list only once; they are read as one");
+    return first.node;
+  }
+  return nullptr;
+}
+
+std::string Interface::describe(const Declared &declared) const {
+  std::string_view name = declared.node->variable->name();
+  std::string whole = ctx_.describe(declared.id);
+  return name == ctx_.module.name(declared.id) ? whole : concat("member \"", name, "\" of ", whole);
+}
+
+} // namespace spirnir::translator

@@ -1,0 +1,183 @@
+// The public entry: pass 1, then pass 2 over the declarations and what the entry point reaches.
+#include "ir/Cfg.h"
+#include "translate/ExecutionModes.h"
+#include "translate/Handlers.h"
+
+#include <algorithm>
+
+namespace spirnir::translator {
+
+Context::Context(const Module &module, const Options &options, Arena &scratch, Function &entryPoint,
+                 Diagnostics &diagnostics)
+    : module(module), options(options), scratch(scratch), shader(entryPoint.shader()),
+      builder(entryPoint), types(*this), values(*this), variables(*this), functions(*this),
+      diagnostics_(diagnostics) {}
+
+void Context::warn(uint32_t wordOffset, std::string message) {
+  if (options.strict)
+    failWith(std::move(message), wordOffset);
+  // Finding the source line takes a walk over the module.
+  constexpr unsigned kMostWarnings = 100;
+  if (++numWarnings_ > kMostWarnings)
+    return;
+  Diagnostic &warning = diagnostics_.emplace_back();
+  warning.severity = Severity::Warning;
+  warning.message =
+      numWarnings_ == kMostWarnings ? "there are too many warnings to report" : std::move(message);
+  warning.byteOffset = size_t{wordOffset} * 4;
+  module.locate(warning);
+}
+
+namespace {
+
+/// Holds the tables of a module of some 300 IDs, so that most need no allocation besides their IR.
+using TranslatorScratch = Scratch<size_t{32} << 10>;
+
+const EntryPointInfo &selectEntryPoint(const Module &module, const Options &options) {
+  auto matches = [&](const EntryPointInfo &entry) {
+    return (!options.entryPoint || *options.entryPoint == entry.name) &&
+           (!options.stage || *options.stage == entry.stage);
+  };
+  std::span<const EntryPointInfo> entries = module.entryPoints();
+  auto count = std::ranges::count_if(entries, matches);
+  if (count == 1)
+    return *std::ranges::find_if(entries, matches);
+  constexpr size_t kMostListed = 16;
+  std::string known;
+  for (const EntryPointInfo &entry : entries.first(std::min(entries.size(), kMostListed)))
+    known += concat(known.empty() ? "" : ", ", "\"", entry.name, "\" (", entry.stage, ")");
+  fail(count ? "more than one" : "no",
+       " entry point has the name and stage asked for; the module has ", known);
+}
+
+/// A guess from the corpus. Too low costs an allocation; too high, memory.
+size_t expectedIrBytes(const Module &module) {
+  std::span<const FunctionInfo> functions = module.functions();
+  size_t bodyWords = functions.empty() ? 0 : module.numWords() - functions[0].start;
+  size_t declarationWords = module.endOfDeclarations() - module.startOfDeclarations();
+  return 512 + 12 * declarationWords + (module.entryPoints().size() == 1 ? 28 * bodyWords : 0);
+}
+
+void readMemoryModel(Context &ctx, Instruction inst) {
+  auto addressing = inst.as<spv::AddressingModel>(0);
+  auto model = inst.as<spv::MemoryModel>(1);
+  if (addressing != spv::AddressingModel::Logical &&
+      addressing != spv::AddressingModel::PhysicalStorageBuffer64)
+    fail("the addressing model ", spv::describe(addressing), " is not supported");
+  if (model != spv::MemoryModel::Simple && model != spv::MemoryModel::GLSL450 &&
+      model != spv::MemoryModel::Vulkan)
+    fail("the memory model ", spv::describe(model), " is not supported");
+  ctx.shader.setMemoryModel(model == spv::MemoryModel::Vulkan ? MemoryModel::Vulkan
+                                                              : MemoryModel::Glsl450);
+}
+
+void readPreamble(Context &ctx) {
+  ArenaVector<std::string_view> capabilities(ctx.scratch);
+  for (uint32_t offset : ctx.module.preamble()) {
+    Instruction inst = ctx.module.at(offset);
+    ctx.builder.setWordOffset(offset);
+    if (inst.op() == Op::MemoryModel)
+      readMemoryModel(ctx, inst);
+    else if (inst.op() != Op::ExecutionMode && inst.op() != Op::ExecutionModeId)
+      checkSupported(ctx, inst);
+    if (inst.op() != Op::Capability)
+      continue;
+    auto capability = inst.as<spv::Capability>(0);
+    if (capability >= spv::Capability::WorkgroupMemoryExplicitLayoutKHR &&
+        capability <= spv::Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR)
+      ctx.types.allowSharedLayout();
+    capabilities.push(spv::name(capability));
+  }
+  ctx.shader.setCapabilities(capabilities.from(0));
+  ctx.shader.setSpirvVersion(ctx.module.version());
+  ctx.shader.setSubgroupSize(ctx.options.subgroupSize);
+}
+
+void readDeclarations(Context &ctx, Constants &constants) {
+  const Module &module = ctx.module;
+  for (uint32_t offset = module.startOfDeclarations(); offset < module.endOfDeclarations();) {
+    Instruction inst = module.at(offset);
+    ctx.builder.setWordOffset(offset);
+    offset = inst.endOffset();
+    Op op = inst.op();
+    if (op == Op::Variable || op == Op::UntypedVariableKHR)
+      ctx.variables.note(inst);
+    else if (op == Op::Line || op == Op::NoLine || op == Op::Nop ||
+             ((op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR) && isIgnorable(ctx, inst)))
+      continue;
+    else if (!constants.declare(inst) && !ctx.types.declare(inst))
+      fail(spv::name(op), " is not supported outside a function");
+  }
+  ctx.shader.setSpecConstants(constants.specConstants());
+}
+
+/// These are known only once every function has said which variables it uses.
+void prependLateInitializers(Context &ctx) {
+  Function &entry = *ctx.shader.entryPoint();
+  Function &prelude = *ctx.shader.createFunction("initialize_globals");
+  ctx.builder = Builder(prelude);
+  ctx.values.enterFunction();
+  ctx.variables.storeLateInitializers();
+  Builder(entry, Cursor::atStart(entry.startBlock())).call(&prelude, {});
+}
+
+void translateEntryPoint(Context &ctx, const EntryPointInfo &entry) {
+  readPreamble(ctx);
+  Constants constants(ctx);
+  readDeclarations(ctx, constants);
+  translateExecutionModes(ctx, constants, entry.function());
+  ctx.builder.setWordOffset(entry.inst.offset());
+  for (uint32_t operand = entry.firstInterfaceOperand(); entry.inst.has(operand); ++operand)
+    ctx.variables.declareGlobal(entry.inst[operand], /*listed=*/true);
+  ctx.functions.translateFrom(entry.function());
+  if (ctx.variables.hasLateInitializers())
+    prependLateInitializers(ctx);
+  ctx.variables.finish();
+}
+
+ShaderPtr translateModule(const Module &module, const Options &options, Arena &scratch,
+                          Diagnostics &diagnostics) {
+  const EntryPointInfo &entry = selectEntryPoint(module, options);
+  ShaderPtr shader =
+      Shader::create(entry.stage, entry.name, options.limits, expectedIrBytes(module));
+  Context ctx(module, options, scratch, *shader->createFunction(entry.name), diagnostics);
+  try {
+    translateEntryPoint(ctx, entry);
+  } catch (Failure &failure) {
+    if (!failure.diagnostic.byteOffset)
+      failure.diagnostic.byteOffset = size_t{ctx.builder.wordOffset()} * 4;
+    module.locate(failure.diagnostic);
+    throw;
+  }
+  return shader;
+}
+
+} // namespace
+} // namespace spirnir::translator
+
+namespace spirnir {
+
+ShaderPtr translate(std::span<const std::byte> bytes, const Options &options,
+                    Diagnostics &diagnostics) {
+  ShaderPtr shader;
+  guarded(diagnostics, [&] {
+    translator::TranslatorScratch scratch(options.limits.memoryBytes);
+    translator::Module module(bytes, options.limits, scratch);
+    shader = translator::translateModule(module, options, scratch, diagnostics);
+  });
+  return shader;
+}
+
+std::vector<EntryPoint> listEntryPoints(std::span<const std::byte> bytes, Diagnostics &diagnostics,
+                                        const Limits &limits) {
+  std::vector<EntryPoint> entries;
+  guarded(diagnostics, [&] {
+    Scratch<> scratch(limits.memoryBytes);
+    translator::Module module(bytes, limits, scratch);
+    for (const translator::EntryPointInfo &entry : module.entryPoints())
+      entries.push_back({std::string(entry.name), entry.stage});
+  });
+  return entries;
+}
+
+} // namespace spirnir

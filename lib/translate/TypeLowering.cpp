@@ -1,0 +1,253 @@
+// Makes the IR type for a SPIR-V type, in the flavor that its memory calls for.
+#include "translate/Context.h"
+
+#include <algorithm>
+
+namespace spirnir::translator {
+namespace {
+
+using Kind = SpvType::Kind;
+
+/// A struct's member while its decorations are read.
+struct MemberDecl : Qualifiers {
+  const char *name = "";
+  uint32_t matrixStride = kNone;
+  std::optional<bool> rowMajor;
+};
+
+class StructReader {
+public:
+  StructReader(Context &ctx, const SpvType &type, std::span<MemberDecl> members)
+      : ctx_(ctx), type_(type), members_(members) {}
+
+  void read(const Decoration &decoration) {
+    if (decoration.member >= members_.size())
+      failWith(concat(ctx_.describe(type_.id), " has no member ", decoration.member),
+               decoration.inst.offset());
+    MemberDecl &member = members_[decoration.member];
+    if (decoration.isMemberName()) {
+      member.name = decoration.inst.string(2).data();
+      return;
+    }
+    switch (decoration.kind()) {
+    case spv::Decoration::Offset:
+      return setOnce(member.io.xfbOffset, decoration.operand(), decoration);
+    case spv::Decoration::OffsetIdEXT:
+      return setOnce(member.io.xfbOffset, ctx_.values.constant(decoration.operand()), decoration);
+    case spv::Decoration::MatrixStride:
+      return setOnce(member.matrixStride, decoration.operand(), decoration);
+    case spv::Decoration::RowMajor:
+    case spv::Decoration::ColMajor: {
+      bool rowMajor = decoration.kind() == spv::Decoration::RowMajor;
+      if (member.rowMajor == !rowMajor)
+        failTwoLayouts(decoration, "RowMajor and ColMajor");
+      member.rowMajor = rowMajor;
+      return;
+    }
+    case spv::Decoration::Binding:
+    case spv::Decoration::DescriptorSet:
+      return ctx_.warn(decoration.inst.offset(),
+                       concat(spv::name(decoration.kind()), " on ", describe(decoration),
+                              " is ignored: only a variable can have it"));
+    default:
+      if (!member.read(decoration))
+        requireHarmless(decoration);
+    }
+  }
+
+private:
+  void setOnce(uint32_t &field, uint64_t value, const Decoration &decoration) const {
+    if (value >= kNone)
+      failWith(concat(spv::name(decoration.kind()), " ", value, " is too large"),
+               decoration.inst.offset());
+    if (field != kNone && field != value)
+      failTwoLayouts(decoration, concat(spv::name(decoration.kind()), " ", value, " and ", field));
+    field = static_cast<uint32_t>(value);
+  }
+  [[noreturn]] void failTwoLayouts(const Decoration &decoration, const std::string &both) const {
+    failWith(concat(describe(decoration), " has two layouts, with ", both,
+                    ": each layout needs a type of its own"),
+             decoration.inst.offset());
+  }
+  std::string describe(const Decoration &decoration) const {
+    return concat("member ", decoration.member, " of ", ctx_.describe(type_.id));
+  }
+
+  Context &ctx_;
+  const SpvType &type_;
+  std::span<MemberDecl> members_;
+};
+
+/// A matrix's layout is on the member that holds it, however many arrays lie between.
+const Type *withMatrixLayout(Context &ctx, const Type *type, uint32_t stride, bool rowMajor) {
+  ArenaVector<const Type *> arrays(ctx.scratch);
+  for (; type->is(TypeKind::Array); type = type->element())
+    arrays.push(type);
+  TypeTable &table = ctx.shader.types();
+  type = table.matrix(Type::get(type->scalarKind(), type->bitSize(), type->element()->length()),
+                      type->length(), stride, rowMajor);
+  while (!arrays.empty()) {
+    const Type *array = arrays.pop();
+    type = table.array(type, array->length(), array->stride());
+  }
+  return type;
+}
+
+/// What the member's layout lacks, or null.
+const char *missingLayout(const MemberDecl &decl, const SpvType &type) {
+  if (decl.io.xfbOffset == kNone)
+    return "has no Offset";
+  const SpvType *inner = &type;
+  for (; inner->isArray(); inner = inner->element)
+    if (!inner->stride)
+      return "has no ArrayStride";
+  if (inner->is(Kind::Matrix) && (decl.matrixStride == kNone || decl.matrixStride == 0))
+    return "has no MatrixStride";
+  return inner->shape.number == Number::Bool ? "is a boolean, which has no size" : nullptr;
+}
+
+} // namespace
+
+Mode Types::modeOf(spv::StorageClass storage, const SpvType *pointee) {
+  using enum spv::StorageClass;
+  switch (storage) {
+  case Function: return Mode::FunctionTemp;
+  case Private: return Mode::ShaderTemp;
+  case Input: return Mode::ShaderIn;
+  case Output: return Mode::ShaderOut;
+  case UniformConstant: {
+    const Type *handle = pointee ? pointee->withoutArrays().simple() : nullptr;
+    return handle && handle->is(TypeKind::Image) ? Mode::Image : Mode::Uniform;
+  }
+  case Uniform: return pointee && pointee->withoutArrays().bufferBlock ? Mode::Ssbo : Mode::Ubo;
+  case StorageBuffer: return Mode::Ssbo;
+  case PushConstant: return Mode::PushConst;
+  case Workgroup: return Mode::Shared;
+  case PhysicalStorageBuffer: return Mode::Global;
+  case TaskPayloadWorkgroupEXT: return Mode::TaskPayload;
+  case RayPayloadKHR: return Mode::RayPayload;
+  case IncomingRayPayloadKHR: return Mode::IncomingRayPayload;
+  case CallableDataKHR: return Mode::CallableData;
+  case IncomingCallableDataKHR: return Mode::IncomingCallableData;
+  case HitAttributeKHR: return Mode::RayHitAttrib;
+  case ShaderRecordBufferKHR: return Mode::ShaderRecord;
+  case HitObjectAttributeNV:
+  case HitObjectAttributeEXT: return Mode::HitObjectAttrib;
+  case TileImageEXT: return Mode::TileImage;
+  default: fail("the storage class ", spv::describe(storage), " is not supported here");
+  }
+}
+
+Mode Types::modeOf(const SpvType &type) const {
+  if (type.is(Kind::Pointer))
+    return modeOf(type.storage, type.element);
+  return type.is(Kind::Stored) ? Mode::FunctionTemp
+                               : modeOf(spv::StorageClass::UniformConstant, &type);
+}
+
+const Type *Types::pointee(const SpvType &type) {
+  if (!type.is(Kind::Pointer))
+    return type.simple();
+  return type.element ? ir(*type.element, modeOf(type))
+                      : ctx_.shader.types().opaque(TypeKind::Void);
+}
+
+Flavor Types::flavorOf(const SpvType &type, Mode mode) const {
+  switch (mode) {
+  case Mode::ShaderIn:
+  case Mode::ShaderOut:
+  case Mode::SystemValue: return Flavor::Interface;
+  case Mode::Ubo:
+  case Mode::Ssbo:
+  case Mode::PushConst:
+  case Mode::Global:
+  case Mode::ShaderRecord: return Flavor::LaidOut;
+  case Mode::Shared: return sharedLayout_ && type.holdsLayout ? Flavor::LaidOut : Flavor::Bare;
+  default: return Flavor::Bare;
+  }
+}
+
+const Type *Types::build(const SpvType &root, Flavor rootFlavor) {
+  struct Pending {
+    const SpvType *type;
+    Flavor flavor;
+    uint32_t nextChild;
+  };
+  Scratch<512> scratch(ctx_.options.limits.memoryBytes);
+  ArenaVector<Pending> stack(scratch);
+  stack.push({&root, rootFlavor, 0});
+  const Type *built = nullptr;
+  while (!stack.empty()) {
+    auto [type, flavor, next] = stack.back();
+    bool isPointer = type->is(Kind::Pointer);
+    bool isOpaquePointer = isPointer && (!type->element || modeOf(*type) == Mode::Global);
+    uint32_t numChildren =
+        type->is(Kind::Struct) ? type->length : type->element && !isOpaquePointer;
+    if (next == numChildren) {
+      built = type->ir[static_cast<size_t>(flavor)] = buildFromChildren(*type, flavor);
+      stack.pop();
+      continue;
+    }
+    ++stack.back().nextChild;
+    const SpvType &child = type->child(next);
+    Flavor childFlavor = isPointer ? flavorOf(child, modeOf(*type)) : flavor;
+    if (!child.ir[static_cast<size_t>(childFlavor)])
+      stack.push({&child, childFlavor, 0});
+  }
+  return built;
+}
+
+const Type *Types::buildFromChildren(const SpvType &type, Flavor flavor) {
+  TypeTable &table = ctx_.shader.types();
+  bool laidOut = flavor == Flavor::LaidOut;
+  switch (type.kind) {
+  case Kind::Matrix: return table.matrix(type.element->simple(), type.length);
+  case Kind::LongVector:
+    return table.array(type.element->simple(), type.length,
+                       laidOut ? type.element->shape.bitSize / 8 : 0);
+  case Kind::Array:
+  case Kind::RuntimeArray:
+    return table.array(ir(*type.element, flavor), type.length, laidOut ? type.stride : 0);
+  case Kind::Struct: return buildStruct(type, flavor);
+  case Kind::Pointer: {
+    Mode mode = modeOf(type);
+    return table.pointer(mode, mode == Mode::Global ? nullptr : pointee(type));
+  }
+  default: fail("no memory can be of type ", ctx_.describe(type.id));
+  }
+}
+
+const Type *Types::buildStruct(const SpvType &type, Flavor flavor) {
+  Scratch<2048> scratch(ctx_.options.limits.memoryBytes);
+  std::span<MemberDecl> decls = scratch.filled<MemberDecl>(type.length);
+  StructReader reader(ctx_, type, decls);
+  for (const Decoration *at = ctx_.module.decorations(type.id); at; at = at->next)
+    if (at->member != kNone)
+      reader.read(*at);
+
+  std::span<Member> members = scratch.filled<Member>(type.length);
+  for (uint32_t i = 0; i < type.length; ++i) {
+    const MemberDecl &decl = decls[i];
+    const SpvType &declared = *type.members[i];
+    const SpvType &inner = declared.withoutArrays();
+    Member &member = members[i];
+    member.name = decl.name;
+    member.type = ir(declared, flavor);
+    member.relaxedPrecision = decl.relaxedPrecision && inner.shape.number != Number::Bool;
+    if (flavor == Flavor::Interface)
+      member.io = &decl.io;
+    if (flavor != Flavor::LaidOut)
+      continue;
+    if (const char *missing = missingLayout(decl, declared))
+      fail("member ", i, " of ", ctx_.describe(type.id),
+           " is in memory with an explicit layout, but ", missing);
+    member.offset = decl.io.xfbOffset;
+    member.access = decl.access;
+    if (inner.is(Kind::Matrix))
+      member.type = withMatrixLayout(ctx_, member.type, decl.matrixStride, decl.rowMajor == true);
+  }
+  return ctx_.shader.types().structure(ctx_.module.name(type.id), members,
+                                       type.block && flavor != Flavor::Bare);
+}
+
+} // namespace spirnir::translator

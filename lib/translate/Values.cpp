@@ -1,0 +1,316 @@
+#include "ir/Evaluate.h"
+#include "translate/Pointers.h"
+
+#include <algorithm>
+
+namespace spirnir::translator {
+namespace {
+
+using Kind = SpvType::Kind;
+
+/// These describe one result, and not the steps that lead to it.
+constexpr Flags<InstrFlag> kResultOnly =
+    InstrFlag::NonUniform | InstrFlag::NoSignedWrap | InstrFlag::NoUnsignedWrap;
+
+Flags<InstrFlag> fastMathFlags(uint32_t mask) {
+  namespace Bit = spv::FPFastMathMode;
+  using enum InstrFlag;
+  constexpr std::pair<uint32_t, InstrFlag> kFlags[] = {{Bit::NotNaN, NotNaN},
+                                                       {Bit::NotInf, NotInf},
+                                                       {Bit::NSZ, NoSignedZero},
+                                                       {Bit::AllowRecip, AllowRecip},
+                                                       {Bit::AllowContract, AllowContract},
+                                                       {Bit::AllowReassoc, AllowReassoc},
+                                                       {Bit::AllowTransform, AllowTransform}};
+  Flags<InstrFlag> flags = FastMath;
+  for (auto [bit, flag] : kFlags)
+    if (mask & (bit | Bit::Fast))
+      flags |= flag;
+  return flags;
+}
+
+std::string describeShape(Shape shape) {
+  constexpr const char *kNumbers[] = {"", "boolean", "integer", "float", "bfloat16 or FP8 float"};
+  std::string size = shape.bitSize > 1 ? concat(shape.bitSize, "-bit ") : "";
+  std::string number = size + kNumbers[static_cast<size_t>(shape.number)];
+  if (shape.components == 0)
+    return concat("a scalar or vector of ", number, "s");
+  return shape.components == 1 ? concat("one ", number)
+                               : concat("a vector of ", shape.components, " ", number, "s");
+}
+
+unsigned shapeIndex(unsigned bitSize, unsigned numComponents) {
+  unsigned size = bitSize == 1 ? 0 : std::countr_zero(bitSize) - 2;
+  return size * kMaxComponents + numComponents - 1;
+}
+
+} // namespace
+
+Values::Values(Context &ctx) // NOLINT(*-member-init): enterFunction() clears the prologue.
+    : ctx_(ctx), types_(ctx.types), table_(ctx.scratch, ctx.module.bound()), isOpen_(ctx.scratch),
+      expansionBudget_(ctx.options.limits.aggregateElements + uint64_t{ctx.module.numWords()} * 2) {
+  isOpen_.push(false);
+  isOpen_.push(true);
+}
+
+const Value &Values::outOfReach(uint32_t id) {
+  const Value &value = table_[id];
+  if (value.region >= functionRegion_) {
+    usedClosedRegion_ = true;
+    return value;
+  }
+  if (value.type)
+    fail(ctx_.describe(id), " belongs to another function");
+  Instruction definition = ctx_.module.definition(id);
+  bool isVariable = definition.op() == Op::Variable || definition.op() == Op::UntypedVariableKHR;
+  if (!isVariable || definition.offset() >= ctx_.module.endOfDeclarations() ||
+      region_ == kGlobalRegion)
+    fail(ctx_.describe(id), " (", spv::name(definition.op()),
+         ") is not a value, or its definition does not dominate this use");
+  ctx_.variables.declareGlobal(id, /*listed=*/false);
+  return value;
+}
+
+void Values::failShape(uint32_t id, Shape wanted) {
+  if (wanted.number == Number::None)
+    fail("the result of this instruction must be a scalar or a vector");
+  fail(ctx_.describe(id), " must be ", describeShape(wanted));
+}
+
+Instr *Values::uint32(Instruction inst, uint32_t operand) {
+  return ctx_.builder.convert(integer(inst, operand), ScalarKind::Uint, ScalarKind::Uint, 32);
+}
+
+Part Values::ofType(Instruction inst, uint32_t operand, const SpvType &type) {
+  const Value &value = (*this)[inst[operand]];
+  if (value.type != &type && !types_.match(*value.type, type))
+    fail(ctx_.describe(inst[operand]), " must be of type ", ctx_.describe(type.id));
+  return value.part;
+}
+
+uint64_t Values::constant(uint32_t id) {
+  const Value &value = table_[id];
+  if (value.region == kGlobalRegion && value.type->is(Kind::Scalar) &&
+      value.type->shape.number <= Number::Integer) {
+    auto *known = value.part.as<ConstantNode>();
+    return known ? known->components()[0] : 0;
+  }
+  fail(ctx_.describe(id), " must be an integer constant that has been declared by now");
+}
+
+void Values::decorateResult(const Decoration *decorations) {
+  Flags<InstrFlag> flags;
+  for (const Decoration *at = decorations; at; at = at->next) {
+    if (at->member != kNone)
+      failWith("only a struct type has members", at->inst.offset());
+    switch (at->kind()) {
+    case spv::Decoration::RelaxedPrecision: flags |= InstrFlag::RelaxedPrecision; break;
+    case spv::Decoration::NonUniform: flags |= InstrFlag::NonUniform; break;
+    case spv::Decoration::NoContraction: flags |= InstrFlag::Exact; break;
+    case spv::Decoration::NoSignedWrap: flags |= InstrFlag::NoSignedWrap; break;
+    case spv::Decoration::NoUnsignedWrap: flags |= InstrFlag::NoUnsignedWrap; break;
+    case spv::Decoration::FPFastMathMode: flags |= fastMathFlags(at->operand()); break;
+    case spv::Decoration::FPRoundingMode:
+    case spv::Decoration::SaturatedToLargestFloat8NormalConversionEXT:
+      break; // Conversions read these.
+    default:
+      // Pointers read their access qualifiers themselves.
+      if (!Qualifiers().read(*at))
+        requireHarmless(*at);
+    }
+  }
+  resultFlags_ = flags;
+  ctx_.builder.setAluFlags(flags.without(kResultOnly));
+}
+
+void Values::clearResultDecorations() {
+  resultFlags_ = {};
+  ctx_.builder.setAluFlags({});
+}
+
+const Decoration *Values::resultDecoration(Instruction inst, spv::Decoration kind) const {
+  for (const Decoration *at = ctx_.module.decorations(inst[1]); at; at = at->next)
+    if (at->member == kNone && at->kind() == kind)
+      return at;
+  return nullptr;
+}
+
+void Values::define(Instruction inst, Part part, Flags<Access> access) {
+  const SpvType &type = types_.result(inst);
+  if (part.isInstr())
+    define(inst, part.instr(), access);
+  else
+    table_[inst[1]] = {part, &type, region_, access};
+}
+
+Instr *Values::conform(Instruction inst, const SpvType &type, Instr *value) {
+  if (!type.isLeaf() || !type.shape.fits(value))
+    fail("the result type ", ctx_.describe(inst[0]), " does not fit the result, which has ",
+         value->numComponents(), " components of ", value->bitSize(), " bits");
+  if (type.shape.number == Number::None && !isa<DerefInstr>(value))
+    value = ctx_.builder.derefCast(value, types_.modeOf(type), types_.pointee(type));
+  return resultFlags_.empty() ? value : qualify(value);
+}
+
+/// Puts the result's decorations on its value, or on a copy if other results share that value.
+Instr *Values::qualify(Instr *value) {
+  auto *alu = dyn_cast<AluInstr>(value);
+  auto *deref = dyn_cast<DerefInstr>(value);
+  bool isNew = value->wordOffset() == ctx_.builder.wordOffset() && !isa<LoadConstInstr>(value) &&
+               !isa<UndefInstr>(value) && !(deref && deref->derefKind() == DerefKind::Var);
+  Flags<InstrFlag> flags = resultFlags_;
+  if (!isNew || !(alu || isa<IntrinsicInstr>(value)))
+    flags = flags & (InstrFlag::NonUniform | InstrFlag::RelaxedPrecision);
+  // On a comparison, precision is that of the operands; other booleans and pointers have none.
+  bool hasPrecision = value->bitSize() > 1 || (alu && isNew && alu->src(0)->bitSize() > 1);
+  if (!hasPrecision || deref) {
+    flags = flags.without(InstrFlag::RelaxedPrecision);
+    if (isNew)
+      value->setFlags(value->flags().without(InstrFlag::RelaxedPrecision));
+  }
+  if (flags.without(value->flags()).empty())
+    return value;
+  if (!isNew && deref)
+    value = ctx_.builder.derefLike(deref, deref->numSrcs() > 0 ? deref->src(0) : nullptr,
+                                   deref->numSrcs() > 1 ? deref->src(1) : nullptr);
+  else if (!isNew)
+    value = ctx_.builder.mov(value);
+  value->setFlags(value->flags() | flags);
+  return value;
+}
+
+void Values::expand(uint64_t elements) {
+  if (elements > expansionBudget_)
+    failLimit("taking arrays and structs apart", "aggregate-elements",
+              ctx_.options.limits.aggregateElements);
+  expansionBudget_ -= elements;
+}
+
+template <class Make> auto *Values::inPrologue(uint32_t wordOffset, Make make) {
+  Function &function = ctx_.builder.function();
+  Builder builder(function, prologue_.last ? Cursor::after(prologue_.last)
+                                           : Cursor::atStart(function.startBlock()));
+  builder.setWordOffset(wordOffset);
+  auto *instr = make(builder);
+  prologue_.last = instr;
+  return instr;
+}
+
+Instr *Values::imm(uint64_t value, unsigned bitSize) {
+  return scalar(value, bitSize, ctx_.builder.wordOffset());
+}
+
+Instr *Values::scalar(uint64_t value, unsigned bitSize, uint32_t wordOffset) {
+  auto make = [&](Builder &builder) { return builder.immInt(value, bitSize); };
+  if (bitSize != 32 || value >= kSmallNumbers)
+    return inPrologue(wordOffset, make);
+  Instr *&known = prologue_.smallNumbers[value];
+  return known ? known : known = inPrologue(wordOffset, make);
+}
+
+Instr *Values::immFloat(double value, unsigned bitSize) {
+  return imm(encodeFloat(value, bitSize), bitSize);
+}
+
+Instr *Values::zero(unsigned bitSize, unsigned numComponents) {
+  if (bitSize == 32 && numComponents == 1)
+    return imm(0);
+  Instr *&known = prologue_.zeros[shapeIndex(bitSize, numComponents)];
+  constexpr uint64_t kZeros[kMaxComponents] = {};
+  return known ? known : known = inPrologue(ctx_.builder.wordOffset(), [&](Builder &builder) {
+                           return builder.constant(bitSize, {kZeros, numComponents});
+                         });
+}
+
+Instr *Values::undef(unsigned bitSize, unsigned numComponents) {
+  Instr *&known = prologue_.undefs[shapeIndex(bitSize, numComponents)];
+  return known ? known : known = inPrologue(ctx_.builder.wordOffset(), [&](Builder &builder) {
+                           return builder.undef(bitSize, numComponents);
+                         });
+}
+
+DerefInstr *Values::derefOf(VariableNode &node) {
+  if (node.function != &ctx_.builder.function()) {
+    node.function = &ctx_.builder.function();
+    node.deref =
+        inPrologue(node.offset, [&](Builder &builder) { return builder.derefVar(node.variable); });
+  }
+  return node.deref;
+}
+
+DerefInstr *Values::local(const Type *type, std::string_view name) {
+  Variable *variable = ctx_.shader.createLocal(ctx_.builder.function(), type, name);
+  return inPrologue(ctx_.builder.wordOffset(),
+                    [&](Builder &builder) { return builder.derefVar(variable); });
+}
+
+Instr *Values::materialize(ConstantNode &constant) {
+  if (constant.function != &ctx_.builder.function()) {
+    constant.function = &ctx_.builder.function();
+    constant.instr = constant.numComponents == 1
+                         ? scalar(constant.components()[0], constant.bitSize, constant.offset)
+                         : inPrologue(constant.offset, [&](Builder &builder) {
+                             return builder.constant(constant.bitSize, constant.components());
+                           });
+  }
+  return constant.instr;
+}
+
+Instr *Values::leaf(Part part, const SpvType &type) {
+  auto *constant = part.as<ConstantNode>();
+  Instr *value = part.isInstr() ? part.instr()
+                 : constant     ? materialize(*constant)
+                                : materialize(part, type);
+  if (!type.isLeaf() || !type.shape.fits(value))
+    fail("a value does not fit its type ", ctx_.describe(type.id));
+  if (type.shape.number == Number::None && !isa<DerefInstr>(value))
+    value = ctx_.builder.derefCast(value, types_.modeOf(type), types_.pointee(type));
+  return value;
+}
+
+Instr *Values::materialize(Part part, const SpvType &type) {
+  if (!type.isLeaf())
+    fail("a value of type ", ctx_.describe(type.id), " cannot be used here");
+  if (type.is(Kind::Stored))
+    return materializeStored(part, type);
+  switch (part.node()->kind) {
+  case Node::Kind::Null: return zero(type.shape.bitSize, type.shape.components);
+  case Node::Kind::Undef: return undef(type.shape.bitSize, type.shape.components);
+  case Node::Kind::Variable: return derefOf(*part.as<VariableNode>());
+  case Node::Kind::Pointer: return toDeref(ctx_, part.as<PointerNode>()->pointer);
+  case Node::Kind::TexelPointer: fail("a texel pointer can be used only by an atomic instruction");
+  case Node::Kind::SampledImage:
+    fail("the result of OpSampledImage can be used only by an image instruction");
+  default: fail("a value does not fit its type ", ctx_.describe(type.id));
+  }
+}
+
+/// A constant cooperative matrix is a splat of one scalar.
+Instr *Values::materializeStored(Part part, const SpvType &type) {
+  DerefInstr *storage = local(type.simple(), "");
+  if (part.is(Node::Kind::Undef))
+    return storage;
+  if (!type.simple()->is(TypeKind::CooperativeMatrix) || !type.element)
+    fail("a value of type ", ctx_.describe(type.id), " cannot be a constant");
+  ctx_.builder.intrinsic(Intrinsic::cmat_construct,
+                         {storage, leaf(part.element(0), *type.element)});
+  return storage;
+}
+
+void Values::enterFunction() {
+  if (region_ != kGlobalRegion)
+    isOpen_[region_] = false;
+  openRegion();
+  functionRegion_ = region_;
+  usedClosedRegion_ = false;
+  prologue_ = {};
+}
+
+uint32_t Values::openRegion() {
+  isOpen_.push(true);
+  return std::exchange(region_, static_cast<uint32_t>(isOpen_.size() - 1));
+}
+
+void Values::closeRegion(uint32_t outer) { isOpen_[std::exchange(region_, outer)] = false; }
+
+} // namespace spirnir::translator
