@@ -1,0 +1,180 @@
+// Sends each instruction to its writer, and writes calls and the intrinsics of single stages.
+#include "emit/Instructions.h"
+#include "emit/RayTracing.h"
+#include "support/Failure.h"
+
+namespace spirnir::emit {
+namespace {
+
+Op plainOpcode(Intrinsic op) {
+  switch (op) {
+#define SPIRNIR_PLAIN(intrinsic, opcode)                                                           \
+  case Intrinsic::intrinsic: return Op::opcode;
+#include "spirv/Opcodes.def"
+  default: return Op::Nop;
+  }
+}
+
+/// The stages that have an intrinsic; none for all.
+Flags<Stage> stagesWith(Intrinsic op) {
+  using enum Intrinsic;
+  switch (op) {
+  case interp_deref_at_centroid:
+  case interp_deref_at_sample:
+  case interp_deref_at_offset:
+  case interp_deref_at_vertex:
+  case load_tile_color:
+  case load_tile_depth:
+  case load_tile_stencil:
+  case terminate:
+  case demote:
+  case is_helper_invocation:
+  case begin_invocation_interlock:
+  case end_invocation_interlock: return Stage::Fragment;
+  case ddx:
+  case ddy:
+  case ddx_fine:
+  case ddy_fine:
+  case ddx_coarse:
+  case ddy_coarse: return Stage::Fragment | Stage::Compute | Stage::Task | Stage::Mesh;
+  case emit_vertex:
+  case end_primitive: return Stage::Geometry;
+  case set_vertex_and_primitive_count: return Stage::Mesh;
+  case launch_mesh_workgroups:
+  case launch_mesh_workgroups_with_payload_deref: return Stage::Task;
+  case trace_ray: return Stage::RayGen | Stage::ClosestHit | Stage::Miss;
+  case execute_callable: return Stage::RayGen | Stage::ClosestHit | Stage::Miss | Stage::Callable;
+  case report_ray_intersection: return Stage::Intersection;
+  case ignore_ray_intersection:
+  case terminate_ray: return Stage::AnyHit;
+  default: return {};
+  }
+}
+
+Value interpolate(Body &body, const IntrinsicInstr &instr, std::string_view set, Word which) {
+  Args args{pointerTo(body, *instr.deref())};
+  if (instr.numSrcs() > 1)
+    args.push_back(body.src(instr, 1));
+  return body.extended(set, which, body.typeOf(instr), args);
+}
+
+Value interpolate(Body &body, const IntrinsicInstr &instr, spv::Glsl which) {
+  return interpolate(body, instr, "GLSL.std.450", body.capabilities.use(which));
+}
+
+Value writeStreamOp(Body &body, const IntrinsicInstr &instr, Op firstStream, Op anyStream) {
+  if (uint32_t stream = instr.attr(Attr::Stream))
+    body.effect(anyStream, {body.uint(stream)});
+  else
+    body.effect(firstStream, {});
+  return {};
+}
+
+Value launchMeshWorkgroups(Body &body, const IntrinsicInstr &instr) {
+  Value count = body.src(instr, 0);
+  Args args{body.component(count, 0), body.component(count, 1), body.component(count, 2)};
+  if (instr.numSrcs() > 1)
+    args.push_back(pointerTo(body, *instr.deref(1)));
+  body.effect(Op::EmitMeshTasksEXT, args);
+  return {};
+}
+
+Value readClock(Body &body, Scope scope) {
+  if (scope > Scope::Subgroup || body.capabilities.permits(Capability::ShaderClockKHR))
+    return body.op(Op::ReadClockKHR, kUintPair,
+                   {scopeOf(body, scope > Scope::Subgroup ? Scope::Device : Scope::Subgroup)});
+  Value time =
+      body.extended("SPV_AMD_gcn_shader", spv::AmdGcnShader::TimeAMD, {Kind::Uint, 64}, {});
+  return body.op(Op::Bitcast, kUintPair, {time});
+}
+
+Written writeStageIntrinsic(Body &body, const IntrinsicInstr &instr) {
+  using enum Intrinsic;
+  switch (instr.op()) {
+  case load_param: return body.param(instr.attr(Attr::ParamIndex));
+  case interp_deref_at_centroid: return interpolate(body, instr, spv::Glsl::InterpolateAtCentroid);
+  case interp_deref_at_sample: return interpolate(body, instr, spv::Glsl::InterpolateAtSample);
+  case interp_deref_at_offset: return interpolate(body, instr, spv::Glsl::InterpolateAtOffset);
+  case interp_deref_at_vertex:
+    return interpolate(body, instr, "SPV_AMD_shader_explicit_vertex_parameter",
+                       spv::AmdShaderExplicitVertexParameter::InterpolateAtVertexAMD);
+  case terminate:
+    return writePlain(body, instr, body.module.isAtLeast(6) ? Op::TerminateInvocation : Op::Kill);
+  case emit_vertex: return writeStreamOp(body, instr, Op::EmitVertex, Op::EmitStreamVertex);
+  case end_primitive: return writeStreamOp(body, instr, Op::EndPrimitive, Op::EndStreamPrimitive);
+  case launch_mesh_workgroups:
+  case launch_mesh_workgroups_with_payload_deref: return launchMeshWorkgroups(body, instr);
+  case shader_clock: return readClock(body, instr.attr<Scope>(Attr::MemoryScope));
+  case is_helper_invocation:
+    // The opcode is not in the core of 1.6, as its capability is.
+    body.capabilities.requireExtension("SPV_EXT_demote_to_helper_invocation");
+    return std::nullopt;
+  default: return std::nullopt;
+  }
+}
+
+Value writeIntrinsic(Body &body, const IntrinsicInstr &instr) {
+  if (info(instr.op()).lowered)
+    fail("SPIR-V has nothing like the lowered intrinsic ", instr.op());
+  Stage stage = body.context.shader.stage();
+  if (Flags<Stage> stages = stagesWith(instr.op()); !stages.empty() && !stages.has(stage))
+    fail("SPIR-V has no ", instr.op(), " in a ", stage, " shader");
+  for (auto write :
+       {writeMemoryIntrinsic, writeStageIntrinsic, writeSynchronization, writeImageIntrinsic,
+        writeSubgroupIntrinsic, writeRayIntrinsic, writeCooperativeMatrixIntrinsic})
+    if (Written result = write(body, instr))
+      return *result;
+  if (Op op = plainOpcode(instr.op()); op != Op::Nop)
+    return writePlain(body, instr, inDialect(op, body.capabilities));
+  fail("SPIR-V has no instruction for ", instr.op());
+}
+
+void writeCall(Body &body, const CallInstr &call) {
+  if (call.isClosure())
+    return;
+  Args args{body.context.functions[call.callee()->index()]};
+  for (unsigned i = 0; i < call.numSrcs(); ++i) {
+    ValueType type = body.typeOfParam(*call.callee(), i);
+    const auto *deref = dyn_cast<DerefInstr>(call.src(i));
+    if (type.isPointer() && type.mode == Mode::Shared &&
+        body.capabilities.declared(Capability::VariablePointers))
+      body.types.requireVariablePointers(type.mode);
+    args.push_back(deref ? body.convert(pointerForAccess(body, *deref, {}), type)
+                         : body.get(call.src(i), type));
+  }
+  body.op(Op::FunctionCall, body.module.unique(Op::TypeVoid, 0, {}), args);
+}
+
+} // namespace
+
+Value writePlain(Body &body, const IntrinsicInstr &instr, Op op, Args args) {
+  for (unsigned i = 0; i < instr.numSrcs(); ++i) {
+    if (info(instr.op()).srcs[i].kind != Operand::Kind::Deref)
+      args.push_back(body.src(instr, i));
+    else if (instr.deref(i)->type()->is(TypeKind::AccelerationStructure))
+      args.push_back(loadHandle(body, *instr.deref(i), instr.flags().has(InstrFlag::NonUniform)));
+    else
+      args.push_back(pointerTo(body, *instr.deref(i)));
+  }
+  if (instr.hasResult())
+    return body.op(op, body.typeOf(instr), args);
+  body.effect(op, args);
+  return {};
+}
+
+void writeInstr(Body &body, const Instr &instr) {
+  body.startInstr();
+  switch (instr.kind()) {
+  case InstrKind::Alu: return body.define(instr, writeAlu(body, *cast<AluInstr>(&instr)));
+  case InstrKind::Deref: return writeDeref(body, *cast<DerefInstr>(&instr));
+  case InstrKind::Tex: return body.define(instr, writeTex(body, *cast<TexInstr>(&instr)));
+  case InstrKind::Call: return writeCall(body, *cast<CallInstr>(&instr));
+  case InstrKind::Intrinsic:
+    if (Value result = writeIntrinsic(body, *cast<IntrinsicInstr>(&instr)); result.id)
+      body.define(instr, result);
+    return;
+  default: return;
+  }
+}
+
+} // namespace spirnir::emit
