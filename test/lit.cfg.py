@@ -42,6 +42,7 @@ if config.sanitizers:
         config.environment[variable] = "abort_on_error=1"
 
 config.substitutions += [
+    ("%each-refused", "sh %{src}/test/Inputs/each-refused.sh %s %t"),
     ("%python", shlex.quote(sys.executable)),
     ("%{src}", config.source_dir),
     ("%{build}", config.build_dir),

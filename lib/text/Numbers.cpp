@@ -68,7 +68,8 @@ bool appendFloat(std::string &out, uint64_t bits, unsigned bitSize) {
   if (bitSize == 32)
     append(out, static_cast<float>(number), format);
   else
-    append(out, bitSize == 16 ? shortestHalf(bits) : number, format);
+    append(out, bitSize == 16 && number != std::trunc(number) ? shortestHalf(bits) : number,
+           format);
   if (out.find_first_of(".ei", start) == std::string::npos)
     out += ".0";
   return true;

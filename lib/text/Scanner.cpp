@@ -188,7 +188,7 @@ uint64_t Scanner::literal(unsigned bitSize, std::optional<ScalarKind> kind) {
     expected("a number");
   std::optional<uint64_t> bits = readLiteral(spelling, bitSize, kind);
   if (!bits)
-    failAt(at_, excerpt(spelling), " is not a ", bitSize, "-bit ",
+    failAt(at_, excerpt(spelling), " is no ", bitSize, "-bit ",
            kind ? spirnir::name(*kind) : "value");
   advance(spelling.size());
   return *bits;

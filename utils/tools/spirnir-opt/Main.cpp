@@ -1,5 +1,7 @@
 /// spirnir-opt: IR text in, passes, IR text out.
 
+#include "OpReference.h"
+
 #include "passes/Registry.h"
 #include "support/Failure.h"
 #include "tool/ColorFlag.h"
@@ -28,6 +30,8 @@ cl::opt<std::string> passes("passes", cl::desc("Run these passes and pipelines")
                             cl::value_desc("A,B"), cl::cat(optionCategory()));
 cl::opt<bool> listPasses("list-passes", cl::desc("List the passes and pipelines, and exit"),
                          cl::cat(optionCategory()));
+cl::opt<bool> listOps("list-ops", cl::desc("List the ALU ops and intrinsics, and exit"),
+                      cl::cat(optionCategory()));
 cl::opt<bool> printAfterAll("print-after-all",
                             cl::desc("Print the IR to standard error after each pass"),
                             cl::cat(optionCategory()));
@@ -107,8 +111,8 @@ Error transform(Shader &shader, Instrumentation &instrumentation) {
 }
 
 Error run() {
-  if (listPasses)
-    return writeFile(outputPath, passTable());
+  if (listPasses || listOps)
+    return writeFile(outputPath, listOps ? opReference() : passTable());
   if (Error error = checkPassNames(passes))
     return error;
   llvm::Expected<Limits> limits = limitsFromFlags();

@@ -1,0 +1,129 @@
+#include "OpReference.h"
+
+#include "spirnir/Ops.h"
+#include "support/Failure.h"
+
+namespace spirnir::tool {
+namespace {
+
+constexpr std::string_view kIntroduction = R"(# ALU ops and intrinsics
+
+This page is the output of `spirnir-opt --list-ops`. To change it, edit `AluOps.def`, `Intrinsics.def`
+or `Attrs.def` in `include/spirnir`, and run `spirnir-opt --list-ops -o docs/ops.md`.
+
+An operand is a kind, a bit size and a component count, as in `f32x2`. The kinds are `f` (float), `i`
+(signed), `u` (unsigned), `b` (boolean), `x` (any bits) and `deref`. Within one instruction, the
+operands that show no size all have the same size, and those that show no count the same count. A `*`
+is free of the other operands.
+
+| Property | Meaning |
+|---|---|
+| commutative | The first two sources can change places. |
+| pure | The result depends on the sources alone. |
+| reads | It has no effect, so it can go when unused, but its result depends on where it stands. |
+| effect | It must stay. |
+| convergent | Other invocations take part, so it is never moved or merged across control flow. |
+| lowered | Only a lowering pass makes it. |
+)";
+
+constexpr std::string_view kAluMeanings[] = {
+#define SPIRNIR_ALU(id, result, srcs, properties, meaning) meaning,
+#include "spirnir/AluOps.def"
+};
+constexpr std::string_view kIntrinsicMeanings[] = {
+#define SPIRNIR_INTRINSIC(id, result, srcs, attrs, properties, meaning) meaning,
+#include "spirnir/Intrinsics.def"
+};
+
+std::string code(std::string_view text) { return text.empty() ? "" : concat("`", text, "`"); }
+
+std::string spell(Operand operand) {
+  static constexpr std::string_view kKinds[] = {"", "x", "b", "i", "u", "f", "deref"};
+  std::string text(kKinds[static_cast<size_t>(operand.kind)]);
+  if (operand.kind == Operand::Kind::Deref)
+    return text;
+  auto amount = [](uint8_t count) { return count == Operand::kFree ? "*" : concat(count); };
+  if (operand.bitSize != Operand::kShared && operand.kind != Operand::Kind::Bool)
+    text += amount(operand.bitSize);
+  return operand.components == Operand::kShared ? text : text + "x" + amount(operand.components);
+}
+
+std::string spell(Attr attr) { return std::string(name(attr)); }
+std::string spell(std::string_view name) { return std::string(name); }
+
+template <class T> std::string codeList(std::span<const T> items) {
+  std::string text;
+  for (const T &item : items)
+    text += (text.empty() ? "" : ", ") + spell(item);
+  return code(text);
+}
+
+/// With a backslash before whatever Markdown would take for markup.
+std::string prose(std::string_view text) {
+  std::string out;
+  for (char c : text)
+    out.append(c == '|' || c == '*' || c == '<' ? "\\" : "").push_back(c);
+  return out;
+}
+
+std::string row(std::initializer_list<std::string> cells) {
+  std::string line = "|";
+  for (const std::string &cell : cells)
+    line += cell.empty() ? " |" : " " + cell + " |";
+  return line + '\n';
+}
+
+std::string aluTable() {
+  std::string text = "\n## ALU ops\n\nThe sources are a, b, c and d.\n\n"
+                     "| Op | Result | Sources | Properties | Computes |\n|---|---|---|---|---|\n";
+  for (size_t op = 0; op < std::size(kAluMeanings); ++op) {
+    const AluInfo &entry = info(static_cast<AluOp>(op));
+    text += row({code(EnumNames<AluOp>::all[op]), code(spell(entry.result)),
+                 codeList(std::span(entry.srcs, entry.numSrcs)),
+                 entry.commutative ? "commutative" : "", prose(kAluMeanings[op])});
+  }
+  return text;
+}
+
+std::string intrinsicTable() {
+  std::string text = "\n## Intrinsics\n\n| Intrinsic | Result | Sources | Attributes | Properties "
+                     "| What it does |\n|---|---|---|---|---|---|\n";
+  for (size_t op = 0; op < std::size(kIntrinsicMeanings); ++op) {
+    const IntrinsicInfo &entry = info(static_cast<Intrinsic>(op));
+    const char *order = entry.canReorder ? "pure" : entry.canEliminate ? "reads" : "effect";
+    text += row(
+        {code(EnumNames<Intrinsic>::all[op]), code(spell(entry.result)),
+         codeList(std::span(entry.srcs, entry.numSrcs)),
+         codeList(std::span(entry.attrs, entry.numAttrs)),
+         concat(order, entry.convergent ? ", convergent" : "", entry.lowered ? ", lowered" : ""),
+         prose(kIntrinsicMeanings[op])});
+  }
+  return text;
+}
+
+std::string valuesOf(Attr attr) {
+  const AttrInfo &reading = info(attr);
+  switch (reading.kind) {
+  case AttrInfo::Kind::Number: return "a number";
+  case AttrInfo::Kind::ComponentMask: return "components, such as `xz`";
+  case AttrInfo::Kind::FlagSet: return "any of " + codeList(reading.names);
+  default: return attr == Attr::AluOp ? "an ALU op" : "one of " + codeList(reading.names);
+  }
+}
+
+std::string attributeTable() {
+  std::string text =
+      "\n## Attributes\n\nOne that is left out is zero, the first name, or the empty "
+      "set.\n\n| Attribute | Value |\n|---|---|\n";
+  for (size_t attr = 0; attr < std::size(EnumNames<Attr>::all); ++attr)
+    text += row({code(EnumNames<Attr>::all[attr]), valuesOf(static_cast<Attr>(attr))});
+  return text;
+}
+
+} // namespace
+
+std::string opReference() {
+  return concat(kIntroduction, aluTable(), intrinsicTable(), attributeTable());
+}
+
+} // namespace spirnir::tool
