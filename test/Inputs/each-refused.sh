@@ -6,6 +6,7 @@
 set -eu
 file=$1 folder=$2
 shift 2
+rm -rf "$folder"
 split-file "$file" "$folder"
 cd "$folder"
 touch before after

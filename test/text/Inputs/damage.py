@@ -14,8 +14,8 @@ for _ in range(int(sys.argv[2]) if len(sys.argv) > 2 else 200):
     at = rng.choice(words)
     alike = [tokens[i] for i in words if tokens[i][0].isalpha() == tokens[at][0].isalpha()
              and tokens[i].startswith("%") == tokens[at].startswith("%")]
-    text = "".join(tokens[:at] + rng.choices([[rng.choice(alike)] + tokens[at + 1:], tokens[at + 1:], []],
-                                             weights=[8, 1, 1])[0])
+    endings = [[rng.choice(alike)] + tokens[at + 1:], tokens[at + 1:], []]
+    text = "".join(tokens[:at] + rng.choices(endings, weights=[8, 1, 1])[0])
     result = subprocess.run(["spirnir-opt"], input=text, capture_output=True, text=True)
     if result.returncode == 0:
         accepted += 1

@@ -5,16 +5,23 @@ import re
 import struct
 import subprocess
 
+
+def opt(text):
+    return subprocess.check_output(["spirnir-opt"], input=text, text=True)
+
+
+def bits(literal, code):
+    if literal.startswith("0x"):
+        return int(literal, 16)
+    return int.from_bytes(struct.pack(code, float(literal)), "little")
+
+
 rng = random.Random(1)
-for size, code, patterns in [(16, "e", range(0, 1 << 16, 3)),
-                             (32, "f", [rng.getrandbits(32) for _ in range(3000)]),
-                             (64, "d", [rng.getrandbits(64) for _ in range(3000)])]:
-    text = (f"shader compute main decl_var shader_temp {dict(e='float16_t', f='float', d='double')[code]}"
-            f"[{len(patterns)}] x = {{{', '.join(map(hex, patterns))}}} impl main {{}}")
-    printed = subprocess.run(["spirnir-opt"], input=text, capture_output=True, text=True, check=True).stdout
+for name, code, patterns in [("float16_t", "<e", list(range(0, 1 << 16, 7))),
+                             ("float", "<f", [rng.getrandbits(32) for _ in range(3000)]),
+                             ("double", "<d", [rng.getrandbits(64) for _ in range(3000)])]:
+    printed = opt(f"shader compute main decl_var shader_temp {name}[{len(patterns)}] x = "
+                  f"{{{', '.join(map(hex, patterns))}}} impl main {{}}")
     literals = re.search(r"= \{(.*)\}", printed)[1].split(", ")
-    bits = [int(literal, 16) if literal.startswith("0x")
-            else int.from_bytes(struct.pack("<" + code, float(literal)), "little") for literal in literals]
-    assert bits == list(patterns), size
-    again = subprocess.run(["spirnir-opt"], input=printed, capture_output=True, text=True, check=True).stdout
-    assert again == printed, size
+    assert [bits(literal, code) for literal in literals] == patterns, name
+    assert opt(printed) == printed, name

@@ -40,7 +40,8 @@ def long_chain(n):
 
 
 def long_name(n):
-    return shader(f"decl_var shared int x named {'x' * n}", "".join(f"%{i} = deref_var &x " for i in range(n)))
+    return shader(f"decl_var shared int x named {'x' * n}",
+                  "".join(f"%{i} = deref_var &x " for i in range(n)))
 
 
 for shape, n in [(nested_ifs, 4096), (nested_pointers, 512), (nested_initializer, 512),
