@@ -71,15 +71,14 @@ constexpr auto kSimpleAlu = [] {
   return table;
 }();
 
-/// The shape of a result that must be made of the given kind of number.
+} // namespace
+
 Shape resultShape(Context &ctx, Instruction inst, Number number) {
   Shape shape = ctx.types.result(inst).shape;
   if (shape.number != number)
     fail("this instruction cannot give a result of type ", ctx.describe(inst[0]));
   return shape;
 }
-
-} // namespace
 
 SimpleAlu simpleAlu(Op op) {
   auto index = static_cast<size_t>(op);

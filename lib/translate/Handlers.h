@@ -21,6 +21,8 @@ struct SimpleAlu {
 SimpleAlu simpleAlu(Op op);
 
 // Arithmetic.cpp
+/// Fails unless the result is a scalar or vector of this kind.
+Shape resultShape(Context &ctx, Instruction inst, Number number);
 void translateSimpleAlu(Context &ctx, Instruction inst, SimpleAlu alu);
 void translateShift(Context &ctx, Instruction inst, AluOp op);
 void translateBitField(Context &ctx, Instruction inst, AluOp op);
