@@ -16,13 +16,27 @@ include(SpirnirDependencies)
 include(SpirnirFlags)
 include(SpirnirTargets)
 
-# Each of these folders that has a CMakeLists.txt is built.
-file(GLOB parts CONFIGURE_DEPENDS
-  lib/*/CMakeLists.txt utils/tools/*/CMakeLists.txt utils/*/CMakeLists.txt)
-foreach(part IN LISTS parts)
-  cmake_path(GET part PARENT_PATH folder)
-  add_subdirectory(${folder})
+foreach(library support ir spirv translate text passes emit interpret report capi)
+  add_subdirectory(lib/${library})
 endforeach()
+add_subdirectory(utils/package)
+
+if(SPIRNIR_BUILD_TOOLS OR SPIRNIR_BUILD_LAYER)
+  add_subdirectory(utils/tools/common)
+endif()
+if(SPIRNIR_BUILD_LAYER)
+  add_subdirectory(utils/layer)
+endif()
+
+if(SPIRNIR_BUILD_TOOLS)
+  # Each other folder of utils/ that has a CMakeLists.txt is built.
+  file(GLOB parts CONFIGURE_DEPENDS utils/tools/*/CMakeLists.txt utils/*/CMakeLists.txt)
+  list(FILTER parts EXCLUDE REGEX "/(common|layer|package)/CMakeLists.txt")
+  foreach(part IN LISTS parts)
+    cmake_path(GET part PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endif()
 
 if(SPIRNIR_BUILD_TESTS)
   add_subdirectory(test)

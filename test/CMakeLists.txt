@@ -10,6 +10,9 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(spirnir-lit.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/spirnir-lit @ONLY)
 
 add_subdirectory(unit EXCLUDE_FROM_ALL)
+if(SPIRNIR_BUILD_LAYER)
+  add_subdirectory(layer/client EXCLUDE_FROM_ALL)
+endif()
 
 get_property(tested GLOBAL PROPERTY SPIRNIR_TEST_DEPENDS)
 set(run_suite ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/spirnir-lit -sv ${CMAKE_CURRENT_SOURCE_DIR})

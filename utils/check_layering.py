@@ -28,6 +28,7 @@ PUBLIC_HEADERS = {
     "spirnir/Capabilities.h": "translate",
     "spirnir/Text.h": "text",
     "spirnir/Report.h": "report",
+    "spirnir/Emit.h": "emit",
     "spirnir/spirnir.h": "capi",
 }
 

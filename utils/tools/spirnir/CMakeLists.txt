@@ -1,11 +1,4 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/lib/translate/CMakeLists.txt)
-  return()
-endif()
 find_package(SPIRV-Tools REQUIRED CONFIG)
-spirnir_add_tool(spirnir USES tool translate spirv text report)
-if(EXISTS ${PROJECT_SOURCE_DIR}/lib/emit/CMakeLists.txt)
-  target_link_libraries(spirnir PRIVATE spirnir_emit)
-else()
-  target_link_options(spirnir PRIVATE LINKER:--unresolved-symbols=ignore-all)
-endif()
+
+spirnir_add_tool(spirnir USES tool translate spirv text report emit)
 target_link_libraries(spirnir PRIVATE SPIRV-Tools-static)

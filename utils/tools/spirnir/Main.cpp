@@ -2,6 +2,7 @@
 
 #include "Batch.h"
 
+#include "spirnir/Capabilities.h"
 #include "tool/ColorFlag.h"
 #include "tool/Files.h"
 
@@ -37,6 +38,17 @@ cl::opt<unsigned> threadsFlag("j", category, cl::Prefix, cl::value_desc("N"),
                               cl::desc("Use N threads for --out-dir and --stats, not one a core"));
 cl::opt<bool> statsFlag("stats", category,
                         cl::desc("Print instruction counts by kind as CSV; inputs may be folders"));
+cl::opt<bool> listCapabilitiesFlag("list-capabilities", category,
+                                   cl::desc("List the supported capabilities, then extensions"));
+
+std::string listCapabilities() {
+  std::string text;
+  for (const Capability &capability : supportedCapabilities())
+    text.append(capability.name) += '\n';
+  for (std::string_view extension : supportedExtensions())
+    text.append(extension) += '\n';
+  return text;
+}
 
 /// Why the options do not go together; null if they do.
 const char *conflict() {
@@ -84,6 +96,8 @@ Status runToOneOutput(const Job &job, View view) {
 }
 
 Status run() {
+  if (listCapabilitiesFlag)
+    return report(writeFile(outputFlag, listCapabilities()));
   if (const char *reason = conflict())
     return report(fail(Status::Usage, "", reason));
   llvm::Expected<Job> job = jobFromFlags();

@@ -1,0 +1,169 @@
+/* spirnir's C API. See docs/embedding.md.
+ *
+ * No function prints, exits or keeps a pointer that it is given. Threads may work on different
+ * objects at once, and may share an object that none of them changes. Each `destroy` accepts null.
+ * A function that returns a pointer returns null when it fails; one that returns bool, false. */
+#ifndef SPIRNIR_SPIRNIR_H
+#define SPIRNIR_SPIRNIR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef SPIRNIR_API
+#define SPIRNIR_API __attribute__((visibility("default")))
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The library's version, as "0.1.0". */
+SPIRNIR_API const char *spirnir_version(void);
+
+/* Diagnostics.
+ *
+ * A `spirnir_diagnostics **` parameter may be null. Otherwise the call always stores to it: a list
+ * for the caller to destroy, or null when there is nothing to say. Null counts as an empty list. */
+
+typedef struct spirnir_diagnostics spirnir_diagnostics;
+
+typedef enum spirnir_severity {
+  SPIRNIR_SEVERITY_WARNING, /* The input is invalid, but its meaning is plain. */
+  SPIRNIR_SEVERITY_ERROR    /* The input is refused. */
+} spirnir_severity;
+
+/* The strings are never null. They may hold any bytes that the input's names do. */
+typedef struct spirnir_diagnostic {
+  spirnir_severity severity;
+  const char *message;
+  /* The SPIR-V instruction's place in bytes, and its opcode; 0 and "" where there is none. */
+  size_t offset;
+  const char *opcode;
+  /* The place in the shader's source or in IR text, from 1; "" and 0 where unknown. */
+  const char *file;
+  uint32_t line;
+  uint32_t column;
+} spirnir_diagnostic;
+
+/* The list's entry at `index`, which lives as long as the list; null past the end. */
+SPIRNIR_API const spirnir_diagnostic *spirnir_diagnostics_get(const spirnir_diagnostics *list,
+                                                              size_t index);
+SPIRNIR_API size_t spirnir_diagnostics_count(const spirnir_diagnostics *list);
+SPIRNIR_API void spirnir_diagnostics_destroy(spirnir_diagnostics *list);
+
+/* Options. A setter that fails changes nothing. */
+
+typedef struct spirnir_options spirnir_options;
+
+/* These two have the layouts of VkSpecializationMapEntry and VkSpecializationInfo. */
+typedef struct spirnir_specialization_entry {
+  uint32_t id;
+  uint32_t offset;
+  size_t size;
+} spirnir_specialization_entry;
+
+typedef struct spirnir_specialization_info {
+  uint32_t entry_count;
+  const spirnir_specialization_entry *entries;
+  size_t data_size;
+  const void *data;
+} spirnir_specialization_info;
+
+SPIRNIR_API spirnir_options *spirnir_options_create(void);
+SPIRNIR_API void spirnir_options_destroy(spirnir_options *options);
+
+/* Exactly one entry point must match the name and the stage. Null and 0 match any. The stage is
+ * one VkShaderStageFlagBits. */
+SPIRNIR_API bool spirnir_options_set_entry_point(spirnir_options *options, const char *name);
+SPIRNIR_API bool spirnir_options_set_stage(spirnir_options *options, uint32_t stage);
+
+/* Null means none. Fails where an entry lies outside the data. */
+SPIRNIR_API bool spirnir_options_set_specialization(spirnir_options *options,
+                                                    const spirnir_specialization_info *info);
+
+/* The device's capabilities, by their SPIR-V numbers; others are refused. Null means all. */
+SPIRNIR_API bool spirnir_options_set_capabilities(spirnir_options *options,
+                                                  const uint32_t *capabilities, size_t count);
+
+/* How many input and output locations the device has for the stage. */
+SPIRNIR_API void spirnir_options_set_max_locations(spirnir_options *options, uint32_t inputs,
+                                                   uint32_t outputs);
+
+/* Makes SubgroupSize a constant; 0 leaves it a system value. */
+SPIRNIR_API void spirnir_options_set_subgroup_size(spirnir_options *options, uint32_t size);
+
+/* Makes a fragment shader's ViewIndex a flat input rather than a system value. */
+SPIRNIR_API void spirnir_options_set_view_index_is_input(spirnir_options *options, bool input);
+
+/* The sizes in bytes of the device's descriptors in a descriptor heap. */
+SPIRNIR_API void spirnir_options_set_descriptor_sizes(spirnir_options *options, uint32_t sampler,
+                                                      uint32_t image, uint32_t buffer);
+
+/* Makes warnings errors. */
+SPIRNIR_API void spirnir_options_set_strict(spirnir_options *options, bool strict);
+
+/* Sets a limit by the name that its error gives, such as "id-bound". Fails for an unknown name, or
+ * a value too large to hold. */
+SPIRNIR_API bool spirnir_options_set_limit(spirnir_options *options, const char *name,
+                                           uint64_t value);
+
+/* Buffers: text or words that the library wrote. */
+
+typedef struct spirnir_buffer spirnir_buffer;
+
+/* Aligned for words. A zero byte, which the size leaves out, follows. */
+SPIRNIR_API const void *spirnir_buffer_data(const spirnir_buffer *buffer);
+/* In bytes. */
+SPIRNIR_API size_t spirnir_buffer_size(const spirnir_buffer *buffer);
+SPIRNIR_API void spirnir_buffer_destroy(spirnir_buffer *buffer);
+
+/* Shaders. */
+
+typedef struct spirnir_shader spirnir_shader;
+
+/* Translates a SPIR-V module, in either byte order and at any address. Any bytes are safe. Null
+ * options mean the defaults and the module's only entry point. */
+SPIRNIR_API spirnir_shader *spirnir_translate(const void *bytes, size_t size,
+                                              const spirnir_options *options,
+                                              spirnir_diagnostics **diagnostics);
+
+/* Reads and verifies IR text. Of the options, the entry point, stage and limits apply. */
+SPIRNIR_API spirnir_shader *spirnir_parse(const char *text, size_t size,
+                                          const spirnir_options *options,
+                                          spirnir_diagnostics **diagnostics);
+
+/* Runs passes and pipelines, named as in "driver" or "a,b". After a failure, the shader is fit only
+ * to be destroyed. */
+SPIRNIR_API bool spirnir_run_passes(spirnir_shader *shader, const char *pipeline,
+                                    spirnir_diagnostics **diagnostics);
+
+/* Checks every rule of the IR. No shader that the library made should need it. */
+SPIRNIR_API bool spirnir_shader_verify(const spirnir_shader *shader,
+                                       spirnir_diagnostics **diagnostics);
+
+SPIRNIR_API size_t spirnir_shader_instruction_count(const spirnir_shader *shader);
+
+/* The IR as text, its interface and resources as JSON, or a SPIR-V module. */
+SPIRNIR_API spirnir_buffer *spirnir_shader_print(const spirnir_shader *shader);
+SPIRNIR_API spirnir_buffer *spirnir_shader_to_json(const spirnir_shader *shader);
+SPIRNIR_API spirnir_buffer *spirnir_shader_to_spirv(const spirnir_shader *shader,
+                                                    spirnir_diagnostics **diagnostics);
+
+SPIRNIR_API void spirnir_shader_destroy(spirnir_shader *shader);
+
+#ifdef __cplusplus
+} /* extern "C" */
+
+namespace spirnir {
+class Shader;
+/* The same object, as the other API sees it. */
+inline Shader *unwrap(spirnir_shader *shader) { return reinterpret_cast<Shader *>(shader); }
+inline const Shader *unwrap(const spirnir_shader *shader) {
+  return reinterpret_cast<const Shader *>(shader);
+}
+inline spirnir_shader *wrap(Shader *shader) { return reinterpret_cast<spirnir_shader *>(shader); }
+} /* namespace spirnir */
+#endif
+
+#endif

@@ -1,0 +1,2 @@
+spirnir_add_library(capi USES translate text passes emit report)
+target_compile_definitions(spirnir_capi PRIVATE SPIRNIR_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,87 @@
+#include "capi/Handles.h"
+#include "spirnir/Emit.h"
+#include "spirnir/Passes.h"
+#include "spirnir/Report.h"
+#include "spirnir/Text.h"
+#include "support/Failure.h"
+
+using namespace spirnir;
+
+namespace {
+
+/// Runs `work(Diagnostics &)`, and hands what it says to the caller, if the caller asked.
+template <class Work> auto reporting(spirnir_diagnostics **out, Work work) {
+  Diagnostics diagnostics;
+  auto result = capi::unlessOutOfMemory([&] { return work(diagnostics); });
+  if (out)
+    *out = capi::wrap(std::move(diagnostics));
+  return result;
+}
+
+const Options &orDefaults(const spirnir_options *options) {
+  static constinit const Options defaults;
+  return options ? options->options : defaults;
+}
+
+template <class Container> spirnir_buffer *toBuffer(const Container &contents) {
+  return contents.empty() ? nullptr : capi::copyToBuffer(std::as_bytes(std::span(contents)));
+}
+
+} // namespace
+
+spirnir_shader *spirnir_translate(const void *bytes, size_t size, const spirnir_options *options,
+                                  spirnir_diagnostics **diagnostics) {
+  return reporting(diagnostics, [&](Diagnostics &said) {
+    std::span module(static_cast<const std::byte *>(bytes), size);
+    return wrap(translate(module, orDefaults(options), said).release());
+  });
+}
+
+spirnir_shader *spirnir_parse(const char *text, size_t size, const spirnir_options *options,
+                              spirnir_diagnostics **diagnostics) {
+  return reporting(diagnostics, [&](Diagnostics &said) -> spirnir_shader * {
+    const Options &wanted = orDefaults(options);
+    std::vector<ShaderPtr> shaders = parseText({text, size}, said, wanted.limits);
+    if (shaders.empty())
+      return nullptr;
+    std::erase_if(shaders, [&](const ShaderPtr &shader) {
+      return (wanted.entryPoint && shader->name() != *wanted.entryPoint) ||
+             (wanted.stage && shader->stage() != wanted.stage);
+    });
+    if (shaders.size() == 1)
+      return wrap(shaders.front().release());
+    said.emplace_back().message =
+        concat(shaders.size(), " shaders match the entry point and stage, and exactly one must");
+    return nullptr;
+  });
+}
+
+bool spirnir_run_passes(spirnir_shader *shader, const char *pipeline,
+                        spirnir_diagnostics **diagnostics) {
+  return reporting(diagnostics,
+                   [&](Diagnostics &said) { return runPasses(*unwrap(shader), pipeline, said); });
+}
+
+bool spirnir_shader_verify(const spirnir_shader *shader, spirnir_diagnostics **diagnostics) {
+  return reporting(diagnostics, [&](Diagnostics &said) { return verify(*unwrap(shader), said); });
+}
+
+size_t spirnir_shader_instruction_count(const spirnir_shader *shader) {
+  return unwrap(shader)->countInstructions();
+}
+
+spirnir_buffer *spirnir_shader_print(const spirnir_shader *shader) {
+  return capi::unlessOutOfMemory([&] { return toBuffer(printText(*unwrap(shader))); });
+}
+
+spirnir_buffer *spirnir_shader_to_json(const spirnir_shader *shader) {
+  return capi::unlessOutOfMemory([&] { return toBuffer(printJson(*unwrap(shader))); });
+}
+
+spirnir_buffer *spirnir_shader_to_spirv(const spirnir_shader *shader,
+                                        spirnir_diagnostics **diagnostics) {
+  return reporting(diagnostics,
+                   [&](Diagnostics &said) { return toBuffer(emitSpirv(*unwrap(shader), said)); });
+}
+
+void spirnir_shader_destroy(spirnir_shader *shader) { ShaderPtr owner(unwrap(shader)); }
