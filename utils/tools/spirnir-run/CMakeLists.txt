@@ -1,0 +1,1 @@
+spirnir_add_tool(spirnir-run USES tool translate text passes interpret)
