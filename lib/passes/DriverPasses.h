@@ -5,6 +5,38 @@
 
 namespace spirnir {
 
+/// Memory that invocations share keeps its initializer, since no one of them may store it.
+bool lowerVariableInitializers(Shader &shader);
+bool lowerLocalInitializers(Shader &shader);
+bool lowerReturns(Shader &shader);
+bool lowerReturns(Function &function);
+bool lowerContinueConstructs(Shader &shader);
+bool lowerContinueConstructs(Function &function);
+/// Needs no other pass before it, and leaves only the entry point and the callees of closures.
+bool inlineFunctions(Shader &shader);
+
+bool lowerGlobalVarsToLocal(Shader &shader);
+bool splitVarCopies(Shader &shader);
+/// Copies of opaque objects stay, one for each object.
+bool lowerVarCopies(Shader &shader);
+bool lowerVarsToSsa(Shader &shader);
+
+bool propagateCopies(Shader &shader);
+bool foldConstants(Shader &shader);
+bool eliminateCommonSubexpressions(Shader &shader);
+bool removeTrivialPhis(Shader &shader);
+bool removeDeadControlFlow(Shader &shader);
+bool removeDeadCode(Shader &shader);
 bool removeDeadVariables(Shader &shader);
+/// The seven above, in one forward and one backward walk.
+bool optimize(Shader &shader);
+
+/// Runs `bool pass(Function &)` on every function.
+template <class FunctionPass> bool runOnFunctions(Shader &shader, FunctionPass &&pass) {
+  bool progress = false;
+  for (Function *function : shader.functions())
+    progress |= pass(*function);
+  return progress;
+}
 
 } // namespace spirnir

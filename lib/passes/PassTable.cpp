@@ -13,7 +13,22 @@ template <bool (*Run)(Shader &)> bool plain(Shader &shader, const LoweringOption
 
 // clang-format off
 constexpr Pass kPasses[] = {
-    {"remove_dead_variables", "Removes local and private variables that nothing reads", plain<removeDeadVariables>},
+    {"lower_variable_initializers", "Turns initializers into stores, but for memory that invocations share", plain<lowerVariableInitializers>},
+    {"lower_returns", "Removes every return", plain<lowerReturns>},
+    {"lower_continue_constructs", "Moves each loop's continue construct into its body", plain<lowerContinueConstructs>},
+    {"inline_functions", "Inlines every call, and removes the functions", plain<inlineFunctions>},
+    {"lower_global_vars_to_local", "Makes locals of the private variables that only the entry point uses", plain<lowerGlobalVarsToLocal>},
+    {"split_var_copies", "Splits copies of aggregates into copies of vectors", plain<splitVarCopies>},
+    {"lower_var_copies", "Turns copies into loads and stores", plain<lowerVarCopies>},
+    {"lower_vars_to_ssa", "Turns the parts of locals that are never indexed dynamically into SSA values", plain<lowerVarsToSsa>},
+    {"copy_prop", "Reads past movs, vecs and casts that change nothing", plain<propagateCopies>},
+    {"constant_folding", "Evaluates ALU ops on constants", plain<foldConstants>},
+    {"cse", "Replaces an instruction by an equal one that dominates it", plain<eliminateCommonSubexpressions>},
+    {"remove_phis", "Removes phis that have only one value", plain<removeTrivialPhis>},
+    {"dce", "Removes instructions that no effect depends on", plain<removeDeadCode>},
+    {"dead_cf", "Removes unreachable code, and ifs and loops that decide nothing", plain<removeDeadControlFlow>},
+    {"remove_dead_variables", "Removes local and private variables that nothing names", plain<removeDeadVariables>},
+    {"optimize", "Does copy_prop, constant_folding, cse, remove_phis, dce, dead_cf and remove_dead_variables at once", plain<optimize>},
 };
 // clang-format on
 
@@ -22,7 +37,9 @@ template <class... Names> consteval auto steps(Names... names) {
   return std::array{&kPasses[std::ranges::find(kPasses, names, &Pass::name) - kPasses]...};
 }
 
-constexpr auto kDriver = steps("remove_dead_variables");
+constexpr auto kDriver =
+    steps("lower_variable_initializers", "lower_returns", "inline_functions",
+          "lower_global_vars_to_local", "lower_var_copies", "lower_vars_to_ssa", "optimize");
 
 constexpr Pipeline kPipelines[] = {
     {"driver", "One function in SSA form, cleaned up; derefs and the interface stay", kDriver},
