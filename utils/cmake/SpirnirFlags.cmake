@@ -38,7 +38,3 @@ if(SPIRNIR_FAST_REBUILD)
     add_link_options(-B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld)
   endif()
 endif()
-
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/lib/passes/CloneShader.cpp)
-  link_libraries(-Wl,--unresolved-symbols=ignore-all)
-endif()
