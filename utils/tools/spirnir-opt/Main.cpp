@@ -4,10 +4,10 @@
 
 #include "passes/Registry.h"
 #include "support/Failure.h"
-#include "tool/ColorFlag.h"
 #include "tool/Files.h"
 #include "tool/IrText.h"
 #include "tool/LimitFlags.h"
+#include "tool/Render.h"
 #include "tool/Shaders.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -26,6 +26,12 @@ cl::opt<std::string> inputPath(cl::Positional, cl::desc("FILE"), cl::init("-"),
                                cl::cat(optionCategory()));
 cl::opt<std::string> outputPath("o", cl::desc("Write to this file, not to standard output"),
                                 cl::value_desc("OUT"), cl::init("-"), cl::cat(optionCategory()));
+cl::opt<Format>
+    format("emit", cl::desc("What to write"), cl::init(Format::Ir), cl::cat(optionCategory()),
+           cl::values(clEnumValN(Format::Ir, "ir", "The IR as text (the default)"),
+                      clEnumValN(Format::Json, "json", "The interface and the resources"),
+                      clEnumValN(Format::Spirv, "spv", "One SPIR-V module, built from the IR"),
+                      clEnumValN(Format::Dot, "dot", "The control flow, for Graphviz")));
 cl::opt<std::string> passes("passes", cl::desc("Run these passes and pipelines"),
                             cl::value_desc("A,B"), cl::cat(optionCategory()));
 cl::opt<bool> listPasses("list-passes", cl::desc("List the passes and pipelines, and exit"),
@@ -63,14 +69,14 @@ public:
   std::string_view culprit() const { return culprit_; }
 
   void printTimings() const {
-    const char *format = "{0,12:f3}  {1,5}  {2,7}  {3}\n";
+    const char *row = "{0,12:f3}  {1,5}  {2,7}  {3}\n";
     llvm::errs() << "Milliseconds   Runs  Changes  Pass\n";
     Timing total;
     for (const auto &[name, timing] : timings_) {
-      llvm::errs() << llvm::formatv(format, timing.time.count(), timing.runs, timing.changes, name);
+      llvm::errs() << llvm::formatv(row, timing.time.count(), timing.runs, timing.changes, name);
       total = {total.time + timing.time, total.runs + timing.runs, total.changes + timing.changes};
     }
-    llvm::errs() << llvm::formatv(format, total.time.count(), total.runs, total.changes, "total");
+    llvm::errs() << llvm::formatv(row, total.time.count(), total.runs, total.changes, "total");
   }
 
 private:
@@ -128,7 +134,8 @@ Error run() {
       return error;
   if (timePasses)
     instrumentation.printTimings();
-  return writeIr(outputPath, printText(*shaders));
+  llvm::Expected<std::string> output = render(*shaders, format, inputPath);
+  return output ? writeOutput(outputPath, format, *output) : output.takeError();
 }
 
 } // namespace

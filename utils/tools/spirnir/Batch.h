@@ -2,7 +2,7 @@
 /// the batch as a whole goes out in the order of the files, so the threads leave no trace.
 #pragma once
 
-#include "Render.h"
+#include "Dump.h"
 
 namespace spirnir::tool {
 

@@ -3,11 +3,9 @@
 #include "Batch.h"
 
 #include "spirnir/Capabilities.h"
-#include "tool/ColorFlag.h"
 #include "tool/Files.h"
 
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Process.h"
 
 namespace cl = llvm::cl;
 using llvm::Error;
@@ -67,9 +65,6 @@ const char *conflict() {
     return "--stats takes the place of the dump; add --out-dir to get both";
   if (!isBatch && emitFlag == Format::Html && inputFlags.size() > 1)
     return "a page shows one module; use --out-dir for several";
-  if (!isBatch && emitFlag == Format::Spirv && outputFlag == "-" &&
-      llvm::sys::Process::StandardOutIsDisplayed())
-    return "a binary is not for a terminal; name a file with -o";
   return nullptr;
 }
 
@@ -91,8 +86,7 @@ Status runToOneOutput(const Job &job, View view) {
   if (!view.showsModule())
     if (Error error = render(shaders, view.format, path).moveInto(output))
       return report(std::move(error));
-  return report(view.format == Format::Ir ? writeIr(outputFlag, output)
-                                          : writeFile(outputFlag, output));
+  return report(writeOutput(outputFlag, view.format, output));
 }
 
 Status run() {

@@ -1,12 +1,11 @@
-/// The forms that the spirnir tool writes.
+/// What the spirnir tool makes of one file.
 #pragma once
 
 #include "Job.h"
 
-namespace spirnir::tool {
+#include "tool/Render.h"
 
-/// None is for when only the shaders are wanted.
-enum class Format { Ir, Json, Spirv, Dot, Html, Scan, None };
+namespace spirnir::tool {
 
 struct View {
   Format format = Format::Ir;
@@ -15,11 +14,6 @@ struct View {
   /// Whether it shows the SPIR-V too, and so cannot merge the shaders of several files.
   bool showsModule() const { return annotate || format == Format::Html || format == Format::Scan; }
 };
-
-/// One document that holds all the shaders, in a format that needs nothing else. An error names
-/// `path`.
-llvm::Expected<std::string> render(std::span<const ShaderPtr> shaders, Format format,
-                                   llvm::StringRef path);
 
 struct Dump {
   std::string text;
