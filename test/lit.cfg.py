@@ -29,6 +29,8 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 if shutil.which("chromium"):
     config.available_features.add("chromium")
+if shutil.which("dot"):
+    config.available_features.add("graphviz")
 if "slow" in lit_config.params:
     config.available_features.add("slow")
 
