@@ -34,7 +34,7 @@ cl::opt<std::string>
                cl::desc("Write a file for each module into DIR; inputs may be folders"));
 cl::opt<unsigned> threadsFlag("j", category, cl::Prefix, cl::value_desc("N"),
                               cl::desc("Use N threads for --out-dir and --stats, not one a core"));
-cl::opt<bool> statsFlag("stats", category,
+cl::opt<bool> statsFlag(takeOptionName("stats"), category,
                         cl::desc("Print instruction counts by kind as CSV; inputs may be folders"));
 cl::opt<bool> listCapabilitiesFlag("list-capabilities", category,
                                    cl::desc("List the supported capabilities, then extensions"));

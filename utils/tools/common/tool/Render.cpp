@@ -18,20 +18,12 @@ namespace {
 
 enum class When { Auto, Always, Never };
 
-/// LLVM has an option of this name too, for its own messages, and one name cannot have two.
-cl::opt<When> &makeColorFlag() {
-  if (cl::Option *llvmOwn = cl::getRegisteredOptions().lookup("color"))
-    llvmOwn->removeArgument();
-  static cl::opt<When> flag(
-      "color", cl::cat(optionCategory()), cl::ValueOptional, cl::desc("When to colour IR text"),
-      cl::values(clEnumValN(When::Auto, "auto", "On a terminal, unless NO_COLOR is set"),
-                 clEnumValN(When::Always, "always", "Always"),
-                 clEnumValN(When::Always, "", "Always"),
-                 clEnumValN(When::Never, "never", "Never")));
-  return flag;
-}
-
-const cl::opt<When> &colorFlag = makeColorFlag();
+cl::opt<When> colorFlag(
+    takeOptionName("color"), cl::cat(optionCategory()), cl::ValueOptional,
+    cl::desc("When to colour IR text"),
+    cl::values(clEnumValN(When::Auto, "auto", "On a terminal, unless NO_COLOR is set"),
+               clEnumValN(When::Always, "always", "Always"), clEnumValN(When::Always, "", "Always"),
+               clEnumValN(When::Never, "never", "Never")));
 
 bool wantsColor(bool isTerminal) {
   if (colorFlag != When::Auto)

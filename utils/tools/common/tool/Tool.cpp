@@ -84,6 +84,12 @@ cl::OptionCategory &optionCategory() {
   return category;
 }
 
+StringRef takeOptionName(StringRef name) {
+  if (cl::Option *other = cl::getRegisteredOptions().lookup(name))
+    other->removeArgument();
+  return name;
+}
+
 int runTool(int argc, char **argv, StringRef overview, function_ref<Status()> body) {
   toolName = sys::path::filename(argv[0]);
   install_bad_alloc_error_handler([](void *, const char *, bool) { exitOutOfMemory(); });

@@ -39,6 +39,9 @@ std::string printable(llvm::StringRef text);
 /// Options in this category are the ones that --help lists.
 llvm::cl::OptionCategory &optionCategory();
 
+/// For an option of ours whose name LLVM Support uses too: removes that one, and returns the name.
+llvm::StringRef takeOptionName(llvm::StringRef name);
+
 /// A tool's `main`: parses the command line, handles --help and --version, and calls `body`.
 int runTool(int argc, char **argv, llvm::StringRef overview, llvm::function_ref<Status()> body);
 
