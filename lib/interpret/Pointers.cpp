@@ -82,6 +82,9 @@ Pointer Subgroup::follow(const DerefInstr &deref, unsigned lane) {
 }
 
 Pointer Subgroup::target(const DerefInstr *deref, unsigned lane) const {
+  // Vulkan bounds an access to a buffer by the buffer's range, and shaders do rely on that.
+  if ((Mode::Ubo | Mode::Ssbo | Mode::PushConst | Mode::Global).has(deref->mode()))
+    return scalar(deref, lane);
   for (const DerefInstr *step = deref;
        (DerefKind::Array | DerefKind::Struct).has(step->derefKind()); step = step->parent()) {
     if (step->derefKind() == DerefKind::Struct)

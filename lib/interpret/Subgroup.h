@@ -47,8 +47,8 @@ public:
   void write(const Instr *value, unsigned lane, const Components &components);
   Components undefined(const Instr &like) const;
 
-  /// The address of a deref that is about to be accessed. Fails if an index on the way to it is
-  /// outside its array, even where the address is still in the variable.
+  /// The address of a deref that is about to be accessed. Outside buffers, it fails if an index on
+  /// the way is outside its array, even where the address is still in the variable.
   Pointer target(const DerefInstr *deref, unsigned lane) const;
   /// A value of the shape of `like`. A stride of 0 packs the components.
   Components load(Pointer from, const Instr &like, unsigned lane, uint64_t stride = 0);

@@ -1,0 +1,112 @@
+// Writes a program as a SPIR-V 1.3 module for Vulkan.
+#include "Program.h"
+
+namespace spirnir::stress {
+namespace {
+
+using namespace spv;
+
+class Encoder {
+public:
+  explicit Encoder(const Program &program)
+      : program_(program), words_{0x07230203, 0x00010300, 0, program.bound, 0} {}
+
+  std::vector<uint32_t> encode() {
+    writeHeader();
+    writeTypes();
+    for (const Inst &inst : program_.globals)
+      write(inst);
+    for (const Routine &routine : program_.routines)
+      write(routine);
+    return std::move(words_);
+  }
+
+private:
+  template <class... Operands> void put(Op op, Operands... operands) {
+    write({.op = op, .operands = {static_cast<uint32_t>(operands)...}});
+  }
+
+  void write(const Inst &inst) {
+    size_t start = words_.size();
+    words_.push_back(static_cast<uint32_t>(inst.op));
+    if (inst.result)
+      words_.insert(words_.end(), {inst.type, inst.result});
+    words_.insert(words_.end(), inst.operands.begin(), inst.operands.end());
+    words_[start] |= (words_.size() - start) << 16;
+  }
+
+  void writeHeader() {
+    constexpr uint32_t kMain = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24;
+    const Id entry = program_.routines.back().id;
+    put(Op::Capability, Capability::Shader);
+    put(Op::Capability, Capability::GroupNonUniformBallot);
+    put(Op::MemoryModel, AddressingModel::Logical, spv::MemoryModel::GLSL450);
+    put(Op::EntryPoint, program_.isFragment ? ExecutionModel::Fragment : ExecutionModel::GLCompute,
+        entry, kMain, 0, kLane);
+    if (program_.isFragment) {
+      put(Op::ExecutionMode, entry, spv::ExecutionMode::OriginUpperLeft);
+      put(Op::Decorate, kLane, Decoration::Location, 0);
+      put(Op::Decorate, kLane, Decoration::Flat);
+    } else {
+      put(Op::ExecutionMode, entry, spv::ExecutionMode::LocalSize, kLanes, 1, 1);
+      put(Op::Decorate, kLane, Decoration::BuiltIn, spv::BuiltIn::LocalInvocationIndex);
+    }
+    put(Op::Decorate, kWords, Decoration::ArrayStride, 4);
+    put(Op::Decorate, kBlock, Decoration::Block);
+    put(Op::MemberDecorate, kBlock, 0, Decoration::Offset, 0);
+    put(Op::Decorate, kBuffer, Decoration::DescriptorSet, 0);
+    put(Op::Decorate, kBuffer, Decoration::Binding, 0);
+  }
+
+  void writeTypes() {
+    put(Op::TypeVoid, kVoid);
+    put(Op::TypeBool, kBool);
+    put(Op::TypeInt, kUint, 32, 0);
+    put(Op::TypeVector, kPair, kUint, 2);
+    put(Op::TypeVector, kBallot, kUint, 4);
+    put(Op::Constant, kUint, kArrayLength, 2);
+    put(Op::TypeArray, kArray, kUint, kArrayLength);
+    put(Op::TypeStruct, kRecord, kUint, kArray);
+    put(Op::TypeRuntimeArray, kWords, kUint);
+    put(Op::TypeStruct, kBlock, kWords);
+    put(Op::TypePointer, kBlockPointer, StorageClass::StorageBuffer, kBlock);
+    put(Op::TypePointer, kBufferPointer, StorageClass::StorageBuffer, kUint);
+    put(Op::TypePointer, kInputPointer, StorageClass::Input, kUint);
+    for (Id type : kDataTypes) {
+      put(Op::TypePointer, localPointerTo(type), StorageClass::Function, type);
+      put(Op::TypePointer, privatePointerTo(type), StorageClass::Private, type);
+    }
+    put(Op::TypeFunction, kEntryType, kVoid);
+    for (Id type = kBool; type <= kVoid; ++type)
+      put(Op::TypeFunction, functionReturning(type), type, kParamTypes[0], kParamTypes[1],
+          kParamTypes[2]);
+    put(Op::Variable, kInputPointer, kLane, StorageClass::Input);
+    put(Op::Variable, kBlockPointer, kBuffer, StorageClass::StorageBuffer);
+  }
+
+  void write(const Routine &routine) {
+    put(Op::Function, routine.returnType, routine.id, 0,
+        routine.params.empty() ? Id{kEntryType} : functionReturning(routine.returnType));
+    for (size_t i = 0; i < routine.params.size(); ++i)
+      put(Op::FunctionParameter, kParamTypes[i], routine.params[i]);
+    for (const Node *node : routine.order) {
+      put(Op::Label, node->label);
+      for (const std::vector<Inst> *list : {&node->phis, &node->code})
+        for (const Inst &inst : *list)
+          write(inst);
+      if (node->merge.op != Op::Nop)
+        write(node->merge);
+      write(node->terminator);
+    }
+    put(Op::FunctionEnd);
+  }
+
+  const Program &program_;
+  std::vector<uint32_t> words_;
+};
+
+} // namespace
+
+std::vector<uint32_t> encode(const Program &program) { return Encoder(program).encode(); }
+
+} // namespace spirnir::stress

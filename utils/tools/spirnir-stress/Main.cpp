@@ -1,0 +1,60 @@
+// spirnir-stress: holds the translator, the passes and SPIR-V out to random control flow.
+#include "Trial.h"
+#include "tool/Files.h"
+#include "tool/Tool.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace spirnir::stress {
+namespace {
+
+namespace cl = llvm::cl;
+using tool::Status;
+
+const cl::cat category(tool::optionCategory());
+cl::opt<unsigned long long> seedFlag("seed", category, cl::value_desc("N"),
+                                     cl::desc("The first program's seed; the others count on"));
+cl::opt<unsigned> countFlag("count", category, cl::init(200), cl::value_desc("N"),
+                            cl::desc("How many programs to try"));
+cl::opt<std::string> writeFlag("write", category, cl::value_desc("DIR"),
+                               cl::desc("Write each program that fails as SEED.spv and SEED.json"));
+cl::opt<bool> onlyWriteFlag("only-write", category,
+                            cl::desc("Write every program to the folder, and try none"));
+
+llvm::Error write(const Trial &trial) {
+  const std::string name = std::to_string(trial.seed), stem = writeFlag + "/" + name;
+  llvm::StringRef bytes(reinterpret_cast<const char *>(trial.module.data()),
+                        trial.module.size() * sizeof(uint32_t));
+  if (llvm::Error error = tool::writeFile(stem + ".spv", bytes))
+    return error;
+  return tool::writeFile(stem + ".json", trial.caseFile(name + ".spv"));
+}
+
+Status stress() {
+  if (onlyWriteFlag && writeFlag.empty())
+    return tool::report(tool::fail(Status::Usage, "", "--only-write needs --write=DIR"));
+  unsigned faults = 0;
+  for (unsigned i = 0; i < countFlag; ++i) {
+    const Trial trial(seedFlag + i);
+    std::optional<std::string> fault = onlyWriteFlag ? std::nullopt : trial.findFault();
+    if (fault) {
+      ++faults;
+      llvm::errs() << "seed " << trial.seed << ": " << *fault << '\n';
+    }
+    if ((fault || onlyWriteFlag) && !writeFlag.empty())
+      if (llvm::Error error = write(trial))
+        return tool::report(std::move(error));
+  }
+  if (!onlyWriteFlag)
+    llvm::outs() << countFlag - faults << " of " << countFlag << " programs agree\n";
+  return faults ? Status::Fault : Status::Success;
+}
+
+} // namespace
+} // namespace spirnir::stress
+
+int main(int argc, char **argv) {
+  return spirnir::tool::runTool(
+      argc, argv, "Checks that random programs compute the same after every step of spirnir.",
+      spirnir::stress::stress);
+}

@@ -1,0 +1,103 @@
+// A random program: functions that are graphs of blocks of SPIR-V instructions, over a few types.
+//
+// Shape.cpp draws each function's graph, Code.cpp fills the blocks, Oracle.cpp works out the result
+// by following the graph's edges, and Encode.cpp writes the module. None of them uses the IR, so
+// they share no fault with what they test.
+#pragma once
+
+#include "spirv/Grammar.h"
+
+#include <array>
+#include <deque>
+#include <optional>
+#include <random>
+#include <vector>
+
+namespace spirnir::stress {
+
+using Id = uint32_t;
+using spv::Op;
+
+/// The IDs that every program has.
+enum FixedId : Id {
+  kBool = 1,
+  kUint,
+  kPair,   ///< uvec2
+  kRecord, ///< struct { uint; uint[2]; }
+  kVoid,
+  kArray,
+  kBallot,
+  kWords,
+  kBlock,
+  kBlockPointer,
+  kBufferPointer,
+  kInputPointer,
+  kEntryType,
+  kLane,   ///< An input that numbers the invocations.
+  kBuffer, ///< A result for each invocation, then a digest of the ballots that each has seen.
+  kArrayLength,
+  kFirstDerived,
+};
+inline constexpr Id kDataTypes[] = {kBool, kUint, kPair, kRecord};
+constexpr Id localPointerTo(Id type) { return kFirstDerived + type; }
+constexpr Id privatePointerTo(Id type) { return localPointerTo(kVoid) + type; }
+/// Every function but the entry point takes these.
+inline constexpr Id kParamTypes[] = {kUint, kRecord, localPointerTo(kRecord)};
+constexpr Id functionReturning(Id type) { return privatePointerTo(kVoid) + type; }
+inline constexpr Id kFirstFree = functionReturning(kVoid) + 1;
+
+inline constexpr uint32_t kLanes = 4;
+
+struct Inst {
+  Op op = Op::Nop;
+  Id type = 0, result = 0;
+  std::vector<uint32_t> operands;
+};
+
+struct Node {
+  Id label = 0;
+  std::vector<Inst> phis, code;
+  Inst merge;
+  /// A branch's condition or selector is left as 0 until the code is drawn.
+  Inst terminator;
+  std::vector<Node *> predecessors;
+};
+
+struct Routine {
+  Id id = 0, returnType = kVoid;
+  std::vector<Id> params;
+  std::deque<Node> nodes;
+  /// The order of the module, which has each block after those that dominate it.
+  std::vector<Node *> order;
+};
+
+struct Program {
+  bool isFragment = false; ///< It may then be killed.
+  std::vector<Inst> globals;
+  std::deque<Routine> routines; ///< Callees first, so the last is the entry point.
+  Id bound = kFirstFree;
+};
+
+/// The same numbers on every host, which the standard's distributions do not promise.
+class Random {
+public:
+  explicit Random(uint64_t seed) : engine_(seed) {}
+  uint32_t word() { return static_cast<uint32_t>(engine_()); }
+  uint32_t below(size_t bound) { return word() % bound; }
+  bool oneIn(uint32_t odds) { return below(odds) == 0; }
+  template <class List> auto among(const List &list) { return list[below(std::size(list))]; }
+
+private:
+  std::mt19937_64 engine_;
+};
+
+void drawShape(Program &program, Routine &routine, Random &random);
+void drawCode(Program &program, Random &random);
+
+using Results = std::array<uint32_t, kLanes>;
+/// What the invocations leave in a buffer of zeros. Empty if one of them runs too long.
+std::optional<Results> workOut(const Program &program);
+
+std::vector<uint32_t> encode(const Program &program);
+
+} // namespace spirnir::stress

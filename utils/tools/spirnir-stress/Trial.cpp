@@ -1,0 +1,162 @@
+#include "Trial.h"
+
+#include "interpret/Interpreter.h"
+#include "passes/Registry.h"
+#include "spirnir/Emit.h"
+#include "spirnir/Translate.h"
+#include "support/Failure.h"
+
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+namespace spirnir::stress {
+namespace {
+
+Program drawProgram(Random &random) {
+  Program program{.isFragment = random.oneIn(3)};
+  for (uint32_t count = 1 + random.below(3); count; --count) {
+    Routine &routine = program.routines.emplace_back();
+    routine.id = program.bound++;
+    routine.returnType = count == 1 || random.oneIn(4) ? kVoid : random.among(kDataTypes);
+    drawShape(program, routine, random);
+  }
+  drawCode(program, random);
+  return program;
+}
+
+/// Holds IR to the program's results. The ballots say which invocations were together where; the
+/// graph does not decide all of that, so they are held to what the first translation gave.
+class Referee final : public PassObserver {
+public:
+  explicit Referee(const Trial &trial) : trial_(trial) {}
+
+  ShaderPtr start() {
+    history_ = "translation";
+    return translateAndCheck(trial_.module);
+  }
+
+  void apply(Shader &shader, std::string_view passes) {
+    history_ += ", passes";
+    runPassList(shader, passes, nullptr, this);
+  }
+
+  void checkRoundTrip(const Shader &shader) {
+    const std::string before = history_;
+    history_ += ", SPIR-V out";
+    std::vector<uint32_t> words = emitSpirv(shader, diagnostics_);
+    requireSilence();
+    history_ += " and in";
+    translateAndCheck(words);
+    history_ = before;
+  }
+
+  const std::string &history() const { return history_; }
+
+private:
+  void beforePass(const Pass &pass, const Shader & /*shader*/) override {
+    history_ += concat(history_.ends_with("passes") ? " " : ",", pass.name);
+  }
+  bool afterPass(const Pass & /*pass*/, const Shader &shader, bool progress) override {
+    if (progress)
+      check(shader);
+    return true;
+  }
+
+  /// The programs are valid, so a warning is a fault too.
+  void requireSilence() const {
+    if (!diagnostics_.empty())
+      fail(diagnostics_.back().message);
+  }
+
+  ShaderPtr translateAndCheck(const std::vector<uint32_t> &words) {
+    ShaderPtr shader = translate(std::as_bytes(std::span(words)), {}, diagnostics_);
+    requireSilence();
+    check(*shader);
+    return shader;
+  }
+
+  void check(const Shader &shader) {
+    verify(shader, diagnostics_);
+    requireSilence();
+    // Both values of an undefined boolean get their turn.
+    interpret::Job job{
+        .buffers = {{.name = "the buffer", .bytes = std::vector<uint8_t>(8 * kLanes)}},
+        .invocations = kLanes,
+        .maxSteps = 5'000'000,
+        .undefinedByte = static_cast<uint8_t>(trial_.seed % 2 ? 0xcd : 0)};
+    for (uint32_t lane = 0; lane < kLanes; ++lane)
+      job.inputs.set({.invocation = lane}, lane, ScalarKind::Uint, 32);
+    interpret::Outcome outcome;
+    interpret::run(shader, job, outcome, diagnostics_);
+    requireSilence();
+
+    Results results, ballots;
+    for (uint32_t lane = 0; lane < kLanes; ++lane) {
+      results[lane] = llvm::support::endian::read32le(&job.buffers[0].bytes[4 * lane]);
+      ballots[lane] = llvm::support::endian::read32le(&job.buffers[0].bytes[4 * (kLanes + lane)]);
+      if (results[lane] != trial_.expected[lane])
+        fail("invocation ", lane, " gives ", results[lane], ", not ", trial_.expected[lane]);
+    }
+    if (ballots != ballots_.value_or(ballots))
+      fail("the ballots have changed");
+    ballots_ = ballots;
+  }
+
+  const Trial &trial_;
+  std::string history_;
+  Diagnostics diagnostics_;
+  std::optional<Results> ballots_;
+};
+
+} // namespace
+
+Trial::Trial(uint64_t seed) : seed(seed) {
+  Random random(seed);
+  while (module.empty()) {
+    Program program = drawProgram(random);
+    if (std::optional<Results> results = workOut(program)) {
+      module = encode(program);
+      expected = *results;
+    }
+  }
+}
+
+std::optional<std::string> Trial::findFault() const {
+  Referee referee(*this);
+  Diagnostics diagnostics;
+  bool agrees = guarded(diagnostics, [&] {
+    ShaderPtr shader = referee.start();
+    referee.checkRoundTrip(*shader);
+    referee.apply(*shader, "driver");
+    referee.checkRoundTrip(*shader);
+    for (const Pipeline &pipeline : allPipelines())
+      if (pipeline.name != "driver")
+        referee.apply(*shader, pipeline.name);
+
+    // Each pass must also be right on IR that no pipeline would give it.
+    shader = referee.start();
+    Random random(seed);
+    for (int i = 0; i < 4; ++i)
+      referee.apply(*shader, random.among(allPasses()).name);
+  });
+  if (agrees)
+    return std::nullopt;
+  return concat("after ", referee.history(), ": ", diagnostics.back().message);
+}
+
+std::string Trial::caseFile(const std::string &modulePath) const {
+  using llvm::json::Array, llvm::json::Object;
+  Array inputs;
+  for (uint32_t lane = 0; lane < kLanes; ++lane)
+    inputs.push_back(Object{{"invocation", lane}, {"location", 0}, {"u32", Array{lane}}});
+  Object buffer{
+      {"binding", 0}, {"zero", 8 * kLanes}, {"expect", Array{Object{{"u32", Array(expected)}}}}};
+  llvm::json::Value root = Object{{"module", modulePath},
+                                  {"invocations", kLanes},
+                                  {"inputs", std::move(inputs)},
+                                  {"buffers", Array{std::move(buffer)}}};
+  return llvm::formatv("{0}\n", root);
+}
+
+} // namespace spirnir::stress
