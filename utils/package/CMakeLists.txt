@@ -16,6 +16,8 @@ set_target_properties(spirnir_shared PROPERTIES EXPORT_NAME spirnir VERSION ${PR
 add_custom_command(OUTPUT spirnir.o
   COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o linked.o ${objects}
           $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>
+  # GCC's "unique" symbols can be made local only once they are weak.
+  COMMAND ${CMAKE_OBJCOPY} --wildcard -W _ZNSt* -W _ZSt* -W _ZZ* -W _ZN4llvm* linked.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard -G spirnir_* -G _ZN7spirnir* -G _ZNK7spirnir*
           linked.o spirnir.o
   DEPENDS ${objects} spirnir_capi
