@@ -198,9 +198,11 @@ Value Body::constant(ValueType type, llvm::ArrayRef<uint64_t> components) {
   if (!types.isStorageOnly(type))
     return {types.constant(type, components), true, type};
   llvm::SmallVector<uint64_t, 4> wide(components);
-  if (type.kind == Kind::Float)
-    for (uint64_t &bits : wide)
+  for (uint64_t &bits : wide)
+    if (type.kind == Kind::Float)
       bits = encodeFloat(decodeFloat(bits, 16), 32);
+    else if (type.kind == Kind::Int)
+      bits = llvm::SignExtend64(bits, type.bitSize);
   return resize(constant(movable(type), wide), type.bitSize);
 }
 
