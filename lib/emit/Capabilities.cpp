@@ -57,6 +57,12 @@ void Capabilities::satisfy(const spv::Requirements &needs, std::string_view name
            !spv::name(each).ends_with("NV");
   });
   requireAny(alternatives);
+  // A capability from another extension brings the entry along by itself.
+  if (llvm::none_of(alternatives, [&](Capability each) {
+        std::string_view extension = spv::requirements(each).extension;
+        return isRequired(each) && !extension.empty() && extension != needs.extension;
+      }))
+    requireVersionOrExtension(needs, name);
 }
 
 void Capabilities::requireVersionOrExtension(const spv::Requirements &needs,

@@ -105,10 +105,7 @@ Written writeStageIntrinsic(Body &body, const IntrinsicInstr &instr) {
   case launch_mesh_workgroups:
   case launch_mesh_workgroups_with_payload_deref: return launchMeshWorkgroups(body, instr);
   case shader_clock: return readClock(body, instr.attr<Scope>(Attr::MemoryScope));
-  case is_helper_invocation:
-    // The opcode is not in the core of 1.6, as its capability is.
-    body.capabilities.requireExtension("SPV_EXT_demote_to_helper_invocation");
-    return std::nullopt;
+
   default: return std::nullopt;
   }
 }

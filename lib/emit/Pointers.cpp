@@ -44,12 +44,9 @@ Id withStride(Body &body, Value pointer, const Type *pointee, uint32_t stride) {
   Types &types = body.types;
   Mode mode = pointer.type.mode;
   types.requireVariablePointers(mode);
-  if (!types.hasExplicitLayout(mode))
+  if (!stride || !types.hasExplicitLayout(mode))
     return pointer.id;
-  if (!stride && !pointee->isValue())
-    fail("stepping a pointer to an aggregate in ", mode, " memory needs a stride");
-  if (!stride)
-    stride = pointee->bitSize() / 8 * pointee->numComponents();
+
   Id element = types.inMemory(pointee, mode).id;
   if (!pointer.type.pointee)
     return body.op(Op::UntypedAccessChainKHR,
@@ -58,12 +55,22 @@ Id withStride(Body &body, Value pointer, const Type *pointee, uint32_t stride) {
                  types.pointer(mode, element, stride), {pointer});
 }
 
+uint32_t strideOrSize(const DerefInstr &deref, uint32_t stride) {
+  const Type *type = deref.type();
+  if (!stride && !type->isValue())
+    fail("stepping a pointer to an aggregate in ", deref.mode(), " memory needs a stride");
+  return stride ? stride : type->bitSize() / 8 * type->numComponents();
+}
+
 Place stepPointer(Body &body, const DerefInstr &deref) {
+  const Type *type = deref.type();
+  uint32_t stride =
+      body.types.hasExplicitLayout(deref.mode()) ? strideOrSize(deref, deref.stride()) : 0;
   Value base = pointerTo(body, *deref.parent());
   Args args;
   if (!base.type.pointee)
-    args.push_back(body.types.inMemory(deref.type(), deref.mode()).id);
-  args.append({withStride(body, base, deref.type(), deref.stride()), indexOf(body, deref)});
+    args.push_back(body.types.inMemory(type, deref.mode()).id);
+  args.append({withStride(body, base, type, stride), indexOf(body, deref)});
   Op op = base.type.pointee ? Op::PtrAccessChain : Op::UntypedPtrAccessChainKHR;
   return {.pointer = body.op(op, base.type, args), .isAligned = deref.mode() == Mode::Global};
 }
@@ -203,18 +210,21 @@ Value writePointerDifference(Body &body, const IntrinsicInstr &instr) {
   if (!body.module.isAtLeast(4) || first.mode() == Mode::Global)
     fail("SPIR-V has ptr_diff only from version 1.4, and not for physical pointers");
   ValueType type = body.types.variablePointer(first.mode(), first.type());
-  // The difference of untyped pointers is in bytes, unless their type has a stride.
-  const Type *element =
-      first.type()->is(TypeKind::Void) ? Type::get(ScalarKind::Uint, 32) : first.type();
+  // Untyped pointers differ by bytes, and typed ones by elements.
   uint32_t stride = instr.attr(Attr::Stride);
-  if (!stride && element != first.type())
-    stride = 1;
   Args args;
   for (unsigned i = 0; i < 2; ++i)
-    args.push_back(withStride(body, body.get(instr.src(i), type), element, stride));
-  if (body.capabilities.permits(Capability::Int64))
-    return body.op(Op::PtrDiff, {Kind::Int, 64}, args);
-  Value low = body.op(Op::PtrDiff, kUint, args);
+    args.push_back(
+        withStride(body, body.get(instr.src(i), type), first.type(), type.pointee ? stride : 0));
+  ValueType integer(Kind::Int, body.capabilities.permits(Capability::Int64) ? 64 : 32);
+  Value low = body.op(Op::PtrDiff, integer, args);
+  if (!type.pointee && !first.type()->is(TypeKind::Void))
+    stride = strideOrSize(first, stride);
+  if (!type.pointee && stride > 1)
+    low = body.op(Op::SDiv, integer, {low, body.constant(integer, {stride})});
+  if (integer.bitSize == 64)
+    return low;
+  low = body.convert(low, Kind::Uint);
   Value high = body.op(Op::ShiftRightArithmetic, kUint, {low, body.uint(31)});
   return body.op(Op::CompositeConstruct, {Kind::Halves, 64}, {low, high});
 }
