@@ -1,0 +1,120 @@
+#include "Exercise.h"
+
+#include "spirnir/Emit.h"
+#include "spirnir/Passes.h"
+#include "spirnir/Report.h"
+#include "spirnir/Text.h"
+#include "spirnir/Translate.h"
+#include "support/Failure.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace spirnir::fuzz {
+namespace {
+
+/// Low enough that an input which asks for much work is refused before it slows the search.
+constexpr Limits kLimits{.idBound = 1 << 16,
+                         .aggregateElements = 1 << 11,
+                         .instructions = 1 << 15,
+                         .memoryBytes = size_t{64} << 20};
+
+std::string lastMessage(const Diagnostics &diagnostics) {
+  return diagnostics.empty() ? "no diagnostic" : diagnostics.back().message;
+}
+
+void requireError(const Diagnostics &diagnostics, const char *step) {
+  if (diagnostics.empty() || diagnostics.back().severity != Severity::Error ||
+      diagnostics.back().message.empty())
+    fail(step, " gave up without an error");
+}
+
+void requireSound(const Shader &shader, const char *step) {
+  Diagnostics diagnostics;
+  if (!verify(shader, diagnostics))
+    fail("after ", step, ": ", lastMessage(diagnostics));
+}
+
+void requireRoundTrip(const Shader &shader, const char *step) {
+  Diagnostics diagnostics;
+  std::string text = printText(shader);
+  std::vector<ShaderPtr> again = parseText(text, diagnostics);
+  if (again.empty())
+    fail("the text after ", step, " does not read back: ", lastMessage(diagnostics));
+  if (printText(again) != text)
+    fail("the text after ", step, " changes when it is read back");
+}
+
+void emitOrRefuse(const Shader &shader) {
+  Diagnostics diagnostics;
+  if (emitSpirv(shader, diagnostics).empty())
+    requireError(diagnostics, "the emitter");
+}
+
+void exercise(Shader &shader, const char *origin) {
+  requireSound(shader, origin);
+  requireRoundTrip(shader, origin);
+  emitOrRefuse(shader);
+  for (const char *pipeline : {"driver", "backend"}) {
+    Diagnostics diagnostics;
+    if (!runPasses(shader, pipeline, diagnostics))
+      return requireError(diagnostics, pipeline);
+    requireSound(shader, pipeline);
+    emitOrRefuse(shader);
+  }
+  requireRoundTrip(shader, "backend");
+  printJson(shader);
+}
+
+template <class Work> Outcome outcomeOf(Work work) {
+  Outcome outcome;
+  Diagnostics faults;
+  if (!guarded(faults, [&] { outcome.accepted = work(); }))
+    outcome.fault = lastMessage(faults);
+  return outcome;
+}
+
+} // namespace
+
+Outcome exerciseModule(std::span<const std::byte> bytes) {
+  return outcomeOf([&] {
+    constexpr size_t kMostEntryPoints = 3;
+    Diagnostics diagnostics;
+    std::vector<EntryPoint> entries = listEntryPoints(bytes, diagnostics, kLimits);
+    if (entries.empty())
+      requireError(diagnostics, "pass 1");
+    entries.resize(std::min(entries.size(), kMostEntryPoints));
+    bool accepted = false;
+    for (const EntryPoint &entry : entries) {
+      Options options{.entryPoint = entry.name, .stage = entry.stage, .limits = kLimits};
+      if (ShaderPtr shader = translate(bytes, options, diagnostics)) {
+        exercise(*shader, "translation");
+        accepted = true;
+      } else {
+        requireError(diagnostics, "the translator");
+      }
+    }
+    return accepted;
+  });
+}
+
+Outcome exerciseText(std::string_view text) {
+  return outcomeOf([&] {
+    Diagnostics diagnostics;
+    std::vector<ShaderPtr> shaders = parseText(text, diagnostics, kLimits);
+    if (shaders.empty())
+      requireError(diagnostics, "the parser");
+    for (const ShaderPtr &shader : shaders)
+      exercise(*shader, "parsing");
+    return !shaders.empty();
+  });
+}
+
+void require(const Outcome &outcome) {
+  if (outcome.fault.empty())
+    return;
+  std::fprintf(stderr, "fault: %s\n", outcome.fault.c_str());
+  std::abort();
+}
+
+} // namespace spirnir::fuzz
