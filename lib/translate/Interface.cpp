@@ -140,7 +140,9 @@ VariableNode *Interface::add(const VariableDecl &decl, const Qualifiers &qualifi
   InterfaceInfo io = qualifiers.io;
   Mode mode = isOutput(decl) ? Mode::ShaderOut : Mode::ShaderIn;
   if (io.builtIn != BuiltIn::None) {
-    mode = checkBuiltIn(decl, io);
+    if (!builtInMode(io.builtIn, ctx_.stage(), isOutput(decl)))
+      return setAside(decl, io.builtIn);
+    mode = adaptBuiltIn(decl, io);
     if (VariableNode *first = findDuplicate(decl, io.builtIn, mode, type))
       return first;
   } else if (io.location == kNone) {
@@ -166,13 +168,25 @@ VariableNode *Interface::add(const VariableDecl &decl, const Qualifiers &qualifi
   return node;
 }
 
-Mode Interface::checkBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
+// Compilers that put several stages in one module list every stage's variables in each entry point.
+VariableNode *Interface::setAside(const VariableDecl &decl, BuiltIn builtIn) {
+  std::string why = concat("the built-in ", builtIn, " on ", ctx_.describe(decl.id),
+                           " cannot have storage class ", spv::name(decl.storage), " in a ",
+                           ctx_.stage(), " shader");
+  bool suitsSomeStage = false;
+  for (size_t stage = 0; stage < std::size(EnumNames<Stage>::all); ++stage)
+    suitsSomeStage |= builtInMode(builtIn, static_cast<Stage>(stage), isOutput(decl)).has_value();
+  if (!suitsSomeStage || decl.initializer)
+    fail(why);
+  ctx_.warn(decl.inst.offset(), why + ", and is left out");
+  auto *node = ctx_.scratch.make<VariableNode>();
+  node->whyUnusable = ctx_.scratch.copy(why);
+  return node;
+}
+
+Mode Interface::adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
   Stage stage = ctx_.stage();
   BuiltIn builtIn = io.builtIn;
-  std::optional<Mode> mode = builtInMode(builtIn, stage, isOutput(decl));
-  if (!mode)
-    fail("the built-in ", builtIn, " on ", ctx_.describe(decl.id), " cannot have storage class ",
-         spv::name(decl.storage), " in a ", stage, " shader");
   io.location = kNone;
   if (builtIn == BuiltIn::TessLevelOuter || builtIn == BuiltIn::TessLevelInner)
     io.flags |= IoFlag::Patch;
@@ -186,7 +200,7 @@ Mode Interface::checkBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
     io.interpolation = Interpolation::Flat;
     return Mode::ShaderIn;
   }
-  return *mode;
+  return *builtInMode(builtIn, stage, isOutput(decl));
 }
 
 VariableNode *Interface::findDuplicate(const VariableDecl &decl, BuiltIn builtIn, Mode mode,

@@ -71,7 +71,9 @@ struct ConstantNode : NodeOfKind<Node::Kind::Constant> {
 
 /// A pointer to a whole global variable.
 struct VariableNode : NodeOfKind<Node::Kind::Variable> {
+  /// Null for a built-in of another stage, which may be listed but not used.
   Variable *variable = nullptr;
+  const char *whyUnusable = nullptr;
   uint32_t offset = 0;                ///< Of its instruction.
   const Function *function = nullptr; ///< Where `deref` is.
   DerefInstr *deref = nullptr;

@@ -103,10 +103,12 @@ VariableDecl::VariableDecl(Context &ctx, Instruction inst)
     : inst(inst), id(inst[1]), storage(inst.as<spv::StorageClass>(2)),
       pointer(&ctx.types.result(inst)), pointee(pointer->element) {
   bool untyped = inst.op() == Op::UntypedVariableKHR;
-  if (!pointer->is(SpvType::Kind::Pointer) || pointer->storage != storage || untyped != !pointee)
+  if (!pointer->is(SpvType::Kind::Pointer) || pointer->storage != storage || (untyped && pointee))
     fail("the type of the variable ", ctx.describe(id), " must be a pointer of its storage class");
   if (untyped && inst.has(3))
     pointee = &ctx.types[inst[3]];
+  else if (!untyped && !pointee) // A pointer to void counts as untyped.
+    pointee = &ctx.types[ctx.module.definition(pointer->id)[2]];
   uint32_t last = untyped ? 4 : 3;
   initializer = inst.has(last) ? inst[last] : 0;
 

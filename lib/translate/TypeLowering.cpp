@@ -209,6 +209,7 @@ const Type *Types::buildFromChildren(const SpvType &type, Flavor flavor) {
   case Kind::RuntimeArray:
     return table.array(ir(*type.element, flavor), type.length, laidOut ? type.stride : 0);
   case Kind::Struct: return buildStruct(type, flavor);
+  case Kind::Void: return table.structure("", {}); // A variable of this type holds nothing.
   case Kind::Pointer: {
     Mode mode = modeOf(type);
     return table.pointer(mode, mode == Mode::Global ? nullptr : pointee(type));

@@ -231,6 +231,8 @@ Instr *Values::undef(unsigned bitSize, unsigned numComponents) {
 
 DerefInstr *Values::derefOf(VariableNode &node) {
   if (node.function != &ctx_.builder.function()) {
+    if (!node.variable)
+      fail(node.whyUnusable);
     node.function = &ctx_.builder.function();
     node.deref =
         inPrologue(node.offset, [&](Builder &builder) { return builder.derefVar(node.variable); });

@@ -56,7 +56,8 @@ private:
                         const SpvType &type);
   void initializeMember(const VariableDecl &decl, Variable &variable, const SpvType &block,
                         uint32_t index);
-  Mode checkBuiltIn(const VariableDecl &decl, InterfaceInfo &io);
+  VariableNode *setAside(const VariableDecl &decl, BuiltIn builtIn);
+  Mode adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io);
   VariableNode *findDuplicate(const VariableDecl &decl, BuiltIn builtIn, Mode mode,
                               const Type *type);
   std::string describe(const Declared &declared) const;

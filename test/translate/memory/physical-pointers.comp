@@ -2,6 +2,7 @@
 // RUN: glslangValidator -V %s -o %t.spv && spirnir %t.spv | FileCheck %s
 #version 450
 #extension GL_EXT_buffer_reference : require
+layout(buffer_reference) buffer Node;
 layout(buffer_reference, buffer_reference_align = 8) buffer Node { Node next; uint value; };
 layout(push_constant) uniform Push { Node head; };
 void main() { head.next.value = 1; }
