@@ -207,7 +207,20 @@ private:
       if (!instr.flags().empty())
         fieldsAndFlags(instr, {});
     }
+    if (isa<IntrinsicInstr>(&instr) || isa<TexInstr>(&instr) || isa<CallInstr>(&instr))
+      pathsOfSources(instr);
     out_ << '\n';
+  }
+
+  /// A deref may stand far above its use, which would then not say what it reads or writes.
+  void pathsOfSources(const Instr &instr) {
+    const DerefInstr *previous = nullptr;
+    for (const Use &use : instr.srcs()) {
+      if (const auto *deref = dyn_cast<DerefInstr>(use.value()); deref && deref != previous) {
+        out_ << (std::exchange(previous, deref) ? ", " : "  // ");
+        path(*deref);
+      }
+    }
   }
 
   /// The instructions that have no fields of their own.
@@ -270,12 +283,14 @@ private:
     if (kind == DerefKind::Cast)
       return;
     out_ << "  // ";
-    if (kind != DerefKind::Var)
+    if (kind != DerefKind::Var) {
       path(deref);
+      out_ << ' ';
+    }
     modeAndType(deref);
   }
 
-  /// "&lights[%4].color ", from the variable or else from a pointer value.
+  /// "&lights[%4].color", from the variable or else from a pointer value.
   void path(const DerefInstr &last) {
     const DerefInstr *steps[kLongestPath], *root = &last;
     unsigned count = 0;
@@ -290,7 +305,6 @@ private:
     }
     while (count)
       pathStep(*steps[--count]);
-    out_ << ' ';
   }
 
   void pathStep(const DerefInstr &step) {

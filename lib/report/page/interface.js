@@ -1,6 +1,8 @@
 
 // The interface of a shader: locations by components, built-ins, and resources.
 
+const LOW_LOCATIONS = 32;
+
 const titled = (title, content) => element("section", {}, element("h2", {}, title), content);
 const headings = (titles) => element("tr", {}, ...titles.map((title) => element("th", {}, title)));
 const labelOf = (variable) => variable.name || "(no name)";
@@ -23,6 +25,9 @@ function listing(title, variables, columns) {
 /** Rows of four components, by location. Variables that overlap get a row each. */
 function gridRows(variables) {
   const locations = new Map();
+  // The low locations show even when they are free.
+  const highest = Math.max(...variables.map(({ location }) => Math.min(location, LOW_LOCATIONS)));
+  for (let location = 0; location < highest; ++location) locations.set(location, [Array(4).fill(null)]);
   variables.forEach((variable, order) => {
     for (const [location, first, count] of variable.cells) {
       if (!locations.has(location)) locations.set(location, []);

@@ -44,8 +44,7 @@ function link(pane) {
   for (const other of panes) {
     if (other !== pane) {
       Object.assign(other, { selected: -1, value: null });
-      const first = other.rows.findIndex(other.isLit);
-      if (first >= 0) other.reveal(first);
+      other.revealLit();
     }
     other.render();
   }
@@ -122,7 +121,7 @@ function changedRows(before, after) {
   let next = 0;
   const takeRemoved = () => {
     for (; next < old.length && kept.get(old[next].line) !== next; ++next)
-      rows.push({ ...old[next], kind: "removed", gutter: "−" });
+      rows.push({ ...old[next], kind: "removed", gutter: `−${old[next].gutter}` });
   };
   for (const row of rowsOf(after)) {
     takeRemoved();
@@ -147,7 +146,7 @@ function showStep(step) {
   const selected = ir.rows[ir.selected]?.line, lines = linesOf(step);
   ir.setRows(step && $("#changes").checked ? changedRows(linesOf(step - 1), lines) : rowsOf(lines));
   const count = (kind) => ir.rows.filter((row) => row.kind === kind).length;
-  const changes = count("added") + count("removed") ? `+${count("added")} −${count("removed")} lines, ` : "";
+  const changes = count("added") + count("removed") ? `+${count("added")} −${count("removed")} · ` : "";
   $("#summary").textContent = changes + counted(shader.steps[step].instructions, "instruction");
   $("#previous").disabled = neighbour(-1) < 0;
   $("#next").disabled = neighbour(1) < 0;
@@ -155,8 +154,8 @@ function showStep(step) {
   const same = ir.rows.findIndex(({ line }) => line === selected);
   if (same >= 0) return ir.select(same, ir.value);
   if (current === ir) $("#inspector").replaceChildren();
-  const lit = ir.rows.findIndex(ir.isLit), first = lit >= 0 ? lit : ir.rows.findIndex(({ kind }) => kind);
-  if (first >= 0) ir.reveal(first);
+  const firstChange = ir.rows.findIndex(({ kind }) => kind);
+  if (!ir.revealLit() && firstChange >= 0) ir.reveal(firstChange);
   ir.render();
 }
 
@@ -171,6 +170,7 @@ function showShader(index) {
 }
 
 function showView(name) {
+  $("footer").hidden = name !== "code";
   for (const button of document.querySelectorAll("nav button")) {
     button.ariaCurrent = button.dataset.view === name;
     $(`#${button.dataset.view}`).hidden = button.dataset.view !== name;
@@ -193,7 +193,7 @@ function cycleValue(pane, direction) {
 }
 
 function seekMention(pane, pick) {
-  if (!pane.value) return;
+  if (!pane.value || pane.selected < 0) return;
   const wanted = new Set(pick(pane.mentions()));
   pane.seek((_, index) => wanted.has(index), 1, pane.value);
 }
@@ -219,7 +219,7 @@ const PANE_KEYS = {
 const PAGE_KEYS = {
   "[": () => showStep(neighbour(-1)),
   "]": () => showStep(neighbour(1)),
-  c: () => ir.seek(({ kind }, index) => kind && !ir.rows[index - 1]?.kind),
+  c: () => ir.seek(({ kind }, index) => kind && !ir.rows[index - 1]?.kind) && ir.view.focus(),
   "/": () => $("#search").focus(),
 };
 

@@ -68,17 +68,15 @@ class Pane {
     return this.rows[index].text.match(/^[\dx ]*(%\w+) = /)?.[1] === value;
   }
 
-  /** The rows that define and use the current value. */
+  /** The rows that define and use the current value: before the pass, if the selected row is one it removed. */
   mentions() {
     const found = { definition: -1, uses: [] };
+    const wasRemoved = this.rows[this.selected].kind === "removed";
     this.rows.forEach((row, index) => {
       if (!row.text.includes(this.value) || !this.valuesOf(index).includes(this.value)) return;
-      const isCurrent = row.kind !== "removed";
-      if (this.defines(index, this.value)) {
-        if (isCurrent || found.definition < 0) found.definition = index;
-      } else if (isCurrent) {
-        found.uses.push(index);
-      }
+      if (row.kind === (wasRemoved ? "added" : "removed")) return;
+      if (this.defines(index, this.value)) found.definition = index;
+      else found.uses.push(index);
     });
     return found;
   }
@@ -110,6 +108,21 @@ class Pane {
     const nearest = Math.max(lowest, Math.min(this.view.scrollTop, highest));
     const isNear = Math.abs(nearest - this.view.scrollTop) <= 2 * ROW_HEIGHT;
     this.view.scrollTop = isNear ? nearest : (highest + lowest) / 2;
+  }
+
+  /** Scrolls to where most rows are lit, since some are hoisted far from the rest. False if none is. */
+  revealLit() {
+    const lit = this.rows.flatMap((row, index) => this.isLit(row) ? [index] : []), { pageSize } = this;
+    let best = [0, -1];
+    for (let first = 0, last = 0; last < lit.length; ++last) {
+      while (lit[last] - lit[first] >= pageSize - 2 && first < last) ++first;
+      if (last - first > best[1] - best[0]) best = [first, last];
+    }
+    if (!lit.length) return false;
+    const [first, last] = best.map((position) => lit[position]);
+    if (first <= this.top || last >= this.top + pageSize)
+      this.view.scrollTop = ((first + last + 1) * ROW_HEIGHT - this.view.clientHeight) / 2;
+    return true;
   }
 
   renderRow(index) {
