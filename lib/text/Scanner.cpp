@@ -43,7 +43,7 @@ std::string Symbol::spelling() const {
 }
 
 void Scanner::advance(size_t bytes) {
-  for (at_ += bytes; !atEnd();) {
+  for (endOfLast_ = at_ += bytes; !atEnd();) {
     char c = peek();
     if (c == ' ' || (c >= '\t' && c <= '\r')) {
       ++at_;
@@ -162,7 +162,8 @@ Symbol Scanner::symbol() {
   Symbol result{at_};
   if (peek() != '#')
     result.name = name();
-  if (accept('#'))
+  // After a space, it is the next symbol: in "S #1", a nameless variable of type S.
+  if ((at_ == result.at || at_ == endOfLast_) && accept('#'))
     result.repetition = number(31);
   return result;
 }

@@ -101,6 +101,7 @@ private:
 
   std::string_view text_;
   Position at_ = 0;
+  Position endOfLast_ = 0; ///< Of the last piece taken.
 };
 
 } // namespace spirnir::text
