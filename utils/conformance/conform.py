@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Runs one conformance test: as translated, after each pipeline, and after SPIR-V out.
+
+A test is a shader in GLSL or SPIR-V assembly whose comments hold its case after "CASE:", or a table
+of instructions and their results. docs/running.md describes both.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from table import Table
+
+# Any byte but 0 makes a result that depends on an undefined value stand out.
+UNDEFINED = "--undefined=205"
+
+
+def run(*command: str | Path, explain: Callable[[str], str] = str) -> None:
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode or done.stderr:
+        sys.exit(f"{' '.join(map(str, command))}\n{done.stdout}{explain(done.stderr)}")
+
+
+def conform(test: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    module, case, written = (folder / name for name in ("module.spv", "case.json", "written.spv"))
+    text = test.read_text(encoding="utf-8")
+    explain: Callable[[str], str] = str
+    if test.suffix == ".table":
+        table = Table(text)
+        explain = table.explain
+        test = folder / "module.spvasm"
+        test.write_text(table.assembly())
+        case.write_text(json.dumps(table.case()))
+    else:
+        case.write_text("{" + "\n".join(re.findall(r"^(?://|;) CASE:(.*)", text, re.M)) + "}")
+    if not re.search(r'"(expect|outputs|events)"', case.read_text()):
+        sys.exit(f"{test}: the case expects nothing")
+
+    if test.suffix == ".spvasm":
+        run("spirv-as", "--target-env", "vulkan1.3", test, "-o", module)
+    else:
+        run("glslangValidator", "--quiet", "--target-env", "vulkan1.2", test, "-o", module)
+    run("spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", module)
+
+    def execute(path: Path, passes: str) -> None:
+        run("spirnir-run", "--quiet", UNDEFINED, f"--module={path}", f"--passes={passes}", case,
+            explain=explain)
+
+    for passes in ("", "driver"):
+        execute(module, passes)
+    # SPIR-V out fixes the specialization constants, at the values that it is given.
+    if '"spec"' not in case.read_text():
+        run("spirnir", "--emit=spv", "-o", written, module)
+        execute(written, "")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("test", type=Path)
+    parser.add_argument("folder", type=Path, help="where to leave the module and the case")
+    arguments = parser.parse_args()
+    conform(arguments.test, arguments.folder)
