@@ -104,6 +104,10 @@ void Subgroup::runIntrinsic(const IntrinsicInstr &instr) {
     if (instr.attr<Scope>(Attr::ExecutionScope) >= Scope::Workgroup)
       pause_ = Pause::Barrier;
     return;
+  case Intrinsic::freeze:
+  case Intrinsic::arithmetic_fence:
+    return define(instr, [&](unsigned lane) { return read(instr.src(0), lane); });
+  case Intrinsic::abort: fail("the shader aborted");
   case Intrinsic::shader_clock:
     return define(instr, [steps = machine_.budget.steps()](unsigned) {
       return Components{steps & UINT32_MAX, steps >> 32};

@@ -175,13 +175,7 @@ private:
     Node *merge = create(), *target = random_.oneIn(8) ? header : create();
     header->merge = {.op = Op::LoopMerge, .operands = {merge->label, target->label, 0}};
     if (target == header) {
-      // The whole loop is its continue construct.
-      Node *latch = header;
-      if (random_.oneIn(2)) {
-        branch(header, latch = place(create()));
-        latch = sequence(latch, {.inContinue = true, .depth = around.depth + 1});
-      }
-      fork(latch, header, merge);
+      fork(header, header, merge);
       return reach(merge, around);
     }
 
