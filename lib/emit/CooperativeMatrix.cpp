@@ -1,14 +1,13 @@
-// The IR keeps cooperative matrices in variables, and SPIR-V computes with them as values: each
-// intrinsic loads its operands and stores its result.
-#include "emit/Instructions.h"
+// The cooperative matrix intrinsics that take no tensor layout and no closure.
+#include "emit/StoredValues.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {
 namespace {
 
-class MatrixWriter {
+class MatrixWriter : StoredValues {
 public:
-  MatrixWriter(Body &body, const IntrinsicInstr &instr) : body_(body), instr_(instr) {}
+  using StoredValues::StoredValues;
 
   Written write() {
     using enum Intrinsic;
@@ -38,18 +37,6 @@ public:
   }
 
 private:
-  const Type *type(unsigned position) const { return instr_.deref(position)->type(); }
-  Id typeId(unsigned position) {
-    return body_.types.inMemory(type(position), instr_.deref(position)->mode()).id;
-  }
-  Value pointer(unsigned position) { return pointerTo(body_, *instr_.deref(position)); }
-  Id load(unsigned position) { return body_.op(Op::Load, typeId(position), {pointer(position)}); }
-  Value store(Id matrix) {
-    body_.effect(Op::Store, {pointer(0), matrix});
-    return {};
-  }
-  Value set(Op op, ArgList args) { return store(body_.op(op, typeId(0), args)); }
-
   Value element(unsigned matrix, unsigned index) {
     return body_.op(Op::AccessChain,
                     ValueType::pointer(instr_.deref(matrix)->mode(), type(matrix)->element()),
@@ -107,9 +94,6 @@ private:
       body_.module.decorate(result, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
     return store(result);
   }
-
-  Body &body_;
-  const IntrinsicInstr &instr_;
 };
 
 } // namespace

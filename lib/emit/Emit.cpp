@@ -93,6 +93,7 @@ void writeShader(Module &module, const Shader &shader) {
   Inference inference(context);
   for (const Function *function : shader.functions())
     writeFunction(context, inference, *function);
+  writeCallbacks(context, inference);
   context.types.finish();
 }
 

@@ -78,7 +78,7 @@ void Inference::visit(const Function &function, const Instr &instr) {
     if (isTypeless(value))
       continue;
     if (call)
-      flowInto(nodeOfParam(*call->callee(), use.position()), function, value);
+      flowInto(nodeOfParam(*call->callee(), parameterOf(use)), function, value);
     else if (passesThrough(use))
       flowInto(node, function, value);
     else if (!isa<DerefInstr>(&value))

@@ -88,6 +88,14 @@ Value readClock(Body &body, Scope scope) {
   return body.op(Op::Bitcast, kUintPair, {time});
 }
 
+// The message's type has the layout that its variable cannot.
+Value writeAbort(Body &body, const DerefInstr &message) {
+  Id value = body.op(Op::Load, body.types.inMemory(message.type(), message.mode()).id,
+                     {pointerTo(body, message)});
+  body.effect(Op::AbortKHR, {body.types.inMemory(message.type(), Mode::Global).id, value});
+  return {};
+}
+
 Written writeStageIntrinsic(Body &body, const IntrinsicInstr &instr) {
   using enum Intrinsic;
   switch (instr.op()) {
@@ -100,6 +108,7 @@ Written writeStageIntrinsic(Body &body, const IntrinsicInstr &instr) {
                        spv::AmdShaderExplicitVertexParameter::InterpolateAtVertexAMD);
   case terminate:
     return writePlain(body, instr, body.module.isAtLeast(6) ? Op::TerminateInvocation : Op::Kill);
+  case abort: return writeAbort(body, *instr.deref());
   case emit_vertex: return writeStreamOp(body, instr, Op::EmitVertex, Op::EmitStreamVertex);
   case end_primitive: return writeStreamOp(body, instr, Op::EndPrimitive, Op::EndStreamPrimitive);
   case launch_mesh_workgroups:
@@ -116,9 +125,9 @@ Value writeIntrinsic(Body &body, const IntrinsicInstr &instr) {
   Stage stage = body.context.shader.stage();
   if (Flags<Stage> stages = stagesWith(instr.op()); !stages.empty() && !stages.has(stage))
     fail("SPIR-V has no ", instr.op(), " in a ", stage, " shader");
-  for (auto write :
-       {writeMemoryIntrinsic, writeStageIntrinsic, writeSynchronization, writeImageIntrinsic,
-        writeSubgroupIntrinsic, writeRayIntrinsic, writeCooperativeMatrixIntrinsic})
+  for (auto write : {writeMemoryIntrinsic, writeStageIntrinsic, writeSynchronization,
+                     writeImageIntrinsic, writeSubgroupIntrinsic, writeRayIntrinsic,
+                     writeCooperativeMatrixIntrinsic, writeTensorIntrinsic})
     if (Written result = write(body, instr))
       return *result;
   if (Op op = plainOpcode(instr.op()); op != Op::Nop)

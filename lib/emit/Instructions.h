@@ -63,5 +63,10 @@ Written writeImageIntrinsic(Body &body, const IntrinsicInstr &instr);
 Written writeSubgroupIntrinsic(Body &body, const IntrinsicInstr &instr);
 Written writeRayIntrinsic(Body &body, const IntrinsicInstr &instr);
 Written writeCooperativeMatrixIntrinsic(Body &body, const IntrinsicInstr &instr);
+Written writeTensorIntrinsic(Body &body, const IntrinsicInstr &instr);
+
+// Tensors.cpp
+/// After the last function: those that the closures' instructions name.
+void writeCallbacks(Context &context, Inference &inference);
 
 } // namespace spirnir::emit

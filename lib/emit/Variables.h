@@ -19,6 +19,8 @@ struct Context {
   Types types;
   /// By index.
   std::vector<Id> variables, functions;
+  /// The functions still to be written for closures, with the intrinsic that takes each.
+  std::vector<std::pair<Id, const IntrinsicInstr *>> callbacks;
   /// How many more elements copies may be taken apart into.
   uint32_t elementBudget;
 };

@@ -284,6 +284,7 @@ private:
             "either quads, or rows and columns, to combine");
     unsigned bitSize = type(1)->element()->bitSize();
     endsWithClosure({{bitSize, bitSize}});
+    require(instr_.src(2)->numSrcs() == 0, "a closure that binds nothing");
   }
 
   /// A layout, then a view or 0.
@@ -302,6 +303,10 @@ private:
     std::vector<unsigned> bitSizes(1 + 2 * type(3)->tensor().dimensions, 32);
     bitSizes[0] = kPointerBits;
     endsWithClosure(bitSizes);
+    const auto *closure = cast<CallInstr>(instr_.src(5));
+    const Param &block = closure->callee()->params()[1];
+    require(block.pointee && block.mode == Mode::Global && closure->numSrcs() == 0,
+            "a decoder that binds nothing, and declares the type of a block");
   }
 
   void takesSources(unsigned count) const {

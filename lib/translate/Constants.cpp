@@ -38,7 +38,8 @@ bool Constants::declare(Instruction inst) {
   Op op = inst.op();
   if ((op < Op::ConstantTrue || op > Op::SpecConstantOp) && op != Op::Undef &&
       op != Op::ConstantCompositeReplicateEXT && op != Op::SpecConstantCompositeReplicateEXT &&
-      op != Op::ConstantSizeOfEXT)
+      op != Op::ConstantSizeOfEXT && op != Op::PoisonKHR && op != Op::ConstantDataKHR &&
+      op != Op::SpecConstantDataKHR)
     return false;
   const SpvType &type = ctx_.types.result(inst);
   if (!type.isLeaf() && !type.isTree())
@@ -52,7 +53,8 @@ bool Constants::declare(Instruction inst) {
 Part Constants::evaluate(Instruction inst, const SpvType &type) {
   Op op = inst.op();
   switch (op) {
-  case Op::Undef: return Part::undef();
+  case Op::Undef:
+  case Op::PoisonKHR: return Part::undef();
   case Op::ConstantNull: return Part::null();
   case Op::ConstantTrue:
   case Op::ConstantFalse:
@@ -72,6 +74,8 @@ Part Constants::evaluate(Instruction inst, const SpvType &type) {
   case Op::SpecConstantComposite: return composite(inst, type);
   case Op::ConstantCompositeReplicateEXT:
   case Op::SpecConstantCompositeReplicateEXT: return replicate(inst, type);
+  case Op::ConstantDataKHR:
+  case Op::SpecConstantDataKHR: return data(inst, type);
   case Op::SpecConstantOp: return operation(inst, type);
   default: fail(spv::name(op), " is not supported");
   }
@@ -121,6 +125,32 @@ Part Constants::replicate(Instruction inst, const SpvType &type) {
   Components components;
   components.fill(componentsOf(element)[0]);
   return make(inst, type, components);
+}
+
+// The integers are packed tightly, the first lowest.
+Part Constants::data(Instruction inst, const SpvType &type) {
+  if (!type.is(Kind::Array) || !type.element->is(Kind::Scalar) ||
+      type.element->shape.number != Number::Integer)
+    fail("constant data must be an array of integers");
+  unsigned bitSize = type.element->shape.bitSize;
+  uint64_t numBytes = uint64_t{type.length} * bitSize / 8;
+  const Decoration *specId = ctx_.values.resultDecoration(inst, spv::Decoration::SpecId);
+  const Specialization *given = specId && inst.op() == Op::SpecConstantDataKHR
+                                    ? findSpecialization(specId->operand())
+                                    : nullptr;
+  if (given && (given->kind != Specialization::Kind::Bytes || given->size != numBytes ||
+                numBytes > sizeof given->bits))
+    fail("specialization constant ", given->id, " is ", numBytes,
+         " bytes of data; give it as many bytes, of which there can be at most 8");
+  if (!given && inst.numOperands() - 2 != (numBytes + 3) / 4)
+    fail("the data does not fit the type ", ctx_.describe(type.id));
+
+  std::span<Part> elements = ctx_.scratch.uninitialized<Part>(type.length);
+  for (uint32_t i = 0, bit = 0; i < type.length; ++i, bit += bitSize)
+    elements[i] = make(inst, *type.element,
+                       {given ? given->bits >> bit
+                              : inst.number(2 + bit / 32, std::max(bitSize, 32U)) >> bit % 32});
+  return Part::tree(ctx_.scratch, elements);
 }
 
 uint64_t Constants::sizeOfDescriptor(Instruction inst) const {

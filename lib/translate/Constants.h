@@ -26,6 +26,7 @@ private:
   Part scalar(Instruction inst, const SpvType &type, uint64_t bits);
   Part composite(Instruction inst, const SpvType &type);
   Part replicate(Instruction inst, const SpvType &type);
+  Part data(Instruction inst, const SpvType &type);
   uint64_t sizeOfDescriptor(Instruction inst) const;
   uint64_t specialize(Instruction inst, const SpvType &type, uint64_t defaultValue);
   const Specialization *findSpecialization(uint32_t id);

@@ -67,7 +67,8 @@ void translateInstruction(Context &ctx, Instruction inst) {
   case Op::Phi:
   case Op::LoopMerge:
   case Op::SelectionMerge: return;
-  case Op::Undef: return translateUndef(ctx, inst);
+  case Op::Undef:
+  case Op::PoisonKHR: return translateUndef(ctx, inst);
   case Op::FunctionCall: return ctx.functions.translateCall(inst);
 
   case Op::Variable:

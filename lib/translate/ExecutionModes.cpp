@@ -52,6 +52,9 @@ void translateExecutionModes(Context &ctx, Constants &constants, uint32_t entryI
     Instruction inst = ctx.module.at(offset);
     if ((inst.op() != Op::ExecutionMode && inst.op() != Op::ExecutionModeId) || inst[0] != entryId)
       continue;
+    // It lets some results be poison, for which the values that the IR defines will do.
+    if (inst.as<spv::ExecutionMode>(1) == spv::ExecutionMode::ArithmeticPoisonKHR)
+      continue;
     ctx.builder.setWordOffset(offset);
     ExecutionModeEntry entry = readMode(ctx, inst);
     if (!sizeConstant || entry.mode != ExecutionMode::LocalSize)

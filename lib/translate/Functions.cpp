@@ -1,4 +1,5 @@
 #include "ir/Verifier.h"
+#include "translate/Handlers.h"
 #include "translate/Pointers.h"
 #include "translate/Structurizer.h"
 #include "translate/Walk.h"
@@ -72,9 +73,12 @@ void Functions::refuseRecursion(uint32_t entryIndex) {
     }
     Instruction call = ctx_.module.at(ctx_.module.calls()[visit.nextCall++]);
     ctx_.builder.setWordOffset(call.offset());
-    uint32_t callee = ctx_.module.functionIndex(call[2]);
+    uint32_t id = call.op() == Op::FunctionCall ? call[2] : callbackOf(ctx_, call);
+    if (!id)
+      continue;
+    uint32_t callee = ctx_.module.functionIndex(id);
     if (states[callee] == State::Active)
-      fail("the call of ", ctx_.describe(call[2]), " is recursive, which a shader must not be");
+      fail("the call of ", ctx_.describe(id), " is recursive, which a shader must not be");
     if (states[callee] == State::Unseen)
       enter(callee);
   }

@@ -109,6 +109,8 @@ void translateCopyMemory(Context &ctx, Instruction inst);
 void translateFeature(Context &ctx, Instruction inst);
 /// Takes over an instruction that works on long vectors or stored types; false if it need not.
 bool translateWide(Context &ctx, Instruction inst);
+/// The ID of the function that a cooperative matrix instruction calls; 0 if it calls none.
+uint32_t callbackOf(Context &ctx, Instruction inst);
 /// Image, sampler, ray and matrix types; false if the instruction declares none of them.
 bool declareOpaqueType(Context &ctx, Instruction inst);
 /// Fails by name on an OpCapability, OpExtension or OpExtInstImport that is not supported, or that

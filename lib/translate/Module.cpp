@@ -210,7 +210,7 @@ uint32_t Module::scanBlock(uint32_t offset) {
       block.lastPhi = inst.offset();
     else if (op == Op::LoopMerge || op == Op::SelectionMerge)
       block.merge = inst.offset();
-    else if (op == Op::FunctionCall)
+    else if (op == Op::FunctionCall || takesCallback(op))
       calls_.push(inst.offset());
     else if (op == Op::IgnoreIntersectionNV || op == Op::TerminateRayNV)
       block.terminator = inst.offset();

@@ -49,6 +49,12 @@ struct Decoration {
   uint32_t operand() const { return inst[firstOperand]; }
 };
 
+/// Whether it is a cooperative matrix instruction that may name a function, and call it.
+inline bool takesCallback(Op op) {
+  return op == Op::CooperativeMatrixReduceNV || op == Op::CooperativeMatrixPerElementOpNV ||
+         op == Op::CooperativeMatrixLoadTensorNV;
+}
+
 class Module {
 public:
   /// Fails with the offset and the opcode. The bytes must outlive the module.
@@ -82,7 +88,7 @@ public:
 
   std::span<const FunctionInfo> functions() const { return functions_.from(0); }
   std::span<const BlockInfo> blocks() const { return blocks_.from(0); }
-  /// Offsets of OpFunctionCall.
+  /// Offsets of OpFunctionCall, and of the instructions that may take a callback.
   std::span<const uint32_t> calls() const { return calls_.from(0); }
   /// The index in functions(); fails if the ID is no function.
   uint32_t functionIndex(uint32_t id) const;

@@ -122,15 +122,41 @@ void translateStridedStore(Context &ctx, Instruction inst) {
       {at.layout, accessOf(to) | at.memory.access, at.memory.alignment, at.memory.scope});
 }
 
-/// The function that an operand names, with the operands from `firstBound` on as its last
-/// arguments.
-Instr *closure(Context &ctx, Instruction inst, uint32_t operand, uint32_t firstBound = kNone) {
-  Function *callee = ctx.functions.require(inst[operand]);
+/// The instruction's callback, with the operands from `firstBound` on as its last arguments.
+Instr *closure(Context &ctx, Instruction inst, uint32_t firstBound = kNone) {
+  Function *callee = ctx.functions.require(callbackOf(ctx, inst));
   ArenaVector<Instr *> bound(ctx.scratch);
   for (uint32_t i = firstBound; inst.has(i); ++i)
     flattenValue(ctx, ctx.values.typeOf(inst, i), ctx.values[inst[i]].part,
                  [&](Instr *leaf, const SpvType &) { bound.push(leaf); });
   return ctx.builder.closure(callee, bound.from(0));
+}
+
+/// The type that a decoder's first parameter points to says how large a block is. The IR passes a
+/// physical pointer as a bare address, so a function that declares the type stands in front.
+Instr *decoderClosure(Context &ctx, Instruction inst) {
+  uint32_t id = callbackOf(ctx, inst);
+  Function *decoder = ctx.functions.require(id);
+  const SpvType &signature = ctx.types[ctx.module.definition(id)[3]];
+  if (signature.element->is(SpvType::Kind::Void) || signature.length != 3 ||
+      !signature.members[0]->is(SpvType::Kind::Pointer) ||
+      signature.members[0]->storage != spv::StorageClass::PhysicalStorageBuffer)
+    fail(ctx.describe(id), " must give an element for a physical pointer and two coordinates");
+  ctx.values.expand(decoder->params().size());
+  std::span<Param> params = ctx.scratch.copy(decoder->params());
+  params[1] = {.pointee = ctx.types.pointee(*signature.members[0]), .mode = Mode::Global};
+
+  Builder builder(*ctx.shader.createFunction(decoder->name(), params));
+  builder.setWordOffset(inst.offset());
+  std::span<Instr *> arguments = ctx.scratch.uninitialized<Instr *>(params.size());
+  for (uint32_t i = 0; i < params.size(); ++i) {
+    arguments[i] =
+        builder.intrinsic(load_param, {}, {i}, params[i].bitSize, params[i].numComponents);
+    if (params[i].pointee)
+      arguments[i] = builder.derefCast(arguments[i], params[i].mode, params[i].pointee);
+  }
+  builder.call(decoder, arguments);
+  return ctx.builder.closure(&builder.function(), {});
 }
 
 /// The operands of a load or store from its tensor layout on.
@@ -143,7 +169,7 @@ struct Addressed {
            " of the tensor addressing operands");
     view = mask & spv::TensorAddressingOperands::TensorView ? stored(ctx, inst, operand++)
                                                             : ctx.values.imm(0, kPointerBits);
-    decoder = mask & spv::TensorAddressingOperands::DecodeFunc ? closure(ctx, inst, operand)
+    decoder = mask & spv::TensorAddressingOperands::DecodeFunc ? decoderClosure(ctx, inst)
                                                                : ctx.values.imm(0, kPointerBits);
   }
 
@@ -243,6 +269,15 @@ void translateMatrixBitcast(Context &ctx, Instruction inst) {
 
 } // namespace
 
+uint32_t callbackOf(Context &ctx, Instruction inst) {
+  if (inst.op() != Op::CooperativeMatrixLoadTensorNV)
+    return inst[inst.op() == Op::CooperativeMatrixReduceNV ? 4 : 3];
+  uint32_t operand = 5;
+  readMemoryAccess(ctx, inst, operand);
+  uint32_t mask = inst[operand];
+  return mask & spv::TensorAddressingOperands::DecodeFunc ? inst[operand + std::popcount(mask)] : 0;
+}
+
 bool translateElementwiseOp(Context &ctx, Instruction inst) {
   using enum ScalarKind;
   const SpvType &result = ctx.types.result(inst);
@@ -287,10 +322,10 @@ bool translateCooperativeOp(Context &ctx, Instruction inst) {
     defineStored(ctx, inst, cmat_transpose, {sameSize(ctx, inst, 2, true)});
     break;
   case Op::CooperativeMatrixReduceNV:
-    defineStored(ctx, inst, cmat_reduce, {stored(ctx, inst, 2), closure(ctx, inst, 4)}, {inst[3]});
+    defineStored(ctx, inst, cmat_reduce, {stored(ctx, inst, 2), closure(ctx, inst)}, {inst[3]});
     break;
   case Op::CooperativeMatrixPerElementOpNV:
-    defineStored(ctx, inst, cmat_per_element_op, {stored(ctx, inst, 2), closure(ctx, inst, 3, 4)});
+    defineStored(ctx, inst, cmat_per_element_op, {stored(ctx, inst, 2), closure(ctx, inst, 4)});
     break;
   case Op::CooperativeMatrixLoadTensorNV: translateTensorLoad(ctx, inst); break;
   case Op::CooperativeMatrixStoreTensorNV: translateTensorStore(ctx, inst); break;
