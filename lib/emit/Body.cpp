@@ -157,7 +157,8 @@ Value Body::convertPointer(Value value, ValueType wanted) {
            from.isPointer() ? from.mode : wanted.mode, " memory");
     if (types.storageClass(from.mode) != types.storageClass(wanted.mode))
       fail("SPIR-V cannot convert a ", from.mode, " pointer to a ", wanted.mode, " pointer");
-    if (wanted.pointee && wanted.pointee != from.pointee)
+    // Matrices of different layouts are of one type in SPIR-V.
+    if (wanted.pointee && types.of(wanted) != types.of(from))
       fail("SPIR-V cannot view ", from.mode, " memory as another type here");
     if (wanted.pointee || !from.pointee)
       return {value.id, false, wanted};

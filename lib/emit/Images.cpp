@@ -267,7 +267,10 @@ Operands texelOperands(Body &body, const IntrinsicInstr &instr, Direction direct
 }
 
 Value writeRead(Body &body, const IntrinsicInstr &instr, bool sparse) {
-  Args args{imageOf(body, instr), body.src(instr, 1)};
+  // Vulkan lets an input attachment be read only at the constant (0, 0), which is the fragment.
+  bool isAttachment = instr.deref()->type()->image().dim == ImageDim::Subpass;
+  Args args{imageOf(body, instr),
+            isAttachment ? body.constant({Kind::Int, 32, 2}, {0}) : body.src(instr, 1)};
   texelOperands(body, instr, Direction::Read).appendTo(args);
   return readTexel(body, instr, instr.deref()->type(), 4, sparse,
                    sparse ? Op::ImageSparseRead : Op::ImageRead, args);

@@ -174,9 +174,10 @@ ValueType Types::loaded(const Type *type) const {
 }
 
 void Types::requireVariablePointers(Mode mode) {
-  if (mode == Mode::Ssbo)
+  // The lesser capability cannot choose between two buffers.
+  if (mode == Mode::Ssbo && !capabilities_.permits(Capability::VariablePointers))
     capabilities_.require(Capability::VariablePointersStorageBuffer);
-  else if (mode == Mode::Shared)
+  else if (mode == Mode::Ssbo || mode == Mode::Shared)
     capabilities_.require(Capability::VariablePointers);
   else if (mode != Mode::Global)
     fail("SPIR-V has no variable pointers into ", mode, " memory");
