@@ -87,7 +87,7 @@ Value scanBits(Body &body, AluOp op, ValueType type, Value value) {
 }
 
 /// SPIR-V lets a conversion name its rounding only on its way into a buffer or an output.
-bool isOnlyStored(const AluInstr &alu) {
+bool isOnlyStored(const Types &types, const AluInstr &alu) {
   return std::ranges::all_of(alu.uses(), [&](const Use *use) {
     if (!isIntrinsic(use->user(), Intrinsic::store_deref))
       return false;
@@ -96,7 +96,7 @@ bool isOnlyStored(const AluInstr &alu) {
     return (mode == Mode::Ssbo || mode == Mode::Global || mode == Mode::ShaderOut) &&
            store->deref()->type()->scalarKind() == ScalarKind::Float &&
            store->attr(Attr::WriteMask) == (1U << alu.numComponents()) - 1 &&
-           store->deref()->rootVariable();
+           types.variablePointer(mode, store->deref()->type()).pointee;
   });
 }
 
@@ -129,7 +129,7 @@ Value roundToHalfPrecision(Body &body, Value x, bool towardZero) {
 Value roundToHalf(Body &body, const AluInstr &alu, Value x, bool towardZero) {
   if (x.type.bitSize == 16)
     return x;
-  if (!isOnlyStored(alu))
+  if (!isOnlyStored(body.types, alu))
     return body.resize(roundToHalfPrecision(body, x, towardZero), 16);
   Value half = body.resize(x, 16);
   body.module.decorate(half.id, Decoration::FPRoundingMode,

@@ -134,10 +134,18 @@ private:
 
   /// Passes may rebuild a deref for each of its uses.
   static bool isSamePlace(const DerefInstr *a, const DerefInstr *b) {
-    for (; a != b; a = a->parent(), b = b->parent())
-      if (!a || !b || a->derefKind() != b->derefKind() || a->type() != b->type() ||
-          (a->derefKind() == DerefKind::Var && a->variable() != b->variable()))
+    for (; a != b; a = a->parent(), b = b->parent()) {
+      DerefKind kind = a->derefKind();
+      if (kind != b->derefKind() || a->type() != b->type())
         return false;
+      if (kind == DerefKind::Var)
+        return a->variable() == b->variable();
+      if (kind == DerefKind::Struct ? a->member() != b->member()
+                                    : kind != DerefKind::Cast && a->arrayIndex() != b->arrayIndex())
+        return false;
+      if (!a->parent() || !b->parent())
+        return a->src(0) == b->src(0);
+    }
     return true;
   }
 

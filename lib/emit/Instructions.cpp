@@ -63,7 +63,9 @@ Value interpolate(Body &body, const IntrinsicInstr &instr, spv::Glsl which) {
 }
 
 Value writeStreamOp(Body &body, const IntrinsicInstr &instr, Op firstStream, Op anyStream) {
-  if (uint32_t stream = instr.attr(Attr::Stream))
+  // The short form is only for shaders with one stream.
+  uint32_t stream = instr.attr(Attr::Stream);
+  if (stream || body.capabilities.declared(Capability::GeometryStreams))
     body.effect(anyStream, {body.uint(stream)});
   else
     body.effect(firstStream, {});

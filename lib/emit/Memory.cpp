@@ -5,10 +5,9 @@
 namespace spirnir::emit {
 namespace {
 
-/// Whether other invocations can reach the memory, so that the memory model applies.
+/// Whether the memory model lets an access to the memory be non-private.
 bool isSharedMemory(Mode mode) {
-  return mode == Mode::Ubo || mode == Mode::Ssbo || mode == Mode::Global || mode == Mode::Shared ||
-         mode == Mode::TaskPayload;
+  return mode == Mode::Ubo || mode == Mode::Ssbo || mode == Mode::Global || mode == Mode::Shared;
 }
 
 Flags<Access> accessOf(const IntrinsicInstr &instr, Direction direction) {

@@ -116,9 +116,14 @@ Place castPointer(Body &body, const DerefInstr &deref) {
     return rawAccessChain(body, *cast<IntrinsicInstr>(source), ValueType::pointer(mode, type));
   if (mode == Mode::Global)
     return {.pointer = physicalPointer(body, deref), .isAligned = true};
-  if (const DerefInstr *parent = deref.parent(); parent && parent->type() == type)
-    if (const Place &place = body.place(*parent); place.isHandle || place.isAligned)
-      return place;
+  if (const DerefInstr *parent = deref.parent();
+      parent && parent->type() == type && parent->mode() == mode) {
+    Place same = body.place(*parent);
+    if (!same.isHandle)
+      same.pointer = pointerTo(body, *parent);
+    same.label = 0;
+    return same;
+  }
 
   bool isTypeless = isa<LoadConstInstr>(source) || isa<UndefInstr>(source);
   bool isStructure = type->is(TypeKind::AccelerationStructure);
