@@ -3,6 +3,45 @@
 using namespace llvm;
 
 namespace spirnir::runner {
+namespace {
+
+/// Checks the depth, since LLVM's parser recurses, and returns how many keys the text has.
+size_t scan(StringRef text) {
+  if (!text.ltrim().starts_with("{") && !text.ltrim().starts_with("/"))
+    fail("this is not a case file, which holds one JSON object and names the module to run");
+  constexpr int kMaxDepth = 64;
+  int depth = 0;
+  size_t keys = 0;
+  bool inString = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    inString ^= text[i] == '"';
+    if (inString) {
+      i += text[i] == '\\';
+      continue;
+    }
+    if (text[i] == '/')
+      fail("line ", text.take_front(i).count('\n') + 1,
+           ": JSON has no comments; any object may have the key \"comment\"");
+    keys += text[i] == ':';
+    depth += StringRef("[{").contains(text[i]) - StringRef("]}").contains(text[i]);
+    if (depth > kMaxDepth)
+      fail("the JSON is nested more than ", kMaxDepth, " deep");
+  }
+  return keys;
+}
+
+size_t countKeys(const json::Value &value) {
+  size_t keys = 0;
+  if (const json::Object *object = value.getAsObject())
+    for (const auto &entry : *object)
+      keys += 1 + countKeys(entry.second);
+  if (const json::Array *array = value.getAsArray())
+    for (const json::Value &element : *array)
+      keys += countKeys(element);
+  return keys;
+}
+
+} // namespace
 
 std::string Field::text() const {
   std::optional<StringRef> text = value_.getAsString();
@@ -63,29 +102,16 @@ std::vector<Field> Field::elements(StringRef key) {
 void Field::rejectOtherKeys() const {
   for (const json::Object::value_type *entry : json::sortedElements(object()))
     if (!asked_.contains(entry->first))
-      reject("has the unknown key \"", entry->first.str(), "\"");
+      reject("has the unknown key \"", entry->first.str(), "\"; remarks go in \"comment\"");
 }
 
 json::Value parseJson(StringRef text) {
-  if (!text.ltrim().starts_with("{"))
-    fail("this is not a case file, which holds one JSON object and names the module to run");
-  // LLVM's parser recurses, so the depth is checked first.
-  constexpr int kMaxDepth = 64;
-  int depth = 0;
-  bool inString = false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (inString && text[i] == '\\')
-      ++i;
-    else if (text[i] == '"')
-      inString = !inString;
-    else if (!inString)
-      depth += StringRef("[{").contains(text[i]) - StringRef("]}").contains(text[i]);
-    if (depth > kMaxDepth)
-      fail("the JSON is nested more than ", kMaxDepth, " deep");
-  }
+  size_t keys = scan(text);
   Expected<json::Value> value = json::parse(text);
   if (!value)
     fail("invalid JSON at ", toString(value.takeError()));
+  if (countKeys(*value) != keys)
+    fail("an object has the same key twice, and only one would count");
   return std::move(*value);
 }
 
