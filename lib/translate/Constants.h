@@ -9,7 +9,8 @@ namespace spirnir::translator {
 
 class Constants {
 public:
-  explicit Constants(Context &ctx) : ctx_(ctx), declared_(ctx.scratch), byId_(ctx.scratch) {}
+  Constants(Context &ctx, uint32_t entryId)
+      : ctx_(ctx), entryId_(entryId), declared_(ctx.scratch), byId_(ctx.scratch) {}
 
   /// False if the instruction declares no constant.
   bool declare(Instruction inst);
@@ -35,12 +36,16 @@ private:
   // SpecConstantOp.cpp
   Part operation(Instruction inst, const SpvType &type);
   Part arithmetic(Instruction inst, const SpvType &type, AluOp op, Number operands, bool swapped);
+  Part convertFloat(Instruction inst, const SpvType &type);
+  FloatControls floatControls();
   Part select(Instruction inst, const SpvType &type);
   Part shuffle(Instruction inst, const SpvType &type);
   Part extract(Instruction inst, const SpvType &type);
   Part insert(Instruction inst, const SpvType &type);
 
   Context &ctx_;
+  uint32_t entryId_;
+  std::optional<FloatControls> floatControls_;
   ArenaVector<SpecConstant> declared_;
   ArenaVector<const Specialization *> byId_;
   uint32_t workgroupSize_ = 0;

@@ -11,23 +11,6 @@ bool isReadAs(const SpvType &type, ScalarKind kind) {
   return kind == ScalarKind::Float ? number >= Number::Float : number == Number::Integer;
 }
 
-/// Exact, since a 32-bit float holds every bfloat16 and FP8 value.
-Instr *widen(Builder &builder, Instr *value, ScalarKind kind) {
-  if (kind == ScalarKind::BFloat)
-    return builder.bf2f(value);
-  return kind == ScalarKind::FloatE4M3 ? builder.e4m3fn2f(value) : builder.e5m22f(value);
-}
-
-AluOp narrowingOp(Context &ctx, Instruction inst, ScalarKind kind) {
-  bool saturates = ctx.values.resultDecoration(
-      inst, spv::Decoration::SaturatedToLargestFloat8NormalConversionEXT);
-  if (kind == ScalarKind::BFloat)
-    return AluOp::f2bf;
-  if (kind == ScalarKind::FloatE4M3)
-    return saturates ? AluOp::f2e4m3fn_sat : AluOp::f2e4m3fn;
-  return saturates ? AluOp::f2e5m2_sat : AluOp::f2e5m2;
-}
-
 /// Vulkan allows a rounding mode only on a conversion to a half float, and only these two.
 AluOp roundedOp(const Decoration &decoration, const Type &result, ScalarKind from) {
   auto mode = static_cast<spv::FPRoundingMode>(decoration.operand());
@@ -44,6 +27,22 @@ bool isPhysicalPointer(const SpvType &type) {
 
 } // namespace
 
+AluOp wideningOp(ScalarKind kind) {
+  if (kind == ScalarKind::BFloat)
+    return AluOp::bf2f;
+  return kind == ScalarKind::FloatE4M3 ? AluOp::e4m3fn2f : AluOp::e5m22f;
+}
+
+AluOp narrowingOp(Context &ctx, Instruction inst, ScalarKind kind) {
+  bool saturates = ctx.values.resultDecoration(
+      inst, spv::Decoration::SaturatedToLargestFloat8NormalConversionEXT);
+  if (kind == ScalarKind::BFloat)
+    return AluOp::f2bf;
+  if (kind == ScalarKind::FloatE4M3)
+    return saturates ? AluOp::f2e4m3fn_sat : AluOp::f2e4m3fn;
+  return saturates ? AluOp::f2e5m2_sat : AluOp::f2e5m2;
+}
+
 void translateConversion(Context &ctx, Instruction inst, ScalarKind from, ScalarKind to) {
   const SpvType &result = ctx.types.result(inst), &source = ctx.values.typeOf(inst, 2);
   if (!isReadAs(source, from) || !isReadAs(result, to))
@@ -52,7 +51,7 @@ void translateConversion(Context &ctx, Instruction inst, ScalarKind from, Scalar
   Builder &builder = ctx.builder;
   Instr *value = ctx.values.leaf(inst, 2);
   if (source.shape.number == Number::SmallFloat)
-    value = widen(builder, value, source.simple()->scalarKind());
+    value = builder.alu(wideningOp(source.simple()->scalarKind()), {value});
 
   if (result.shape.number == Number::SmallFloat) {
     if (from != ScalarKind::Float)

@@ -34,6 +34,9 @@ void translateDot(Context &ctx, Instruction inst);
 void translateVectorTimesScalar(Context &ctx, Instruction inst);
 
 // Conversions.cpp
+/// From bfloat16 or FP8 to a 32-bit float, which is exact, and from any float back to them.
+AluOp wideningOp(ScalarKind kind);
+AluOp narrowingOp(Context &ctx, Instruction inst, ScalarKind kind);
 /// The kinds say how the opcode reads its operand and its result.
 void translateConversion(Context &ctx, Instruction inst, ScalarKind from, ScalarKind to);
 void translateBitcast(Context &ctx, Instruction inst);

@@ -8,19 +8,23 @@ using Kind = SpvType::Kind;
 
 Part Constants::operation(Instruction inst, const SpvType &type) {
   auto op = static_cast<Op>(std::min<uint32_t>(inst[2], UINT16_MAX));
-  auto conversion = [&](ScalarKind kind, Number number) {
-    if (type.shape.number != number)
+  if (type.is(Kind::LongVector) && op != Op::Select && op != Op::CompositeExtract &&
+      op != Op::CompositeInsert)
+    fail(spv::describe(op), " on a long vector is not supported in OpSpecConstantOp");
+  auto conversion = [&](ScalarKind kind) {
+    if (type.shape.number != Number::Integer)
       fail("a conversion cannot give type ", ctx_.describe(type.id));
-    return arithmetic(inst, type, *conversionOp(kind, kind, type.shape.bitSize), number, false);
+    return arithmetic(inst, type, *conversionOp(kind, kind, type.shape.bitSize), Number::Integer,
+                      false);
   };
   switch (op) {
   case Op::Select: return select(inst, type);
   case Op::VectorShuffle: return shuffle(inst, type);
   case Op::CompositeExtract: return extract(inst, type);
   case Op::CompositeInsert: return insert(inst, type);
-  case Op::SConvert: return conversion(ScalarKind::Int, Number::Integer);
-  case Op::UConvert: return conversion(ScalarKind::Uint, Number::Integer);
-  case Op::FConvert: return conversion(ScalarKind::Float, Number::Float);
+  case Op::SConvert: return conversion(ScalarKind::Int);
+  case Op::UConvert: return conversion(ScalarKind::Uint);
+  case Op::FConvert: return convertFloat(inst, type);
   case Op::ShiftLeftLogical: return arithmetic(inst, type, AluOp::ishl, Number::Integer, false);
   case Op::ShiftRightLogical: return arithmetic(inst, type, AluOp::ushr, Number::Integer, false);
   case Op::ShiftRightArithmetic: return arithmetic(inst, type, AluOp::ishr, Number::Integer, false);
@@ -49,6 +53,42 @@ Part Constants::arithmetic(Instruction inst, const SpvType &type, AluOp op, Numb
     fail("the operands of ", spv::name(inst.as<Op>(2)), " do not fit its result type");
   return make(inst, type,
               spirnir::evaluate(op, shape.bitSize, shape.components, {srcs, entry.numSrcs}));
+}
+
+Part Constants::convertFloat(Instruction inst, const SpvType &type) {
+  const SpvType &source = ctx_.values.typeOf(inst, 3);
+  if (source.shape.number < Number::Float || type.shape.number < Number::Float ||
+      source.shape.components != type.shape.components)
+    fail("OpFConvert cannot convert ", ctx_.describe(source.id), " to ", ctx_.describe(type.id));
+  Components value = componentsOf(ctx_.values[inst[3]].part);
+  unsigned bitSize = source.shape.bitSize;
+  auto apply = [&](AluOp op) {
+    value = spirnir::evaluate(op, bitSize, type.shape.components, {&value, 1}, floatControls());
+    bitSize = info(op).result.bitSize;
+  };
+  if (source.shape.number == Number::SmallFloat)
+    apply(wideningOp(source.simple()->scalarKind()));
+  apply(type.shape.number == Number::SmallFloat
+            ? narrowingOp(ctx_, inst, type.simple()->scalarKind())
+            : *conversionOp(ScalarKind::Float, ScalarKind::Float, type.shape.bitSize));
+  return make(inst, type, value);
+}
+
+/// The shader gets its execution modes only after the constants, which some of them name.
+FloatControls Constants::floatControls() {
+  if (floatControls_)
+    return *floatControls_;
+  FloatControls controls;
+  for (uint32_t offset : ctx_.module.preamble()) {
+    Instruction inst = ctx_.module.at(offset);
+    if (inst.op() != Op::ExecutionMode || inst[0] != entryId_)
+      continue;
+    if (inst.as<spv::ExecutionMode>(1) == spv::ExecutionMode::DenormFlushToZero)
+      controls.flushDenormals |= inst[2];
+    else if (inst.as<spv::ExecutionMode>(1) == spv::ExecutionMode::RoundingModeRTZ)
+      controls.roundTowardZero |= inst[2];
+  }
+  return *(floatControls_ = controls);
 }
 
 Part Constants::select(Instruction inst, const SpvType &type) {

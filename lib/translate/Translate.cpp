@@ -80,13 +80,8 @@ void readPreamble(Context &ctx) {
       readMemoryModel(ctx, inst);
     else if (inst.op() != Op::ExecutionMode && inst.op() != Op::ExecutionModeId)
       checkSupported(ctx, inst);
-    if (inst.op() != Op::Capability)
-      continue;
-    auto capability = inst.as<spv::Capability>(0);
-    if (capability >= spv::Capability::WorkgroupMemoryExplicitLayoutKHR &&
-        capability <= spv::Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR)
-      ctx.types.allowSharedLayout();
-    capabilities.push(spv::name(capability));
+    if (inst.op() == Op::Capability)
+      capabilities.push(spv::name(inst.as<spv::Capability>(0)));
   }
   ctx.shader.setCapabilities(capabilities.from(0));
   ctx.shader.setSpirvVersion(ctx.module.version());
@@ -123,7 +118,7 @@ void prependLateInitializers(Context &ctx) {
 
 void translateEntryPoint(Context &ctx, const EntryPointInfo &entry) {
   readPreamble(ctx);
-  Constants constants(ctx);
+  Constants constants(ctx, entry.function());
   readDeclarations(ctx, constants);
   translateExecutionModes(ctx, constants, entry.function());
   ctx.builder.setWordOffset(entry.inst.offset());

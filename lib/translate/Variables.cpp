@@ -80,6 +80,10 @@ void Variables::note(Instruction inst) {
     fail("a variable of storage class Function must be inside a function");
   if (storage == spv::StorageClass::RayPayloadKHR || storage == spv::StorageClass::CallableDataKHR)
     payloads_.push(inst.offset());
+  // Either every shared variable is a Block, and shared memory has an explicit layout, or none is.
+  if (storage == spv::StorageClass::Workgroup)
+    if (const SpvType *type = VariableDecl(ctx_, inst).pointee; type && type->withoutArrays().block)
+      ctx_.types.allowSharedLayout();
 }
 
 void Variables::declareGlobal(uint32_t id, bool listed) {

@@ -24,7 +24,7 @@ FLOAT_CODES = {"f16": "e", "f32": "f", "f64": "d"}
 CAPABILITIES = ("Shader Int8 Int16 Int64 Float16 Float64 StorageBuffer8BitAccess "
                 "StorageBuffer16BitAccess").split()
 SPEC_CONSTANT_OPS = re.compile(
-    r"Op([SU]Convert|SNegate|Not|IAdd|ISub|IMul|[US]Div|[US]Mod|SRem|Shift.*|Bitwise.*|Logical.*"
+    r"Op([SUF]Convert|SNegate|Not|IAdd|ISub|IMul|[US]Div|[US]Mod|SRem|Shift.*|Bitwise.*|Logical.*"
     r"|Select|I(Not)?Equal|[US](Less|Greater)Than(Equal)?|QuantizeToF16|VectorShuffle)")
 SLOT_BYTES = 8
 
