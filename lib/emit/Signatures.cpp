@@ -16,7 +16,7 @@ bool isStrictlyUnsigned(AluOp op) {
          op == uadd_sat || op == usub_sat;
 }
 
-Kind kindOf(Operand operand, Kind integer) {
+Kind operandKind(Operand operand, Kind integer) {
   switch (operand.kind) {
   case Operand::Kind::Bool: return Kind::Bool;
   case Operand::Kind::Float: return Kind::Float;
@@ -68,11 +68,11 @@ ValueType openType(const Context &context, const IntrinsicInstr &instr) {
   using enum Intrinsic;
   switch (instr.op()) {
   case vote_ieq: return Kind::Integer;
-  case partition: return emit::kindOf(instr.attr<ScalarKind>(Attr::TexelKind));
+  case partition: return kindOf(instr.attr<ScalarKind>(Attr::TexelKind));
   default: break;
   }
   if (instr.hasAttr(Attr::RayValue))
-    return emit::kindOf(infoOf(instr.attr<RayValue>(Attr::RayValue)).kind);
+    return kindOf(infoOf(instr.attr<RayValue>(Attr::RayValue)).kind);
   if (info(instr.op()).srcs[0].kind == Operand::Kind::Deref) {
     const Type *type = instr.deref()->type();
     if (type->hasImageInfo() || type->is(TypeKind::CooperativeMatrix))
@@ -89,7 +89,7 @@ ValueType resultOf(const Context &context, const IntrinsicInstr &instr) {
     return ValueType::pointer(instr.deref()->type()->mode(), nullptr);
   default: break;
   }
-  Kind kind = kindOf(info(instr.op()).result, Kind::Uint);
+  Kind kind = operandKind(info(instr.op()).result, Kind::Uint);
   return kind == Kind::Any ? openType(context, instr) : kind;
 }
 
@@ -99,7 +99,7 @@ ValueType sourceOf(const Context &context, const IntrinsicInstr &instr, unsigned
     return openType(context, instr);
   bool addressesImage = info(instr.op()).srcs[0].kind == Operand::Kind::Deref &&
                         instr.deref()->type()->hasImageInfo();
-  return kindOf(operand, addressesImage ? Kind::Integer : Kind::Uint);
+  return operandKind(operand, addressesImage ? Kind::Integer : Kind::Uint);
 }
 
 Kind sourceOf(const TexInstr &tex, TexSrc role) {

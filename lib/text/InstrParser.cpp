@@ -101,8 +101,9 @@ Shape InstrParser::requiredShape() const {
 
 Instr *InstrParser::alu(AluOp op) {
   const AluInfo &entry = info(op);
-  AluSrc storage[std::size(entry.srcs)];
-  Position positions[std::size(entry.srcs)];
+  constexpr size_t kMostSrcs = std::extent_v<decltype(AluInfo::srcs)>;
+  AluSrc storage[kMostSrcs];
+  Position positions[kMostSrcs];
   unsigned count = 0;
   do {
     positions[count] = in_.position();

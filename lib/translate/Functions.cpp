@@ -17,7 +17,7 @@ Param parameterFor(Context &ctx, const SpvType &leaf) {
   return {.pointee = ctx.types.pointee(leaf), .mode = ctx.types.modeOf(leaf)};
 }
 
-Hint hintOf(uint32_t control) {
+Hint inlineHint(uint32_t control) {
   return control & spv::FunctionControl::DontInline ? Hint::Never
          : control & spv::FunctionControl::Inline   ? Hint::Always
                                                     : Hint::None;
@@ -98,7 +98,7 @@ Function *Functions::require(uint32_t id) {
     flattenType(ctx_, *type.members[i],
                 [&](const SpvType &leaf) { params.push(parameterFor(ctx_, leaf)); });
   Function *function = ctx_.shader.createFunction(ctx_.module.name(id), params.from(0));
-  function->setHint(hintOf(ctx_.module.at(info.start)[2]));
+  function->setHint(inlineHint(ctx_.module.at(info.start)[2]));
   queue_.push(index);
   return translated_[index] = function;
 }

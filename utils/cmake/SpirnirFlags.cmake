@@ -21,6 +21,8 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # Designated initializers leave out the fields that keep their defaults.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Clang warns about what libstdc++ 12 itself calls for std::stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # Nobody may replace an exported function, so calls to one can be direct and inlined.
 add_compile_options(-fno-semantic-interposition)
 # LLVM Support names z3, zlib and zstd, which the parts in use never call.

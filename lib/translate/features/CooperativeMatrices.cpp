@@ -18,7 +18,7 @@ const SpvType &requireMatrix(Context &ctx, uint32_t id, const SpvType &type) {
   return type;
 }
 
-const SpvType &matrixResult(Context &ctx, Instruction inst) {
+const SpvType &cooperativeResult(Context &ctx, Instruction inst) {
   return requireMatrix(ctx, inst[1], ctx.types.result(inst));
 }
 
@@ -66,7 +66,7 @@ void defineStored(Context &ctx, Instruction inst, Intrinsic op, std::initializer
 
 /// A matrix of the result's rows and columns, or of those swapped.
 DerefInstr *sameSize(Context &ctx, Instruction inst, uint32_t operand, bool transposed = false) {
-  CooperativeMatrixInfo to = matrixResult(ctx, inst).simple()->cooperativeMatrix();
+  CooperativeMatrixInfo to = cooperativeResult(ctx, inst).simple()->cooperativeMatrix();
   const CooperativeMatrixInfo &from =
       matrixTypeOf(ctx, inst, operand).simple()->cooperativeMatrix();
   if (transposed)
@@ -78,7 +78,8 @@ DerefInstr *sameSize(Context &ctx, Instruction inst, uint32_t operand, bool tran
 
 /// A matrix of the result's size and elements, but for their signedness.
 DerefInstr *sameElements(Context &ctx, Instruction inst, uint32_t operand) {
-  if (matrixTypeOf(ctx, inst, operand).element->shape != matrixResult(ctx, inst).element->shape)
+  if (matrixTypeOf(ctx, inst, operand).element->shape !=
+      cooperativeResult(ctx, inst).element->shape)
     fail("the elements of ", ctx.describe(inst[operand]), " must be those of the result");
   return sameSize(ctx, inst, operand);
 }
@@ -107,7 +108,7 @@ struct Strided {
 };
 
 void translateStridedLoad(Context &ctx, Instruction inst) {
-  Pointer from = memoryOperand(ctx, inst, 2, matrixResult(ctx, inst));
+  Pointer from = memoryOperand(ctx, inst, 2, cooperativeResult(ctx, inst));
   Strided at(ctx, inst, 3);
   defineStored(
       ctx, inst, cmat_load, {toDeref(ctx, from), at.stride},
@@ -179,7 +180,7 @@ struct Addressed {
 };
 
 void translateTensorLoad(Context &ctx, Instruction inst) {
-  Pointer from = memoryOperand(ctx, inst, 2, matrixResult(ctx, inst));
+  Pointer from = memoryOperand(ctx, inst, 2, cooperativeResult(ctx, inst));
   Addressed at(ctx, inst, 4,
                spv::TensorAddressingOperands::TensorView |
                    spv::TensorAddressingOperands::DecodeFunc);
@@ -213,7 +214,7 @@ void translateTensorUpdate(Context &ctx, Instruction inst, Intrinsic op, unsigne
 void translateMulAdd(Context &ctx, Instruction inst) {
   const CooperativeMatrixInfo &a = matrixTypeOf(ctx, inst, 2).simple()->cooperativeMatrix();
   const CooperativeMatrixInfo &b = matrixTypeOf(ctx, inst, 3).simple()->cooperativeMatrix();
-  const CooperativeMatrixInfo &sum = matrixResult(ctx, inst).simple()->cooperativeMatrix();
+  const CooperativeMatrixInfo &sum = cooperativeResult(ctx, inst).simple()->cooperativeMatrix();
   if (a.columns != b.rows || a.rows != sum.rows || b.columns != sum.columns)
     fail("the rows and columns of the factors do not fit each other and the result");
   defineStored(ctx, inst, cmat_muladd,
@@ -233,7 +234,7 @@ void requireElements(Context &ctx, uint32_t id, const SpvType &matrix, bool inte
 
 void convert(Context &ctx, Instruction inst, ScalarKind from, ScalarKind to) {
   requireElements(ctx, inst[2], matrixTypeOf(ctx, inst, 2), from != ScalarKind::Float);
-  requireElements(ctx, inst[1], matrixResult(ctx, inst), to != ScalarKind::Float);
+  requireElements(ctx, inst[1], cooperativeResult(ctx, inst), to != ScalarKind::Float);
   if (ctx.values.resultDecoration(inst, spv::Decoration::FPRoundingMode))
     fail("FPRoundingMode is not supported on a cooperative matrix");
   Flags<MulAddFlag> flags;
@@ -253,7 +254,7 @@ void translateArithmetic(Context &ctx, Instruction inst, SimpleAlu alu) {
   if (op != fneg && op != ineg && op != fadd && op != iadd && op != fsub && op != isub &&
       op != fmul && op != imul && op != fdiv && op != idiv && op != udiv)
     fail("this instruction cannot work on a cooperative matrix");
-  requireElements(ctx, inst[1], matrixResult(ctx, inst), alu.operands == Number::Integer);
+  requireElements(ctx, inst[1], cooperativeResult(ctx, inst), alu.operands == Number::Integer);
   if (info(op).numSrcs == 1)
     return defineStored(ctx, inst, cmat_unary_op, {sameElements(ctx, inst, 2)}, {op});
   defineStored(ctx, inst, cmat_binary_op, {sameElements(ctx, inst, 2), sameElements(ctx, inst, 3)},
@@ -262,7 +263,7 @@ void translateArithmetic(Context &ctx, Instruction inst, SimpleAlu alu) {
 
 void translateMatrixBitcast(Context &ctx, Instruction inst) {
   if (matrixTypeOf(ctx, inst, 2).element->shape.bitSize !=
-      matrixResult(ctx, inst).element->shape.bitSize)
+      cooperativeResult(ctx, inst).element->shape.bitSize)
     fail("the elements of ", ctx.describe(inst[2]), " must be of the result's bit size");
   defineStored(ctx, inst, cmat_bitcast, {sameSize(ctx, inst, 2)});
 }

@@ -2,7 +2,7 @@
 
 namespace spirnir::translator {
 
-namespace bits = spv::ImageOperands;
+namespace imageBit = spv::ImageOperands;
 
 Image::Image(Context &ctx, Instruction inst, uint32_t operand) {
   const Value &value = ctx.values[inst[operand]];
@@ -41,10 +41,11 @@ ImageOperands::ImageOperands(Instruction inst, uint32_t operand, uint32_t allowe
 }
 
 uint32_t ImageOperands::operator[](uint32_t bit) const {
-  constexpr uint32_t kWithoutOperand = bits::NonPrivateTexel | bits::VolatileTexel |
-                                       bits::SignExtend | bits::ZeroExtend | bits::Nontemporal;
+  constexpr uint32_t kWithoutOperand = imageBit::NonPrivateTexel | imageBit::VolatileTexel |
+                                       imageBit::SignExtend | imageBit::ZeroExtend |
+                                       imageBit::Nontemporal;
   uint32_t earlier = mask_ & (bit - 1) & ~kWithoutOperand;
-  return first_ + std::popcount(earlier) + ((earlier & bits::Grad) != 0);
+  return first_ + std::popcount(earlier) + ((earlier & imageBit::Grad) != 0);
 }
 
 ScalarKind ImageOperands::texelKind(const Image &image, Shape texel) const {
@@ -52,11 +53,11 @@ ScalarKind ImageOperands::texelKind(const Image &image, Shape texel) const {
   bool isFloat = declared == ScalarKind::Float;
   if (texel.number != (isFloat ? Number::Float : Number::Integer))
     fail("the texel must be made of ", isFloat ? "floats" : "integers", ", as its image is");
-  if (!has(bits::SignExtend | bits::ZeroExtend))
+  if (!has(imageBit::SignExtend | imageBit::ZeroExtend))
     return declared;
-  if (isFloat || (has(bits::SignExtend) && has(bits::ZeroExtend)))
+  if (isFloat || (has(imageBit::SignExtend) && has(imageBit::ZeroExtend)))
     fail("only an integer texel can have SignExtend or ZeroExtend, and only one of them");
-  return has(bits::SignExtend) ? ScalarKind::Int : ScalarKind::Uint;
+  return has(imageBit::SignExtend) ? ScalarKind::Int : ScalarKind::Uint;
 }
 
 Shape texelShape(Context &ctx, Instruction inst, bool sparse) {

@@ -112,17 +112,17 @@ void translateLanewise(Context &ctx, Instruction inst, Lanewise operands) {
   definePair(ctx, inst, Part::tree(ctx.scratch, lows), Part::tree(ctx.scratch, highs));
 }
 
-using Components = ArenaVector<AluSrc>;
+using Lanes = ArenaVector<AluSrc>;
 
 Shape componentShape(const SpvType &type) { return pieceType(type).shape.withComponents(1); }
 
-void appendComponents(Components &components, Instr *value) {
+void appendComponents(Lanes &components, Instr *value) {
   for (unsigned i = 0; i < value->numComponents(); ++i)
     components.push(channel(value, i));
 }
 
 /// Of a scalar or a vector of any length, whose components must have the given shape.
-void appendComponents(Context &ctx, Components &components, Instruction inst, uint32_t operand,
+void appendComponents(Context &ctx, Lanes &components, Instruction inst, uint32_t operand,
                       Shape shape) {
   const SpvType &type = ctx.values.typeOf(inst, operand);
   if (componentShape(type) != shape)
@@ -131,7 +131,7 @@ void appendComponents(Context &ctx, Components &components, Instruction inst, ui
     appendComponents(components, piece);
 }
 
-void defineComponents(Context &ctx, Instruction inst, const Components &components) {
+void defineComponents(Context &ctx, Instruction inst, const Lanes &components) {
   const SpvType &type = ctx.types.result(inst);
   uint32_t length = type.is(Kind::LongVector) ? type.length : type.shape.components;
   if (components.size() != length || length == 0)
@@ -144,14 +144,14 @@ void defineComponents(Context &ctx, Instruction inst, const Components &componen
 }
 
 void construct(Context &ctx, Instruction inst) {
-  Components components(ctx.scratch);
+  Lanes components(ctx.scratch);
   for (uint32_t operand = 2; inst.has(operand); ++operand)
     appendComponents(ctx, components, inst, operand, componentShape(ctx.types.result(inst)));
   defineComponents(ctx, inst, components);
 }
 
-void shuffle(Context &ctx, Instruction inst) {
-  Components available(ctx.scratch), chosen(ctx.scratch);
+void shuffleLanes(Context &ctx, Instruction inst) {
+  Lanes available(ctx.scratch), chosen(ctx.scratch);
   for (uint32_t operand : {2, 3})
     appendComponents(ctx, available, inst, operand, componentShape(ctx.types.result(inst)));
   for (uint32_t operand = 4; inst.has(operand); ++operand) {
@@ -164,11 +164,11 @@ void shuffle(Context &ctx, Instruction inst) {
 }
 
 /// The same bits as components of another size, which is at most four times as large or as small.
-Components regroup(Context &ctx, const Components &from, unsigned bitSize) {
+Lanes regroup(Context &ctx, const Lanes &from, unsigned bitSize) {
   unsigned perGroup = std::max(bitSize / from[0].value->bitSize(), 1U);
   if (from.size() % perGroup)
     fail("the operand and the result must have as many bits");
-  Components to(ctx.scratch);
+  Lanes to(ctx.scratch);
   for (size_t i = 0; i < from.size(); i += perGroup)
     appendComponents(to, ctx.builder.bitcast(ctx.builder.vec({&from[i], perGroup}), bitSize));
   return to;
@@ -179,7 +179,7 @@ void bitcast(Context &ctx, Instruction inst) {
   Shape to = componentShape(ctx.types.result(inst));
   if (from.number < Number::Integer || to.number < Number::Integer)
     fail("the bits of a long vector can be read only as integers or floats");
-  Components components(ctx.scratch);
+  Lanes components(ctx.scratch);
   appendComponents(ctx, components, inst, 2, from);
   if (std::max(from.bitSize, to.bitSize) > 4 * std::min(from.bitSize, to.bitSize))
     components = regroup(ctx, components, 32);

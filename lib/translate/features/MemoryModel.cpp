@@ -6,7 +6,7 @@
 namespace spirnir::translator {
 namespace {
 
-namespace bits = spv::MemorySemantics;
+namespace semanticsBit = spv::MemorySemantics;
 
 constexpr Flags<Semantics> kAcquireRelease = Semantics::Acquire | Semantics::Release;
 
@@ -24,19 +24,21 @@ struct Ordering {
   void add(uint32_t mask) {
     // Vulkan treats SequentiallyConsistent as AcquireRelease, and ignores three storage classes.
     constexpr std::pair<uint32_t, Flags<Semantics>> kSemantics[] = {
-        {bits::Acquire, Semantics::Acquire},
-        {bits::Release, Semantics::Release},
-        {bits::AcquireRelease | bits::SequentiallyConsistent, kAcquireRelease},
-        {bits::MakeAvailable, Semantics::MakeAvailable},
-        {bits::MakeVisible, Semantics::MakeVisible},
-        {bits::Volatile, Semantics::Volatile},
+        {semanticsBit::Acquire, Semantics::Acquire},
+        {semanticsBit::Release, Semantics::Release},
+        {semanticsBit::AcquireRelease | semanticsBit::SequentiallyConsistent, kAcquireRelease},
+        {semanticsBit::MakeAvailable, Semantics::MakeAvailable},
+        {semanticsBit::MakeVisible, Semantics::MakeVisible},
+        {semanticsBit::Volatile, Semantics::Volatile},
     };
     constexpr std::pair<uint32_t, Flags<MemoryClass>> kClasses[] = {
-        {bits::UniformMemory, MemoryClass::Buffer},
-        {bits::WorkgroupMemory, MemoryClass::Shared},
-        {bits::ImageMemory, MemoryClass::Image},
-        {bits::OutputMemory, MemoryClass::Output},
-        {bits::SubgroupMemory | bits::CrossWorkgroupMemory | bits::AtomicCounterMemory, {}},
+        {semanticsBit::UniformMemory, MemoryClass::Buffer},
+        {semanticsBit::WorkgroupMemory, MemoryClass::Shared},
+        {semanticsBit::ImageMemory, MemoryClass::Image},
+        {semanticsBit::OutputMemory, MemoryClass::Output},
+        {semanticsBit::SubgroupMemory | semanticsBit::CrossWorkgroupMemory |
+             semanticsBit::AtomicCounterMemory,
+         {}},
     };
     auto take = [&](const auto &table, auto &flags) {
       for (auto [from, to] : table)

@@ -4,7 +4,7 @@
 namespace spirnir::translator {
 namespace {
 
-namespace bits = spv::ImageOperands;
+namespace imageBit = spv::ImageOperands;
 
 constexpr uint32_t kImage = 2, kCoordinate = 3;
 
@@ -47,17 +47,17 @@ public:
       if (operands.has(bit))
         read(role, operands[bit], kind);
     };
-    optional(bits::Bias, TexSrc::Bias, Number::Float);
-    optional(bits::Lod, TexSrc::Lod, addresses_);
-    if (operands.has(bits::Grad)) {
-      read(TexSrc::Ddx, operands[bits::Grad], Number::Float);
-      read(TexSrc::Ddy, operands[bits::Grad] + 1, Number::Float);
+    optional(imageBit::Bias, TexSrc::Bias, Number::Float);
+    optional(imageBit::Lod, TexSrc::Lod, addresses_);
+    if (operands.has(imageBit::Grad)) {
+      read(TexSrc::Ddx, operands[imageBit::Grad], Number::Float);
+      read(TexSrc::Ddy, operands[imageBit::Grad] + 1, Number::Float);
     }
-    optional(bits::ConstOffset, TexSrc::Offset, Number::Integer);
-    optional(bits::Offset, TexSrc::Offset, Number::Integer);
-    optional(bits::Sample, TexSrc::MsIndex, Number::Integer);
-    optional(bits::MinLod, TexSrc::MinLod, Number::Float);
-    for (uint32_t bit : {bits::ConstOffsets, bits::Offsets})
+    optional(imageBit::ConstOffset, TexSrc::Offset, Number::Integer);
+    optional(imageBit::Offset, TexSrc::Offset, Number::Integer);
+    optional(imageBit::Sample, TexSrc::MsIndex, Number::Integer);
+    optional(imageBit::MinLod, TexSrc::MinLod, Number::Float);
+    for (uint32_t bit : {imageBit::ConstOffsets, imageBit::Offsets})
       if (operands.has(bit))
         readGatherOffsets(operands[bit]);
   }
@@ -92,11 +92,11 @@ private:
 };
 
 TexOp refine(TexOp op, const ImageOperands &operands) {
-  if (op == TexOp::Tex && operands.has(bits::Bias))
+  if (op == TexOp::Tex && operands.has(imageBit::Bias))
     return TexOp::Txb;
-  if (op == TexOp::Txl && operands.has(bits::Grad))
+  if (op == TexOp::Txl && operands.has(imageBit::Grad))
     return TexOp::Txd;
-  return op == TexOp::Txf && operands.has(bits::Sample) ? TexOp::TxfMs : op;
+  return op == TexOp::Txf && operands.has(imageBit::Sample) ? TexOp::TxfMs : op;
 }
 
 uint8_t gatheredComponent(Context &ctx, Instruction inst, uint32_t operand) {
@@ -167,8 +167,9 @@ void translateSampling(Context &ctx, Instruction inst, Sampling how) {
 
   // Nothing writes a texture while it is sampled, so the memory model's bits change nothing.
   ImageOperands operands(inst, next,
-                         ImageOperands::kCommon | bits::Bias | bits::Grad | bits::ConstOffset |
-                             bits::Offset | bits::ConstOffsets | bits::Offsets | bits::MinLod);
+                         ImageOperands::kCommon | imageBit::Bias | imageBit::Grad |
+                             imageBit::ConstOffset | imageBit::Offset | imageBit::ConstOffsets |
+                             imageBit::Offsets | imageBit::MinLod);
   tex.readOperands(operands);
   Shape texel = texelShape(ctx, inst, how.sparse);
   info.op = refine(how.op, operands);

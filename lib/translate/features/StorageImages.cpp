@@ -4,7 +4,7 @@
 namespace spirnir::translator {
 namespace {
 
-namespace bits = spv::ImageOperands;
+namespace imageBit = spv::ImageOperands;
 
 Instr *texelCoordinate(Context &ctx, Instruction inst, uint32_t operand, const Image &image) {
   Instr *coordinate = Image::firstComponents(ctx, ctx.values.number(inst, operand, Number::Integer),
@@ -20,21 +20,21 @@ struct TexelAccess {
       : image(ctx, inst, imageOperand),
         operands(inst, maskOperand, ImageOperands::kCommon | scopeBit),
         coordinate(texelCoordinate(ctx, inst, imageOperand + 1, image)), access(image.access) {
-    if (operands.has(bits::Sample) != image.info().multisampled)
+    if (operands.has(imageBit::Sample) != image.info().multisampled)
       fail("the image operand Sample goes with a multisampled image, and only with one");
-    sample = operands.has(bits::Sample) ? ctx.values.uint32(inst, operands[bits::Sample])
-                                        : ctx.values.undef(32, 1);
-    level =
-        operands.has(bits::Lod) ? ctx.values.uint32(inst, operands[bits::Lod]) : ctx.values.imm(0);
+    sample = operands.has(imageBit::Sample) ? ctx.values.uint32(inst, operands[imageBit::Sample])
+                                            : ctx.values.undef(32, 1);
+    level = operands.has(imageBit::Lod) ? ctx.values.uint32(inst, operands[imageBit::Lod])
+                                        : ctx.values.imm(0);
     if (operands.has(scopeBit))
       scope = readScope(ctx, inst[operands[scopeBit]]);
 
     constexpr std::pair<uint32_t, Access> kQualifiers[] = {
-        {bits::MakeTexelAvailable, Access::MakeAvailable},
-        {bits::MakeTexelVisible, Access::MakeVisible},
-        {bits::NonPrivateTexel, Access::NonPrivate},
-        {bits::VolatileTexel, Access::Volatile},
-        {bits::Nontemporal, Access::NonTemporal},
+        {imageBit::MakeTexelAvailable, Access::MakeAvailable},
+        {imageBit::MakeTexelVisible, Access::MakeVisible},
+        {imageBit::NonPrivateTexel, Access::NonPrivate},
+        {imageBit::VolatileTexel, Access::Volatile},
+        {imageBit::Nontemporal, Access::NonTemporal},
     };
     for (auto [bit, qualifier] : kQualifiers)
       if (operands.has(bit))
@@ -58,7 +58,7 @@ void requireWritable(const Image &image) {
 } // namespace
 
 void translateImageRead(Context &ctx, Instruction inst, bool sparse) {
-  TexelAccess at(ctx, inst, 2, 4, bits::MakeTexelVisible);
+  TexelAccess at(ctx, inst, 2, 4, imageBit::MakeTexelVisible);
   if (at.image.info().dim == ImageDim::Tile)
     fail("only OpColorAttachmentReadEXT reads a tile image");
   if (at.image.info().dim == ImageDim::Subpass && ctx.stage() != Stage::Fragment)
@@ -73,7 +73,7 @@ void translateImageRead(Context &ctx, Instruction inst, bool sparse) {
 }
 
 void translateImageWrite(Context &ctx, Instruction inst) {
-  TexelAccess at(ctx, inst, 0, 3, bits::MakeTexelAvailable);
+  TexelAccess at(ctx, inst, 0, 3, imageBit::MakeTexelAvailable);
   requireWritable(at.image);
   ScalarKind kind = at.operands.texelKind(at.image, ctx.values.typeOf(inst, 2).shape);
   ctx.builder.intrinsic(
