@@ -281,7 +281,7 @@ bool translateLongVectorOp(Context &ctx, Instruction inst) {
   };
   switch (inst.op()) {
   case Op::CompositeConstruct: return takeOver(inst.numOperands(), construct);
-  case Op::VectorShuffle: return takeOver(4, shuffle);
+  case Op::VectorShuffle: return takeOver(4, shuffleLanes);
   case Op::Bitcast: return takeOver(3, bitcast);
   case Op::VectorExtractDynamic: return takeOver(3, extractDynamic);
   case Op::VectorInsertDynamic: return takeOver(3, insertDynamic);
