@@ -36,11 +36,12 @@ Token firstToken(std::string_view before, std::string_view rest) {
   }
   if (first == '%' || first == '$' || first == '@')
     return {lengthWhile(rest, text::isWordChar), first == '@' ? kOperation : kValue};
-  if (!text::isWordChar(first))
+  bool isNumber = text::isDigit(first) || (first == '-' && !rest.starts_with("->"));
+  if (!isNumber && !text::isWordChar(first))
     return {1, kPlain};
 
   bool startsLine = before.find_last_not_of(" }") == std::string_view::npos;
-  if (text::isDigit(first)) {
+  if (isNumber) {
     auto inNumber = [](char c) { return text::isWordChar(c) || c == '.' || c == '+' || c == '-'; };
     return {lengthWhile(rest, inNumber), startsLine ? kComment : kNumber};
   }

@@ -14,6 +14,12 @@ constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 /// What a space becomes when text is copied from a web page.
 constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 
+/// Of the ANSI sequence that the text starts with, as in a dump saved with --color; else 0.
+size_t colorCodeLength(std::string_view text) {
+  size_t end = text.starts_with("\x1b[") ? text.find_first_not_of("0123456789;", 2) : kNowhere;
+  return end != kNowhere && text[end] == 'm' ? end + 1 : 0;
+}
+
 /// A piece of the input, cut to a length that suits a message.
 std::string excerpt(std::string_view piece) {
   constexpr size_t kLongest = 40;
@@ -49,7 +55,7 @@ void Scanner::advance(size_t bytes) {
       ++at_;
       continue;
     }
-    if (c != '/' && static_cast<uint8_t>(c) < 0x80)
+    if (c != '/' && c != '\x1b' && static_cast<uint8_t>(c) < 0x80)
       return;
     std::string_view rest = text_.substr(at_);
     if (rest.starts_with("//")) {
@@ -60,6 +66,9 @@ void Scanner::advance(size_t bytes) {
       if (end == kNowhere)
         failAt(at_, "this comment has no end");
       at_ += end + 2;
+    } else if (size_t length = colorCodeLength(rest)) {
+      endOfLast_ += at_ == endOfLast_ ? length : 0;
+      at_ += length;
     } else if (rest.starts_with(kByteOrderMark)) {
       at_ += kByteOrderMark.size();
     } else if (rest.starts_with(kNoBreakSpace)) {

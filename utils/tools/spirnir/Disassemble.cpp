@@ -28,6 +28,8 @@ std::string rawText(Instruction inst) {
   text += spv::describe(inst.op());
   if (inst.op() == Op::Capability)
     return text + " " + spv::describe(inst.as<spv::Capability>(0));
+  if (inst.op() == Op::Source) // Its file and text are in the source pane.
+    return concat(text, " ", spv::describe(inst.as<spv::SourceLanguage>(0)), " ", inst[1]);
   for (uint32_t operand = 0; operand < inst.numOperands(); ++operand)
     if (!shape.hasResult || operand != uint32_t{shape.hasType})
       text += concat(operand == 0 && shape.hasType ? " %" : " !", inst[operand]);

@@ -54,8 +54,12 @@ const char *whyNotAssembly(StringRef text, StringRef code) {
     return "this SPIR-V binary was saved as text, which damaged it; write it with -o, not with >";
   if (text.size() < 4 && StringRef("\x03\x02\x23\x07").starts_with(text))
     return "the file is truncated: it ends within the SPIR-V magic number";
+  if (text.contains('\0') && (code.starts_with("Op") || code.starts_with("%")))
+    return "this assembly text holds a zero byte";
   if (text.contains('\0'))
     return "this is not SPIR-V: it does not start with the magic number 0x07230203";
+  if (text.starts_with("\x1b[") || text.contains("\n\x1b["))
+    return "this text holds a terminal's colour codes; save it with spirv-dis --no-color";
   if (code.empty())
     return "the file holds no instructions";
   if (code.starts_with("Op") || code.starts_with("%") || code.starts_with("!"))
