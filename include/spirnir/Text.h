@@ -6,6 +6,7 @@
 namespace spirnir {
 
 /// A whole file: the format's version, then the shaders. It is UTF-8 and safe for a terminal.
+/// Running out of memory for it is a std::bad_alloc, as for any string.
 SPIRNIR_API std::string printText(const Shader &shader);
 SPIRNIR_API std::string printText(std::span<const ShaderPtr> shaders);
 

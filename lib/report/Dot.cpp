@@ -122,7 +122,11 @@ private:
 } // namespace
 
 std::string printDot(std::span<const ShaderPtr> shaders) {
-  return DotWriter().write(text::list(shaders));
+  try {
+    return DotWriter().write(text::list(shaders));
+  } catch (const Failure &) { // With no limit, scratch memory fails only when there is none.
+    throw std::bad_alloc();
+  }
 }
 
 } // namespace spirnir

@@ -7,9 +7,10 @@
 namespace spirnir::text {
 namespace {
 
-// Without these two bounds, deep nesting and long chains would make the text quadratic.
+// Without these bounds, deep nesting, long chains and deep types would make the text quadratic.
 constexpr unsigned kDeepestIndent = 24;
 constexpr unsigned kLongestPath = 16;
+constexpr unsigned kDeepestTypeInComment = 16;
 
 constexpr unsigned kIndentWidth = 4, kShapeWidth = 6;
 
@@ -287,7 +288,10 @@ private:
       path(deref);
       out_ << ' ';
     }
-    modeAndType(deref);
+    if (deref.type()->depth() <= kDeepestTypeInComment)
+      modeAndType(deref);
+    else
+      out_ << '(' << deref.mode() << " ...)";
   }
 
   /// "&lights[%4].color", from the variable or else from a pointer value.

@@ -49,7 +49,8 @@ void InstrParser::checkEcho(const Instr *value, Swizzle swizzle, unsigned count)
   unsigned read = 0;
   in_.list([&] {
     uint64_t bits = in_.literal(value->bitSize());
-    matches = matches && read < count && bits == constant->value(swizzle[read++]);
+    matches = matches && read < count && bits == constant->value(swizzle[read]);
+    ++read;
   });
   if (!matches || read != count)
     in_.failAt(at, "these numbers differ from the value's definition; correct or remove them");

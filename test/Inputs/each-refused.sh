@@ -12,7 +12,7 @@ cd "$folder"
 touch before after
 failed=0
 for case in *; do
-  [ "$case" != before ] && [ "$case" != after ] || continue
+  if [ "$case" = before ] || [ "$case" = after ]; then continue; fi
   cat before "$case" after >"$case.nir"
   status=0
   spirnir-opt "$@" "$case.nir" >"$case.out" 2>&1 || status=$?

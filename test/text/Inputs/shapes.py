@@ -39,13 +39,19 @@ def long_chain(n):
         f"%{i + 1} = deref_ptr_as_array &%{i}[%i] " for i in range(n)))
 
 
+def deep_type(n):
+    return shader("decl_var shared int" + "[1]" * n + " x",
+                  "".join(f"%{i} = deref_var &x " for i in range(n)))
+
+
 def long_name(n):
     return shader(f"decl_var shared int x named {'x' * n}",
                   "".join(f"%{i} = deref_var &x " for i in range(n)))
 
 
 for shape, n in [(nested_ifs, 4096), (nested_pointers, 512), (nested_initializer, 512),
-                 (doubling_initializer, 500), (long_chain, 2000), (long_name, 2000)]:
+                 (doubling_initializer, 500), (long_chain, 2000), (deep_type, 512),
+                 (long_name, 2000)]:
     half, whole = opt(shape(n // 2)), opt(shape(n))
     assert (half.returncode, whole.returncode) == (0, 0), (shape, half.stderr, whole.stderr)
     assert len(whole.stdout) < 2.2 * len(half.stdout), shape

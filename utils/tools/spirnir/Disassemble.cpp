@@ -132,6 +132,7 @@ public:
 
   std::vector<ModuleText::File> files() const {
     std::vector<ModuleText::File> files;
+    files.reserve(sources_.size());
     for (const Source &source : sources_)
       files.push_back({std::string(source.name), splitLines(source.text)});
     return files;
@@ -178,7 +179,8 @@ private:
 
   void continueText(std::string_view text) {
     // Strings can be named again and again, but real source is no longer than its module.
-    if (continued_ != kNone && (textBytes_ += text.size()) / 4 < module_.numWords())
+    textBytes_ += continued_ == kNone ? 0 : text.size();
+    if (continued_ != kNone && textBytes_ / 4 < module_.numWords())
       sources_[continued_].text += text;
   }
 

@@ -72,13 +72,14 @@ InputWalk::InputWalk(llvm::ArrayRef<std::string> arguments, StringRef skipped) :
 
 bool InputWalk::expand(Input &folder) {
   size_t first = pending_.size();
-  for (fs::directory_iterator at(folder.path, folder.error), end; at != end && !folder.error;
-       at.increment(folder.error)) {
+  for (fs::directory_iterator at(folder.path, folder.error, /*follow_symlinks=*/false), end;
+       at != end && !folder.error; at.increment(folder.error)) {
     // A link to a folder is not followed: it could lead round in a circle.
-    fs::file_status status;
-    fs::status(at->path(), status, /*follow=*/false);
-    bool isFolder = fs::is_directory(status);
-    if (isFolder ? !fs::equivalent(at->path(), skipped_) : isModuleName(at->path()))
+    bool isFolder = at->type() == fs::file_type::directory_file;
+    // Reading a pipe or a device could wait for ever.
+    bool isFile =
+        at->type() == fs::file_type::regular_file || at->type() == fs::file_type::symlink_file;
+    if (isFolder ? !fs::equivalent(at->path(), skipped_) : isFile && isModuleName(at->path()))
       pending_.push_back(
           {{at->path(), joined(folder.relative, path::filename(at->path()))}, isFolder});
   }
