@@ -15,47 +15,20 @@ namespace {
 constexpr unsigned kMaxProbes = 32;
 constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
 
-uint64_t mix(uint64_t hash, uint64_t word) { return std::rotl(hash * kMultiplier, 32) + word; }
+uint64_t combine(uint64_t hash, uint64_t word) { return std::rotl(hash * kMultiplier, 32) + word; }
 
-uint64_t mixSources(uint64_t hash, const Instr &instr) {
+uint64_t combineSources(uint64_t hash, const Instr &instr) {
   for (const Use &use : instr.srcs())
-    hash = mix(hash, use.value()->index());
+    hash = combine(hash, use.value()->index());
   return hash;
 }
 
-bool sameSources(const Instr &a, const Instr &b) {
-  return std::ranges::equal(a.srcs(), b.srcs(), {}, &Use::value, &Use::value);
-}
-
-/// The value and the lanes that are read of it.
-uint64_t sourceKey(const AluInstr &alu, unsigned position) {
-  static constexpr Swizzle kRead[] = {
-      {{255, 0, 0, 0}}, {{255, 255, 0, 0}}, {{255, 255, 255, 0}}, {{255, 255, 255, 255}}};
-  uint64_t lanes = std::bit_cast<uint32_t>(alu.use(position).swizzle()) &
-                   std::bit_cast<uint32_t>(kRead[alu.srcComponents(position) - 1]);
-  return lanes << 32 | alu.src(position)->index();
-}
-
-// For each class: a hash, and whether two of one size with the same flags are equal.
-
-/// It is symmetric in the first two sources, for the ops that are.
-uint64_t hashOf(const AluInstr &alu) {
-  uint64_t hash = sourceKey(alu, 0) + kMultiplier;
-  if (alu.numSrcs() > 1)
-    hash *= sourceKey(alu, 1) + kMultiplier;
-  for (unsigned i = 2; i < alu.numSrcs(); ++i)
-    hash = mix(hash, sourceKey(alu, i));
-  return mix(hash, static_cast<uint64_t>(alu.op()));
-}
-
-bool equal(const AluInstr &a, const AluInstr &b) {
-  if (a.op() != b.op())
-    return false;
-  bool swapped = info(a.op()).commutative && sourceKey(a, 0) != sourceKey(b, 0);
-  for (unsigned i = 0; i < a.numSrcs(); ++i)
-    if (sourceKey(a, i) != sourceKey(b, swapped && i < 2 ? 1 - i : i))
-      return false;
-  return true;
+/// The order of the sources is left out, for the ops that are commutative.
+uint64_t hashAlu(const AluInstr &alu) {
+  uint64_t hash = static_cast<uint64_t>(alu.op()) * 2 + 1;
+  for (const Use &use : alu.srcs())
+    hash *= (uint64_t{use.value()->index()} * 8 + use.swizzle()[0]) * 2 + kMultiplier;
+  return hash;
 }
 
 /// What the step holds besides its sources and type.
@@ -69,103 +42,123 @@ uint32_t detailOf(const DerefInstr &deref) {
   }
 }
 
-uint64_t hashOf(const DerefInstr &deref) { return mixSources(detailOf(deref) + 1, deref); }
-
-bool equal(const DerefInstr &a, const DerefInstr &b) {
-  return a.derefKind() == b.derefKind() && a.mode() == b.mode() && a.type() == b.type() &&
-         detailOf(a) == detailOf(b) && sameSources(a, b);
-}
-
-uint64_t hashOf(const IntrinsicInstr &intrinsic) {
-  auto hash = static_cast<uint64_t>(intrinsic.op());
-  if (intrinsic.op() != Intrinsic::load_deref)
-    for (uint32_t word : intrinsic.attrs())
-      hash = mix(hash, word);
-  return mixSources(hash, intrinsic);
-}
-
-bool equal(const IntrinsicInstr &a, const IntrinsicInstr &b) {
-  return a.op() == b.op() && sameSources(a, b) && std::ranges::equal(a.attrs(), b.attrs());
-}
-
-uint64_t hashOf(const TexInstr &tex) { return mixSources(static_cast<uint64_t>(tex.op()), tex); }
-
-bool equal(const TexInstr &a, const TexInstr &b) {
-  return a.texInfo() == b.texInfo() && sameSources(a, b) &&
-         std::ranges::equal(a.srcs(), b.srcs(), {}, &Use::role, &Use::role);
-}
-
-uint64_t hashOf(const LoadConstInstr &constant) {
-  uint64_t hash = constant.bitSize();
-  for (uint64_t value : constant.values())
-    hash = mix(hash, value);
+uint64_t hashWords(uint64_t hash, const auto &words) {
+  for (uint64_t word : words)
+    hash = combine(hash, word);
   return hash;
 }
 
-bool equal(const LoadConstInstr &a, const LoadConstInstr &b) {
-  return std::ranges::equal(a.values(), b.values());
+bool sameAluSource(const AluInstr &a, unsigned inA, const AluInstr &b, unsigned inB) {
+  Swizzle first = a.use(inA).swizzle(), second = b.use(inB).swizzle();
+  for (unsigned lane = 0; lane < a.srcComponents(inA); ++lane)
+    if (first[lane] != second[lane])
+      return false;
+  return a.src(inA) == b.src(inB);
 }
 
-uint64_t hashOf(const UndefInstr &undef) { return undef.bitSize() + undef.numComponents(); }
-bool equal(const UndefInstr & /*a*/, const UndefInstr & /*b*/) { return true; }
+bool sameAlu(const AluInstr &a, const AluInstr &b) {
+  if (a.op() != b.op())
+    return false;
+  bool swapped = info(a.op()).commutative && !sameAluSource(a, 0, b, 0);
+  for (unsigned i = 0; i < a.numSrcs(); ++i)
+    if (!sameAluSource(a, i, b, swapped && i < 2 ? 1 - i : i))
+      return false;
+  return true;
+}
+
+bool sameValue(const Instr *a, const Instr *b) {
+  if (a->kind() != b->kind() || a->numComponents() != b->numComponents() ||
+      a->bitSize() != b->bitSize() || a->flags() != b->flags() || a->numSrcs() != b->numSrcs())
+    return false;
+  if (isa<AluInstr>(a))
+    return sameAlu(*cast<AluInstr>(a), *cast<AluInstr>(b));
+  for (unsigned i = 0; i < a->numSrcs(); ++i)
+    if (a->src(i) != b->src(i) || a->use(i).role() != b->use(i).role())
+      return false;
+
+  switch (a->kind()) {
+  case InstrKind::Deref: {
+    const auto *x = cast<DerefInstr>(a), *y = cast<DerefInstr>(b);
+    return x->derefKind() == y->derefKind() && x->mode() == y->mode() && x->type() == y->type() &&
+           detailOf(*x) == detailOf(*y);
+  }
+  case InstrKind::Intrinsic: {
+    const auto *x = cast<IntrinsicInstr>(a), *y = cast<IntrinsicInstr>(b);
+    return x->op() == y->op() && std::ranges::equal(x->attrs(), y->attrs());
+  }
+  case InstrKind::Tex: return cast<TexInstr>(a)->texInfo() == cast<TexInstr>(b)->texInfo();
+  case InstrKind::LoadConst:
+    return std::ranges::equal(cast<LoadConstInstr>(a)->values(), cast<LoadConstInstr>(b)->values());
+  default: return true;
+  }
+}
 
 } // namespace
 
 ValueTable::ValueTable(const Function &function, const Dominance &dominance, Arena &scratch)
     : dominance_(dominance), scratch_(scratch), stage_(function.shader().stage()),
-      buckets_(scratch.filled<Entry *>(std::bit_ceil(function.numInstrIndices() / 2 + 1))) {}
+      buckets_(scratch.filled<Entry *>(function.numInstrIndices() * size_t{2} + 1)) {}
 
-template <class T> Instr *ValueTable::findOrAdd(T *instr, uint32_t epoch) {
-  auto hash = static_cast<uint32_t>((hashOf(*instr) + epoch) * kMultiplier >> 32);
+// Most instructions are the first of their kind, and find no entry with their hash.
+[[gnu::always_inline]] inline Instr *ValueTable::findOrAdd(Instr *instr, uint64_t contents,
+                                                           uint32_t epoch) {
+  auto hash = static_cast<uint32_t>((contents + epoch) * kMultiplier >> 32);
   Entry *&bucket = buckets_[uint64_t{hash} * buckets_.size() >> 32];
   unsigned probes = 0;
-  for (Entry *entry = bucket; entry && probes++ < kMaxProbes; entry = entry->next) {
-    Instr *known = entry->instr;
-    if (entry->hash != hash || entry->epoch != epoch || !isa<T>(known) ||
-        known->bitSize() != instr->bitSize() || known->numComponents() != instr->numComponents() ||
-        known->flags() != instr->flags() || !equal(*cast<T>(known), *instr))
-      continue;
-    if (!dominance_.dominates(known->block(), instr->block()))
-      entry->instr = instr;
-    return entry->instr;
-  }
+  for (Entry *entry = bucket; entry && probes++ < kMaxProbes; entry = entry->next)
+    if (entry->hash == hash && entry->epoch == epoch && sameValue(entry->instr, instr)) {
+      if (!dominance_.dominates(entry->instr->block(), instr->block()))
+        entry->instr = instr;
+      return entry->instr;
+    }
   bucket = scratch_.make<Entry>(Entry{instr, bucket, hash, epoch});
   return instr;
 }
 
+Instr *ValueTable::number(AluInstr *alu) { return findOrAdd(alu, hashAlu(*alu)); }
+
+Instr *ValueTable::number(DerefInstr *deref) {
+  return findOrAdd(deref, combineSources(detailOf(*deref) + 1, *deref));
+}
+
+Instr *ValueTable::number(LoadConstInstr *constant) {
+  return findOrAdd(constant, hashWords(constant->bitSize(), constant->values()));
+}
+
 Instr *ValueTable::number(Instr *instr) {
   switch (instr->kind()) {
-  case InstrKind::Alu: return findOrAdd(cast<AluInstr>(instr));
-  case InstrKind::Deref: return findOrAdd(cast<DerefInstr>(instr));
-  case InstrKind::LoadConst: return findOrAdd(cast<LoadConstInstr>(instr));
-  case InstrKind::Undef: return findOrAdd(cast<UndefInstr>(instr));
-  case InstrKind::Intrinsic: return numberIntrinsic(cast<IntrinsicInstr>(instr));
-  case InstrKind::Tex: {
-    auto *tex = cast<TexInstr>(instr);
-    return findOrAdd(tex, tex->usesDerivatives() ? epoch_ : kTimeless);
-  }
+  case InstrKind::Alu: return number(cast<AluInstr>(instr));
+  case InstrKind::Deref: return number(cast<DerefInstr>(instr));
+  case InstrKind::LoadConst: return number(cast<LoadConstInstr>(instr));
+  case InstrKind::Intrinsic: return number(cast<IntrinsicInstr>(instr));
+  case InstrKind::Undef: return findOrAdd(instr, instr->bitSize() + instr->numComponents());
+  case InstrKind::Tex:
+    return findOrAdd(instr, combineSources(0, *instr),
+                     cast<TexInstr>(instr)->usesDerivatives() ? epoch_ : kTimeless);
   case InstrKind::Call: ++epoch_; return instr;
   default: return instr;
   }
 }
 
-Instr *ValueTable::numberIntrinsic(IntrinsicInstr *intrinsic) {
+Instr *ValueTable::number(IntrinsicInstr *intrinsic) {
   const IntrinsicInfo &entry = info(intrinsic->op());
   if (!entry.canEliminate || observesOthers(*intrinsic)) {
     ++epoch_;
     return intrinsic;
   }
+  if (intrinsic->op() == Intrinsic::load_deref)
+    return findOrAdd(intrinsic, intrinsic->src(0)->index(),
+                     readsConstantMemory(*intrinsic) ? kTimeless : epoch_);
   // Two declarations are two registers.
   if (intrinsic->op() == Intrinsic::decl_reg)
     return intrinsic;
-  bool timeless = (entry.canReorder && !entry.convergent) || readsConstantMemory(*intrinsic);
-  return findOrAdd(intrinsic, timeless ? kTimeless : epoch_);
+  uint64_t hash = hashWords(static_cast<uint64_t>(intrinsic->op()), intrinsic->attrs());
+  return findOrAdd(intrinsic, combineSources(hash, *intrinsic),
+                   entry.canReorder && !entry.convergent ? kTimeless : epoch_);
 }
 
-bool ValueTable::readsConstantMemory(const IntrinsicInstr &intrinsic) const {
-  if (intrinsic.op() != Intrinsic::load_deref)
-    return false;
-  const DerefInstr *deref = intrinsic.deref();
+inline bool ValueTable::readsConstantMemory(const IntrinsicInstr &load) const {
+  const DerefInstr *deref = load.deref();
   switch (deref->mode()) {
   case Mode::ShaderIn:
   case Mode::Ubo:
@@ -180,7 +173,7 @@ bool ValueTable::readsConstantMemory(const IntrinsicInstr &intrinsic) const {
   default: {
     // Without `restrict`, another binding may write the same memory.
     constexpr Flags<Access> kUnchanging = Access::NonWritable | Access::Restrict;
-    return (intrinsic.access() & kUnchanging) == kUnchanging;
+    return (load.access() & kUnchanging) == kUnchanging;
   }
   }
 }

@@ -21,8 +21,13 @@ Instr *foldSelect(Builder &builder, AluInstr &select) {
   for (unsigned i = 1; i < select.numComponents(); ++i)
     if (condition[i] != condition[0])
       return nullptr;
+  unsigned chosen = condition[0] ? 1 : 2;
   builder.setCursorBefore(&select);
-  return builder.materialize(AluSrc::of(&select, condition[0] ? 1 : 2));
+  if (isa<LoadConstInstr>(select.src(chosen)))
+    return builder.constant(
+        select.bitSize(),
+        std::span<const uint64_t>(readConstant(select, chosen).data(), select.numComponents()));
+  return builder.materialize(AluSrc::of(&select, chosen));
 }
 
 Instr *evaluateAt(Builder &builder, AluInstr &alu, FloatControls controls) {

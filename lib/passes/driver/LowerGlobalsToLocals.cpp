@@ -28,8 +28,8 @@ struct PrivateDeref {
   const Variable *variable;
 };
 
-void survey(const Function &function, ArenaVector<PrivateDeref> &derefs, std::span<bool> stays,
-            Arena &scratch) {
+void findPrivateDerefs(const Function &function, ArenaVector<PrivateDeref> &derefs,
+                       std::span<bool> stays, Arena &scratch) {
   bool isEntry = &function == function.shader().entryPoint();
   auto roots = scratch.uninitialized<const Variable *>(function.numInstrIndices());
   for (const Block *block : function.blocks())
@@ -59,7 +59,7 @@ bool lowerGlobalVarsToLocal(Shader &shader) {
   std::span<bool> stays = scratch.filled<bool>(shader.numVariables());
   ArenaVector<PrivateDeref> derefs(scratch);
   for (const Function *function : shader.functions())
-    survey(*function, derefs, stays, scratch);
+    findPrivateDerefs(*function, derefs, stays, scratch);
 
   bool progress = false;
   for (Variable *variable : shader.variables())

@@ -54,9 +54,12 @@ private:
     case InstrKind::Deref:
       if (isRedundantCast(*cast<DerefInstr>(instr)))
         return instr->src(0);
-      return instr->numSrcs() ? values_.number(instr) : numberAtStart(instr);
-    case InstrKind::LoadConst:
-    case InstrKind::Undef: return numberAtStart(instr);
+      if (instr->numSrcs() == 0)
+        hoist(instr);
+      return values_.number(cast<DerefInstr>(instr));
+    case InstrKind::Intrinsic: return values_.number(cast<IntrinsicInstr>(instr));
+    case InstrKind::LoadConst: return values_.number(cast<LoadConstInstr>(hoist(instr)));
+    case InstrKind::Undef: return values_.number(hoist(instr));
     case InstrKind::Phi:
       if (Instr *value = onlyValue(*cast<PhiInstr>(instr), dead_))
         return value;
@@ -68,23 +71,28 @@ private:
 
   Instr *simplifyAlu(AluInstr &alu) {
     changed_ |= forwardSources(alu);
-    if (Instr *original = copiedValue(alu))
+    if (Instr *original = isCopy(&alu) ? copiedValue(alu) : nullptr)
       return original;
+    return mayFold(alu) ? foldAndNumber(alu) : values_.number(&alu);
+  }
+
+  Instr *foldAndNumber(AluInstr &alu) {
     uint32_t firstNew = function_.numInstrIndices();
     Instr *folded = fold(builder_, alu, controls_);
     if (!folded)
       return values_.number(&alu);
-    // A new instruction is a constant or a mov, so this goes no deeper than a mov of a constant.
-    return folded->index() < firstNew ? folded : simplify(folded);
+    if (folded->index() < firstNew)
+      return folded;
+    return values_.number(isa<LoadConstInstr>(folded) ? hoist(folded) : folded);
   }
 
   /// What has no sources goes to the start block, where one of a kind serves the whole function.
-  Instr *numberAtStart(Instr *instr) {
+  Instr *hoist(Instr *instr) {
     if (Block *start = function_.startBlock(); instr->block() != start) {
       instr->moveTo(start);
       changed_ = true;
     }
-    return values_.number(instr);
+    return instr;
   }
 
   Function &function_;

@@ -10,13 +10,8 @@
 namespace spirnir {
 namespace {
 
-bool isCopy(const Instr *instr) {
-  static_assert(static_cast<int>(AluOp::mov) == 0 && static_cast<int>(AluOp::vec4) == 3);
-  return isa<AluInstr>(instr) && cast<AluInstr>(instr)->op() <= AluOp::vec4;
-}
-
 /// Where some components of a mov or vec come from; null if from several values.
-Instr *traceBack(const AluInstr &copy, Swizzle &swizzle, unsigned count) {
+inline Instr *traceBack(const AluInstr &copy, Swizzle &swizzle, unsigned count) {
   bool isMov = copy.op() == AluOp::mov;
   Instr *origin = copy.src(isMov ? 0 : swizzle[0]);
   Swizzle traced;
@@ -32,25 +27,23 @@ Instr *traceBack(const AluInstr &copy, Swizzle &swizzle, unsigned count) {
 
 } // namespace
 
-bool forwardSources(AluInstr &alu) {
-  bool changed = false;
-  for (Use &use : alu.srcs())
-    while (isCopy(use.value())) {
-      Swizzle swizzle = use.swizzle();
-      Instr *origin =
-          traceBack(*cast<AluInstr>(use.value()), swizzle, alu.srcComponents(use.position()));
-      if (!origin)
-        break;
-      use.set(origin);
-      use.setSwizzle(swizzle);
-      changed = true;
-    }
-  return changed;
+bool forwardSource(const AluInstr &alu, Use &use) {
+  unsigned count = alu.srcComponents(use.position());
+  Instr *value = use.value();
+  Swizzle swizzle = use.swizzle();
+  while (Instr *origin =
+             isCopy(value) ? traceBack(*cast<AluInstr>(value), swizzle, count) : nullptr)
+    value = origin;
+  if (value == use.value())
+    return false;
+  use.set(value);
+  use.setSwizzle(swizzle);
+  return true;
 }
 
 Instr *copiedValue(const AluInstr &alu) {
   unsigned count = alu.numComponents();
-  if (!isCopy(&alu) || alu.src(0)->numComponents() != count)
+  if (alu.src(0)->numComponents() != count)
     return nullptr;
   Swizzle swizzle;
   Instr *origin = traceBack(alu, swizzle, count);
@@ -66,7 +59,7 @@ bool propagateCopies(Shader &shader) {
     Instr *original = nullptr;
     if (auto *alu = dyn_cast<AluInstr>(instr)) {
       changed = forwardSources(*alu);
-      original = copiedValue(*alu);
+      original = isCopy(alu) ? copiedValue(*alu) : nullptr;
     } else if (auto *deref = dyn_cast<DerefInstr>(instr); deref && isRedundantCast(*deref)) {
       original = deref->parent();
     }

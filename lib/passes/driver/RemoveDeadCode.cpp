@@ -183,7 +183,7 @@ private:
   ArenaVector<OpenLoop> loops_;
 };
 
-bool sweep(Shader &shader, bool keepsConstructs) {
+bool sweepFunctions(Shader &shader, bool keepsConstructs) {
   Scratch<16384> scratch(shader.limits().memoryBytes);
   std::span<Gate> locals;
   return runOnFunctions(shader, [&](Function &function) {
@@ -195,7 +195,7 @@ bool sweep(Shader &shader, bool keepsConstructs) {
 
 } // namespace
 
-bool removeDeadCode(Shader &shader) { return sweep(shader, true); }
-bool removeDeadCodeAndConstructs(Shader &shader) { return sweep(shader, false); }
+bool removeDeadCode(Shader &shader) { return sweepFunctions(shader, true); }
+bool removeDeadCodeAndConstructs(Shader &shader) { return sweepFunctions(shader, false); }
 
 } // namespace spirnir

@@ -8,8 +8,22 @@
 
 namespace spirnir {
 
-/// Makes the sources read past movs and vecs. Returns whether any changed.
-bool forwardSources(AluInstr &alu);
+/// A mov or a vec.
+inline bool isCopy(const Instr *instr) {
+  static_assert(static_cast<int>(AluOp::mov) == 0 && static_cast<int>(AluOp::vec4) == 3);
+  return isa<AluInstr>(instr) && cast<AluInstr>(instr)->op() <= AluOp::vec4;
+}
+
+/// These make one source, or all, read past copies. They return whether any changed.
+bool forwardSource(const AluInstr &alu, Use &use);
+inline bool forwardSources(AluInstr &alu) {
+  bool changed = false;
+  for (Use &use : alu.srcs())
+    if (isCopy(use.value()))
+      changed |= forwardSource(alu, use);
+  return changed;
+}
+
 /// The value that a mov or vec copies whole and in order, or null.
 Instr *copiedValue(const AluInstr &alu);
 
@@ -21,6 +35,8 @@ inline bool isRedundantCast(const DerefInstr &deref) {
           (parent->derefKind() == DerefKind::Cast && parent->alignment() >= deref.alignment()));
 }
 
+/// Nothing else folds, so this saves most calls of fold().
+inline bool mayFold(const AluInstr &alu) { return isa<LoadConstInstr>(alu.src(0)); }
 /// What constant sources make of it, built just before it; null when they decide nothing.
 Instr *fold(Builder &builder, AluInstr &alu, FloatControls controls);
 

@@ -13,6 +13,11 @@ public:
   /// Is shown the instructions of reachable blocks in program order, every one with an effect
   /// included. Returns an earlier one that can stand for it, or else the instruction itself.
   Instr *number(Instr *instr);
+  /// The same, for a caller that already knows the class.
+  Instr *number(AluInstr *alu);
+  Instr *number(DerefInstr *deref);
+  Instr *number(IntrinsicInstr *intrinsic);
+  Instr *number(LoadConstInstr *constant);
 
 private:
   struct Entry {
@@ -23,9 +28,8 @@ private:
   };
   static constexpr uint32_t kTimeless = 0;
 
-  Instr *numberIntrinsic(IntrinsicInstr *intrinsic);
-  bool readsConstantMemory(const IntrinsicInstr &intrinsic) const;
-  template <class T> Instr *findOrAdd(T *instr, uint32_t epoch = kTimeless);
+  bool readsConstantMemory(const IntrinsicInstr &load) const;
+  Instr *findOrAdd(Instr *instr, uint64_t contents, uint32_t epoch = kTimeless);
 
   const Dominance &dominance_;
   Arena &scratch_;
