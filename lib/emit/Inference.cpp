@@ -1,4 +1,5 @@
 #include "emit/Inference.h"
+#include "ir/Closures.h"
 
 namespace spirnir::emit {
 namespace {
@@ -75,7 +76,7 @@ void Inference::visit(const Function &function, const Instr &instr) {
   const auto *call = dyn_cast<CallInstr>(&instr);
   for (const Use &use : instr.srcs()) {
     const Instr &value = *use.value();
-    if (isTypeless(value))
+    if (isTypeless(value) || (call && boundElement(use)))
       continue;
     if (call)
       flowInto(nodeOfParam(*call->callee(), parameterOf(use)), function, value);

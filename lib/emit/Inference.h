@@ -17,12 +17,6 @@ ValueType wantedType(const Context &context, const Use &use);
 /// Whether the result has the type of this source, whatever that is.
 bool passesThrough(const Use &use);
 
-/// The callee's parameter that a source of a call or closure is for.
-inline uint32_t parameterOf(const Use &use) {
-  const auto *call = cast<CallInstr>(use.user());
-  return static_cast<uint32_t>(call->callee()->params().size()) - call->numSrcs() + use.position();
-}
-
 class Inference {
 public:
   explicit Inference(const Context &context);

@@ -1,6 +1,7 @@
 // Sends each instruction to its writer, and writes calls and the intrinsics of single stages.
 #include "emit/Instructions.h"
 #include "emit/RayTracing.h"
+#include "ir/IntrinsicStages.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {
@@ -12,42 +13,6 @@ Op plainOpcode(Intrinsic op) {
   case Intrinsic::intrinsic: return Op::opcode;
 #include "spirv/Opcodes.def"
   default: return Op::Nop;
-  }
-}
-
-/// The stages that have an intrinsic; none for all.
-Flags<Stage> stagesWith(Intrinsic op) {
-  using enum Intrinsic;
-  switch (op) {
-  case interp_deref_at_centroid:
-  case interp_deref_at_sample:
-  case interp_deref_at_offset:
-  case interp_deref_at_vertex:
-  case load_tile_color:
-  case load_tile_depth:
-  case load_tile_stencil:
-  case terminate:
-  case demote:
-  case is_helper_invocation:
-  case begin_invocation_interlock:
-  case end_invocation_interlock: return Stage::Fragment;
-  case ddx:
-  case ddy:
-  case ddx_fine:
-  case ddy_fine:
-  case ddx_coarse:
-  case ddy_coarse: return Stage::Fragment | Stage::Compute | Stage::Task | Stage::Mesh;
-  case emit_vertex:
-  case end_primitive: return Stage::Geometry;
-  case set_vertex_and_primitive_count: return Stage::Mesh;
-  case launch_mesh_workgroups:
-  case launch_mesh_workgroups_with_payload_deref: return Stage::Task;
-  case trace_ray: return Stage::RayGen | Stage::ClosestHit | Stage::Miss;
-  case execute_callable: return Stage::RayGen | Stage::ClosestHit | Stage::Miss | Stage::Callable;
-  case report_ray_intersection: return Stage::Intersection;
-  case ignore_ray_intersection:
-  case terminate_ray: return Stage::AnyHit;
-  default: return {};
   }
 }
 
@@ -125,7 +90,7 @@ Value writeIntrinsic(Body &body, const IntrinsicInstr &instr) {
   if (info(instr.op()).lowered)
     fail("SPIR-V has nothing like the lowered intrinsic ", instr.op());
   Stage stage = body.context.shader.stage();
-  if (Flags<Stage> stages = stagesWith(instr.op()); !stages.empty() && !stages.has(stage))
+  if (!stageHas(stage, instr.op()))
     fail("SPIR-V has no ", instr.op(), " in a ", stage, " shader");
   for (auto write : {writeMemoryIntrinsic, writeStageIntrinsic, writeSynchronization,
                      writeImageIntrinsic, writeSubgroupIntrinsic, writeRayIntrinsic,

@@ -3,6 +3,7 @@
 // An IR function gives its result through a pointer, and SPIR-V wants a callback to return it. So
 // each closure gets a small function of the signature that its instruction asks for.
 #include "emit/StoredValues.h"
+#include "ir/Closures.h"
 
 namespace spirnir::emit {
 namespace {
@@ -80,16 +81,21 @@ private:
     return args;
   }
 
+  Arg boundArgument(const Use &use) {
+    ValueType type = body_.typeOfParam(*closureOf(instr_).callee(), parameterOf(use));
+    const auto *deref = dyn_cast<DerefInstr>(use.value());
+    if (!deref)
+      return body_.get(use.value(), type);
+    Value pointer = pointerTo(body_, *deref);
+    if (!boundElement(use))
+      return body_.convert(pointer, type);
+    return body_.op(Op::Load, body_.types.inMemory(deref->type(), deref->mode()).id, {pointer});
+  }
+
   Value perElement() {
-    const CallInstr &closure = closureOf(instr_);
-    const Function &callee = *closure.callee();
     Args args{load(1), callback()};
-    for (const Use &use : closure.srcs()) {
-      ValueType type = body_.typeOfParam(callee, parameterOf(use));
-      const auto *deref = dyn_cast<DerefInstr>(use.value());
-      args.push_back(deref ? body_.convert(pointerTo(body_, *deref), type)
-                           : body_.get(use.value(), type));
-    }
+    for (const Use &use : closureOf(instr_).srcs())
+      args.push_back(boundArgument(use));
     return set(Op::CooperativeMatrixPerElementOpNV, args);
   }
 };
@@ -132,8 +138,9 @@ private:
       list = {{element_}, {element_}};
     } else if (instr_.op() == Intrinsic::cmat_per_element_op) {
       list = {{kUint}, {kUint}, {element_}};
-      for (uint32_t i = list.size() + 1; i < callee_.params().size(); ++i)
-        list.push_back({body_.typeOfParam(callee_, i)});
+      for (const Use &use : closureOf(instr_).srcs())
+        list.push_back({boundElement(use) ? body_.types.loaded(boundElement(use))
+                                          : body_.typeOfParam(callee_, parameterOf(use))});
     } else {
       unsigned dimensions = instr_.deref(3)->type()->tensor().dimensions;
       list = {{body_.typeOfParam(callee_, 1)}, {kUint, dimensions}, {kUint, dimensions}};

@@ -1,4 +1,5 @@
 // The rules about the shapes and types of one instruction.
+#include "ir/Closures.h"
 #include "ir/OperandMatcher.h"
 #include "ir/Verifier.h"
 
@@ -95,6 +96,9 @@ void checkCall(const CallInstr &call) {
     fail("the callee takes ", params.size(), " arguments, not ", call.numSrcs());
   for (unsigned i = 0; i < params.size(); ++i) {
     const Instr *argument = call.src(i);
+    if (const Type *element = boundElement(call.use(i));
+        element && element->bitSize() == params[i].bitSize && params[i].numComponents == 1)
+      continue;
     if (argument->bitSize() != params[i].bitSize ||
         argument->numComponents() != params[i].numComponents)
       fail("argument ", i, " differs in size from its parameter");

@@ -6,8 +6,6 @@
 namespace spirnir::translator {
 namespace {
 
-using enum Intrinsic;
-
 bool isMatrix(const SpvType &type) {
   return type.is(SpvType::Kind::Stored) && type.simple()->is(TypeKind::CooperativeMatrix);
 }
@@ -34,9 +32,9 @@ DerefInstr *stored(Context &ctx, Instruction inst, uint32_t operand) {
 }
 
 /// Builds an intrinsic that writes the instruction's result, which is its first source.
-class Writer : public IntrinsicBuilder {
+class StoredWriter : public IntrinsicBuilder {
 public:
-  Writer(Context &ctx, Instruction inst, Intrinsic op)
+  StoredWriter(Context &ctx, Instruction inst, Intrinsic op)
       : IntrinsicBuilder(ctx, inst, op), values_(ctx.values), result_(inst) {
     const SpvType &type = ctx.types.result(inst);
     if (!type.is(SpvType::Kind::Stored))
@@ -58,7 +56,7 @@ private:
 
 void defineStored(Context &ctx, Instruction inst, Intrinsic op, std::initializer_list<Instr *> srcs,
                   std::initializer_list<AttrValue> attrs = {}) {
-  Writer writer(ctx, inst, op);
+  StoredWriter writer(ctx, inst, op);
   for (Instr *src : srcs)
     writer.add(src);
   writer.finish(attrs);
@@ -111,7 +109,7 @@ void translateStridedLoad(Context &ctx, Instruction inst) {
   Pointer from = memoryOperand(ctx, inst, 2, cooperativeResult(ctx, inst));
   Strided at(ctx, inst, 3);
   defineStored(
-      ctx, inst, cmat_load, {toDeref(ctx, from), at.stride},
+      ctx, inst, Intrinsic::cmat_load, {toDeref(ctx, from), at.stride},
       {at.layout, accessOf(from) | at.memory.access, at.memory.alignment, at.memory.scope});
 }
 
@@ -119,7 +117,7 @@ void translateStridedStore(Context &ctx, Instruction inst) {
   Pointer to = memoryOperand(ctx, inst, 0, matrixTypeOf(ctx, inst, 1));
   Strided at(ctx, inst, 2);
   ctx.builder.intrinsic(
-      cmat_store, {toDeref(ctx, to), stored(ctx, inst, 1), at.stride},
+      Intrinsic::cmat_store, {toDeref(ctx, to), stored(ctx, inst, 1), at.stride},
       {at.layout, accessOf(to) | at.memory.access, at.memory.alignment, at.memory.scope});
 }
 
@@ -151,8 +149,8 @@ Instr *decoderClosure(Context &ctx, Instruction inst) {
   builder.setWordOffset(inst.offset());
   std::span<Instr *> arguments = ctx.scratch.uninitialized<Instr *>(params.size());
   for (uint32_t i = 0; i < params.size(); ++i) {
-    arguments[i] =
-        builder.intrinsic(load_param, {}, {i}, params[i].bitSize, params[i].numComponents);
+    arguments[i] = builder.intrinsic(Intrinsic::load_param, {}, {i}, params[i].bitSize,
+                                     params[i].numComponents);
     if (params[i].pointee)
       arguments[i] = builder.derefCast(arguments[i], params[i].mode, params[i].pointee);
   }
@@ -184,7 +182,7 @@ void translateTensorLoad(Context &ctx, Instruction inst) {
   Addressed at(ctx, inst, 4,
                spv::TensorAddressingOperands::TensorView |
                    spv::TensorAddressingOperands::DecodeFunc);
-  defineStored(ctx, inst, cmat_load_tensor,
+  defineStored(ctx, inst, Intrinsic::cmat_load_tensor,
                {toDeref(ctx, from), stored(ctx, inst, 3), at.layout, at.view, at.decoder},
                {accessOf(from) | at.memory.access, at.memory.alignment, at.memory.scope});
 }
@@ -192,7 +190,7 @@ void translateTensorLoad(Context &ctx, Instruction inst) {
 void translateTensorStore(Context &ctx, Instruction inst) {
   Pointer to = memoryOperand(ctx, inst, 0, matrixTypeOf(ctx, inst, 1));
   Addressed at(ctx, inst, 2, spv::TensorAddressingOperands::TensorView);
-  ctx.builder.intrinsic(cmat_store_tensor,
+  ctx.builder.intrinsic(Intrinsic::cmat_store_tensor,
                         {toDeref(ctx, to), stored(ctx, inst, 1), at.layout, at.view},
                         {accessOf(to) | at.memory.access, at.memory.alignment, at.memory.scope});
 }
@@ -206,7 +204,7 @@ void translateTensorUpdate(Context &ctx, Instruction inst, Intrinsic op, unsigne
       perDimension ? perDimension * old->type()->tensor().dimensions : info(op).numSrcs - 2U;
   if (inst.numOperands() != 3 + count)
     fail("this instruction needs ", count, " numbers for ", ctx.describe(inst[2]));
-  Writer writer(ctx, inst, op);
+  StoredWriter writer(ctx, inst, op);
   writer.add(old).read(3, count).pad(ctx.values.imm(0));
   writer.finish();
 }
@@ -217,14 +215,14 @@ void translateMulAdd(Context &ctx, Instruction inst) {
   const CooperativeMatrixInfo &sum = cooperativeResult(ctx, inst).simple()->cooperativeMatrix();
   if (a.columns != b.rows || a.rows != sum.rows || b.columns != sum.columns)
     fail("the rows and columns of the factors do not fit each other and the result");
-  defineStored(ctx, inst, cmat_muladd,
+  defineStored(ctx, inst, Intrinsic::cmat_muladd,
                {stored(ctx, inst, 2), stored(ctx, inst, 3), sameSize(ctx, inst, 4)},
                {inst.has(5) ? inst[5] : 0U});
 }
 
 void translateLength(Context &ctx, Instruction inst) {
   const Type *type = requireMatrix(ctx, inst[2], ctx.types[inst[2]]).simple();
-  IntrinsicBuilder(ctx, inst, cmat_length).add(ctx.values.local(type, "")).define();
+  IntrinsicBuilder(ctx, inst, Intrinsic::cmat_length).add(ctx.values.local(type, "")).define();
 }
 
 void requireElements(Context &ctx, uint32_t id, const SpvType &matrix, bool integers) {
@@ -232,7 +230,7 @@ void requireElements(Context &ctx, uint32_t id, const SpvType &matrix, bool inte
     fail("the elements of ", ctx.describe(id), " must be ", integers ? "integers" : "floats");
 }
 
-void convert(Context &ctx, Instruction inst, ScalarKind from, ScalarKind to) {
+void convertElements(Context &ctx, Instruction inst, ScalarKind from, ScalarKind to) {
   requireElements(ctx, inst[2], matrixTypeOf(ctx, inst, 2), from != ScalarKind::Float);
   requireElements(ctx, inst[1], cooperativeResult(ctx, inst), to != ScalarKind::Float);
   if (ctx.values.resultDecoration(inst, spv::Decoration::FPRoundingMode))
@@ -245,7 +243,7 @@ void convert(Context &ctx, Instruction inst, ScalarKind from, ScalarKind to) {
   if (ctx.values.resultDecoration(inst,
                                   spv::Decoration::SaturatedToLargestFloat8NormalConversionEXT))
     flags |= MulAddFlag::Saturate;
-  defineStored(ctx, inst, cmat_convert, {sameSize(ctx, inst, 2)}, {flags});
+  defineStored(ctx, inst, Intrinsic::cmat_convert, {sameSize(ctx, inst, 2)}, {flags});
 }
 
 void translateArithmetic(Context &ctx, Instruction inst, SimpleAlu alu) {
@@ -256,16 +254,16 @@ void translateArithmetic(Context &ctx, Instruction inst, SimpleAlu alu) {
     fail("this instruction cannot work on a cooperative matrix");
   requireElements(ctx, inst[1], cooperativeResult(ctx, inst), alu.operands == Number::Integer);
   if (info(op).numSrcs == 1)
-    return defineStored(ctx, inst, cmat_unary_op, {sameElements(ctx, inst, 2)}, {op});
-  defineStored(ctx, inst, cmat_binary_op, {sameElements(ctx, inst, 2), sameElements(ctx, inst, 3)},
-               {op});
+    return defineStored(ctx, inst, Intrinsic::cmat_unary_op, {sameElements(ctx, inst, 2)}, {op});
+  defineStored(ctx, inst, Intrinsic::cmat_binary_op,
+               {sameElements(ctx, inst, 2), sameElements(ctx, inst, 3)}, {op});
 }
 
 void translateMatrixBitcast(Context &ctx, Instruction inst) {
   if (matrixTypeOf(ctx, inst, 2).element->shape.bitSize !=
       cooperativeResult(ctx, inst).element->shape.bitSize)
     fail("the elements of ", ctx.describe(inst[2]), " must be of the result's bit size");
-  defineStored(ctx, inst, cmat_bitcast, {sameSize(ctx, inst, 2)});
+  defineStored(ctx, inst, Intrinsic::cmat_bitcast, {sameSize(ctx, inst, 2)});
 }
 
 } // namespace
@@ -285,16 +283,16 @@ bool translateElementwiseOp(Context &ctx, Instruction inst) {
   if (!isMatrix(result))
     return false;
   switch (inst.op()) {
-  case Op::FConvert: convert(ctx, inst, Float, Float); break;
-  case Op::SConvert: convert(ctx, inst, Int, Int); break;
-  case Op::UConvert: convert(ctx, inst, Uint, Uint); break;
-  case Op::ConvertFToS: convert(ctx, inst, Float, Int); break;
-  case Op::ConvertFToU: convert(ctx, inst, Float, Uint); break;
-  case Op::ConvertSToF: convert(ctx, inst, Int, Float); break;
-  case Op::ConvertUToF: convert(ctx, inst, Uint, Float); break;
+  case Op::FConvert: convertElements(ctx, inst, Float, Float); break;
+  case Op::SConvert: convertElements(ctx, inst, Int, Int); break;
+  case Op::UConvert: convertElements(ctx, inst, Uint, Uint); break;
+  case Op::ConvertFToS: convertElements(ctx, inst, Float, Int); break;
+  case Op::ConvertFToU: convertElements(ctx, inst, Float, Uint); break;
+  case Op::ConvertSToF: convertElements(ctx, inst, Int, Float); break;
+  case Op::ConvertUToF: convertElements(ctx, inst, Uint, Float); break;
   case Op::Bitcast: translateMatrixBitcast(ctx, inst); break;
   case Op::MatrixTimesScalar:
-    defineStored(ctx, inst, cmat_scalar_op,
+    defineStored(ctx, inst, Intrinsic::cmat_scalar_op,
                  {sameElements(ctx, inst, 2), ctx.values.shaped(inst, 3, result.element->shape)},
                  {result.element->shape.number == Number::Integer ? AluOp::imul : AluOp::fmul});
     break;
@@ -317,29 +315,31 @@ bool translateCooperativeOp(Context &ctx, Instruction inst) {
   case Op::CooperativeMatrixMulAddKHR: translateMulAdd(ctx, inst); break;
   case Op::CooperativeMatrixLengthKHR: translateLength(ctx, inst); break;
   case Op::CooperativeMatrixConvertNV:
-    defineStored(ctx, inst, cmat_convert, {sameElements(ctx, inst, 2)});
+    defineStored(ctx, inst, Intrinsic::cmat_convert, {sameElements(ctx, inst, 2)});
     break;
   case Op::CooperativeMatrixTransposeNV:
-    defineStored(ctx, inst, cmat_transpose, {sameSize(ctx, inst, 2, true)});
+    defineStored(ctx, inst, Intrinsic::cmat_transpose, {sameSize(ctx, inst, 2, true)});
     break;
   case Op::CooperativeMatrixReduceNV:
-    defineStored(ctx, inst, cmat_reduce, {stored(ctx, inst, 2), closure(ctx, inst)}, {inst[3]});
+    defineStored(ctx, inst, Intrinsic::cmat_reduce, {stored(ctx, inst, 2), closure(ctx, inst)},
+                 {inst[3]});
     break;
   case Op::CooperativeMatrixPerElementOpNV:
-    defineStored(ctx, inst, cmat_per_element_op, {stored(ctx, inst, 2), closure(ctx, inst, 4)});
+    defineStored(ctx, inst, Intrinsic::cmat_per_element_op,
+                 {stored(ctx, inst, 2), closure(ctx, inst, 4)});
     break;
   case Op::CooperativeMatrixLoadTensorNV: translateTensorLoad(ctx, inst); break;
   case Op::CooperativeMatrixStoreTensorNV: translateTensorStore(ctx, inst); break;
   case Op::CreateTensorLayoutNV:
-  case Op::CreateTensorViewNV: defineStored(ctx, inst, tensor_create, {}); break;
+  case Op::CreateTensorViewNV: defineStored(ctx, inst, Intrinsic::tensor_create, {}); break;
   case Op::TensorLayoutSetDimensionNV:
-  case Op::TensorViewSetDimensionNV: update(tensor_set_dimensions, 1); break;
+  case Op::TensorViewSetDimensionNV: update(Intrinsic::tensor_set_dimensions, 1); break;
   case Op::TensorLayoutSetStrideNV:
-  case Op::TensorViewSetStrideNV: update(tensor_set_strides, 1); break;
-  case Op::TensorLayoutSetBlockSizeNV: update(tensor_set_block_size, 1); break;
-  case Op::TensorLayoutSliceNV: update(tensor_slice, 2); break;
-  case Op::TensorLayoutSetClampValueNV: update(tensor_set_clamp_value, 0); break;
-  case Op::TensorViewSetClipNV: update(tensor_set_clip, 0); break;
+  case Op::TensorViewSetStrideNV: update(Intrinsic::tensor_set_strides, 1); break;
+  case Op::TensorLayoutSetBlockSizeNV: update(Intrinsic::tensor_set_block_size, 1); break;
+  case Op::TensorLayoutSliceNV: update(Intrinsic::tensor_slice, 2); break;
+  case Op::TensorLayoutSetClampValueNV: update(Intrinsic::tensor_set_clamp_value, 0); break;
+  case Op::TensorViewSetClipNV: update(Intrinsic::tensor_set_clip, 0); break;
   default: return false;
   }
   return true;

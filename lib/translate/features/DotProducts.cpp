@@ -32,7 +32,7 @@ Instr *vectorDot(Context &ctx, Instruction inst, ScalarKind first, ScalarKind se
 }
 
 /// A float of any encoding as 32 bits, which hold it exactly.
-Instr *widen(Context &ctx, Instruction inst, uint32_t operand, unsigned components) {
+Instr *widenOperand(Context &ctx, Instruction inst, uint32_t operand, unsigned components) {
   const SpvType &type = ctx.values.typeOf(inst, operand);
   Instr *value = ctx.values.number(
       inst, operand, type.shape.number == Number::SmallFloat ? Number::SmallFloat : Number::Float,
@@ -70,8 +70,8 @@ void translateMixedDot(Context &ctx, Instruction inst, unsigned components) {
   Builder &b = ctx.builder;
   const SpvType &result = ctx.types.result(inst);
   ctx.values.shaped(inst, 4, result.shape);
-  Instr *u = widen(ctx, inst, 2, components), *v = widen(ctx, inst, 3, components);
-  Instr *accumulator = widen(ctx, inst, 4, 1);
+  Instr *u = widenOperand(ctx, inst, 2, components), *v = widenOperand(ctx, inst, 3, components);
+  Instr *accumulator = widenOperand(ctx, inst, 4, 1);
   Instr *sum = b.fadd(b.fdot(u, v), accumulator);
   if (result.simple()->scalarKind() == ScalarKind::BFloat)
     return ctx.values.define(inst, b.f2bf(sum));

@@ -6,13 +6,13 @@ namespace {
 
 using spv::Glsl;
 
-Pieces floatArgument(Context &ctx, Instruction inst, uint32_t index, const SpvType &type) {
+Pieces vectorArgument(Context &ctx, Instruction inst, uint32_t index, const SpvType &type) {
   return piecesOf(ctx, inst, kFirstArgument + index, type, Number::Float);
 }
 
 /// An argument of the result's type.
-Pieces floatArgument(Context &ctx, Instruction inst, uint32_t index) {
-  return floatArgument(ctx, inst, index, ctx.types.result(inst));
+Pieces vectorArgument(Context &ctx, Instruction inst, uint32_t index) {
+  return vectorArgument(ctx, inst, index, ctx.types.result(inst));
 }
 
 bool isScalar(Pieces x) { return x.size() == 1 && x[0]->numComponents() == 1; }
@@ -24,13 +24,13 @@ void defineLength(Context &ctx, Instruction inst, Pieces x) {
 }
 
 Pieces difference(Context &ctx, Instruction inst, const SpvType &type) {
-  Pieces p = floatArgument(ctx, inst, 0, type), q = floatArgument(ctx, inst, 1, type);
+  Pieces p = vectorArgument(ctx, inst, 0, type), q = vectorArgument(ctx, inst, 1, type);
   return makePieces(ctx, p.size(), [&](size_t i) { return ctx.builder.fsub(p[i], q[i]); });
 }
 
 Pieces normalize(Context &ctx, Instruction inst) {
   Builder &b = ctx.builder;
-  Pieces x = floatArgument(ctx, inst, 0);
+  Pieces x = vectorArgument(ctx, inst, 0);
   Instr *factor = isScalar(x) ? nullptr : b.frsq(floatDot(ctx, x, x));
   return makePieces(ctx, x.size(),
                     [&](size_t i) { return factor ? b.fmul(x[i], factor) : b.fsign(x[i]); });
@@ -39,8 +39,8 @@ Pieces normalize(Context &ctx, Instruction inst) {
 // Nref·I < 0 ? N : −N.
 Pieces faceForward(Context &ctx, Instruction inst) {
   Builder &b = ctx.builder;
-  Pieces normal = floatArgument(ctx, inst, 0), incident = floatArgument(ctx, inst, 1);
-  Instr *cosine = floatDot(ctx, floatArgument(ctx, inst, 2), incident);
+  Pieces normal = vectorArgument(ctx, inst, 0), incident = vectorArgument(ctx, inst, 1);
+  Instr *cosine = floatDot(ctx, vectorArgument(ctx, inst, 2), incident);
   Instr *faces = b.flt(cosine, ctx.values.zero(cosine->bitSize(), 1));
   return makePieces(ctx, normal.size(),
                     [&](size_t i) { return b.bcsel(faces, normal[i], b.fneg(normal[i])); });
@@ -48,7 +48,7 @@ Pieces faceForward(Context &ctx, Instruction inst) {
 
 // I − 2(N·I)N.
 Pieces reflect(Context &ctx, Instruction inst) {
-  Pieces incident = floatArgument(ctx, inst, 0), normal = floatArgument(ctx, inst, 1);
+  Pieces incident = vectorArgument(ctx, inst, 0), normal = vectorArgument(ctx, inst, 1);
   Instr *cosine = floatDot(ctx, normal, incident);
   Instr *factor = ctx.builder.fmul(cosine, ctx.values.immFloat(-2, cosine->bitSize()));
   return makePieces(ctx, normal.size(),
@@ -58,7 +58,7 @@ Pieces reflect(Context &ctx, Instruction inst) {
 // With k = 1 − η²(1 − (N·I)²): k < 0 ? 0 : ηI − (η(N·I) + √k)N.
 Pieces refract(Context &ctx, Instruction inst) {
   Builder &b = ctx.builder;
-  Pieces incident = floatArgument(ctx, inst, 0), normal = floatArgument(ctx, inst, 1);
+  Pieces incident = vectorArgument(ctx, inst, 0), normal = vectorArgument(ctx, inst, 1);
   unsigned bitSize = normal[0]->bitSize();
   Instr *eta = b.convert(ctx.values.number(inst, kFirstArgument + 2, Number::Float, 1),
                          ScalarKind::Float, ScalarKind::Float, bitSize);
@@ -184,7 +184,7 @@ void translateGlslGeometry(Context &ctx, Instruction inst, Glsl op) {
   switch (op) {
   case Glsl::Length:
     return defineLength(ctx, inst,
-                        floatArgument(ctx, inst, 0, ctx.values.typeOf(inst, kFirstArgument)));
+                        vectorArgument(ctx, inst, 0, ctx.values.typeOf(inst, kFirstArgument)));
   case Glsl::Distance:
     return defineLength(ctx, inst, difference(ctx, inst, ctx.values.typeOf(inst, kFirstArgument)));
   case Glsl::Normalize: return definePieces(ctx, inst, normalize(ctx, inst));

@@ -2,8 +2,6 @@
 
 namespace spirnir::translator {
 
-namespace imageBit = spv::ImageOperands;
-
 Image::Image(Context &ctx, Instruction inst, uint32_t operand) {
   const Value &value = ctx.values[inst[operand]];
   if (const auto *pair = value.part.as<SampledImageNode>()) {
@@ -41,11 +39,11 @@ ImageOperands::ImageOperands(Instruction inst, uint32_t operand, uint32_t allowe
 }
 
 uint32_t ImageOperands::operator[](uint32_t bit) const {
-  constexpr uint32_t kWithoutOperand = imageBit::NonPrivateTexel | imageBit::VolatileTexel |
-                                       imageBit::SignExtend | imageBit::ZeroExtend |
-                                       imageBit::Nontemporal;
+  constexpr uint32_t kWithoutOperand = ImageBit::NonPrivateTexel | ImageBit::VolatileTexel |
+                                       ImageBit::SignExtend | ImageBit::ZeroExtend |
+                                       ImageBit::Nontemporal;
   uint32_t earlier = mask_ & (bit - 1) & ~kWithoutOperand;
-  return first_ + std::popcount(earlier) + ((earlier & imageBit::Grad) != 0);
+  return first_ + std::popcount(earlier) + ((earlier & ImageBit::Grad) != 0);
 }
 
 ScalarKind ImageOperands::texelKind(const Image &image, Shape texel) const {
@@ -53,11 +51,11 @@ ScalarKind ImageOperands::texelKind(const Image &image, Shape texel) const {
   bool isFloat = declared == ScalarKind::Float;
   if (texel.number != (isFloat ? Number::Float : Number::Integer))
     fail("the texel must be made of ", isFloat ? "floats" : "integers", ", as its image is");
-  if (!has(imageBit::SignExtend | imageBit::ZeroExtend))
+  if (!has(ImageBit::SignExtend | ImageBit::ZeroExtend))
     return declared;
-  if (isFloat || (has(imageBit::SignExtend) && has(imageBit::ZeroExtend)))
+  if (isFloat || (has(ImageBit::SignExtend) && has(ImageBit::ZeroExtend)))
     fail("only an integer texel can have SignExtend or ZeroExtend, and only one of them");
-  return has(imageBit::SignExtend) ? ScalarKind::Int : ScalarKind::Uint;
+  return has(ImageBit::SignExtend) ? ScalarKind::Int : ScalarKind::Uint;
 }
 
 Shape texelShape(Context &ctx, Instruction inst, bool sparse) {

@@ -5,6 +5,8 @@
 
 namespace spirnir::translator {
 
+namespace ImageBit = spv::ImageOperands;
+
 /// An image, with its sampler if it has one. A combined image is its own sampler.
 struct Image {
   Image(Context &ctx, Instruction inst, uint32_t operand);
@@ -32,10 +34,9 @@ public:
   ScalarKind texelKind(const Image &image, Shape texel) const;
 
   /// The bits that any access to texels may have.
-  static constexpr uint32_t kCommon =
-      spv::ImageOperands::Sample | spv::ImageOperands::Lod | spv::ImageOperands::NonPrivateTexel |
-      spv::ImageOperands::VolatileTexel | spv::ImageOperands::Nontemporal |
-      spv::ImageOperands::SignExtend | spv::ImageOperands::ZeroExtend;
+  static constexpr uint32_t kCommon = ImageBit::Sample | ImageBit::Lod | ImageBit::NonPrivateTexel |
+                                      ImageBit::VolatileTexel | ImageBit::Nontemporal |
+                                      ImageBit::SignExtend | ImageBit::ZeroExtend;
 
 private:
   uint32_t mask_;

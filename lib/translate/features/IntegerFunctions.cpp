@@ -4,14 +4,14 @@
 namespace spirnir::translator {
 namespace {
 
-Instr *operand(Context &ctx, Instruction inst, uint32_t index) {
+Instr *integerOperand(Context &ctx, Instruction inst, uint32_t index) {
   return ctx.values.shaped(inst, 2 + index, resultShape(ctx, inst, Number::Integer));
 }
 
 // For zero the searches give −1, from which both counts come to the bit size.
 Instr *countZeros(Context &ctx, Instruction inst, bool leading) {
   Builder &b = ctx.builder;
-  Instr *x = operand(ctx, inst, 0);
+  Instr *x = integerOperand(ctx, inst, 0);
   Instr *bound = ctx.values.imm(x->bitSize() - leading);
   Instr *count = leading ? b.isub(bound, b.ufind_msb(x)) : b.umin(b.find_lsb(x), bound);
   return b.convert(count, ScalarKind::Uint, ScalarKind::Uint, x->bitSize());
@@ -19,7 +19,7 @@ Instr *countZeros(Context &ctx, Instruction inst, bool leading) {
 
 Instr *distance(Context &ctx, Instruction inst, AluOp max, AluOp min) {
   Builder &b = ctx.builder;
-  Instr *x = operand(ctx, inst, 0), *y = operand(ctx, inst, 1);
+  Instr *x = integerOperand(ctx, inst, 0), *y = integerOperand(ctx, inst, 1);
   Instr *larger = b.alu(max, {x, y});
   return b.isub(larger, b.alu(min, {x, y}));
 }
@@ -27,13 +27,13 @@ Instr *distance(Context &ctx, Instruction inst, AluOp max, AluOp min) {
 // x + y = 2(x & y) + (x ^ y) = 2(x | y) − (x ^ y), and halving these cannot overflow.
 Instr *average(Context &ctx, Instruction inst, AluOp shift, bool roundsUp) {
   Builder &b = ctx.builder;
-  Instr *x = operand(ctx, inst, 0), *y = operand(ctx, inst, 1);
+  Instr *x = integerOperand(ctx, inst, 0), *y = integerOperand(ctx, inst, 1);
   Instr *half = b.alu(shift, {b.ixor(x, y), ctx.values.imm(1)});
   return roundsUp ? b.isub(b.ior(x, y), half) : b.iadd(b.iand(x, y), half);
 }
 
 Instr *multiplyByLowHalf(Context &ctx, Instruction inst, AluOp extract) {
-  Instr *x = operand(ctx, inst, 0), *y = operand(ctx, inst, 1);
+  Instr *x = integerOperand(ctx, inst, 0), *y = integerOperand(ctx, inst, 1);
   return ctx.builder.imul(x, ctx.builder.alu(extract, {y, ctx.values.imm(0), ctx.values.imm(16)}));
 }
 

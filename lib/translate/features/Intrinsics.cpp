@@ -1,67 +1,24 @@
 // Instructions that are one intrinsic. Its table row says how to read each operand.
+#include "ir/IntrinsicStages.h"
 #include "translate/features/Features.h"
 
 #include <algorithm>
 
 namespace spirnir::translator {
-namespace {
-
-constexpr Flags<Stage> kEveryStage = Flags<Stage>::fromBits(UINT16_MAX);
-constexpr Flags<Stage> kTracingStages = Stage::RayGen | Stage::ClosestHit | Stage::Miss;
-
-Flags<Stage> stagesOf(Intrinsic op) {
-  using enum Intrinsic;
-  switch (op) {
-  case interp_deref_at_centroid:
-  case interp_deref_at_sample:
-  case interp_deref_at_offset:
-  case interp_deref_at_vertex:
-  case load_tile_color:
-  case load_tile_depth:
-  case load_tile_stencil:
-  case terminate:
-  case demote:
-  case is_helper_invocation:
-  case begin_invocation_interlock:
-  case end_invocation_interlock: return Stage::Fragment;
-  case emit_vertex:
-  case end_primitive: return Stage::Geometry;
-  case set_vertex_and_primitive_count: return Stage::Mesh;
-  case launch_mesh_workgroups:
-  case launch_mesh_workgroups_with_payload_deref: return Stage::Task;
-  case trace_ray:
-  case trace_ray_motion: return kTracingStages;
-  case execute_callable: return kTracingStages | Stage::Callable;
-  case report_ray_intersection: return Stage::Intersection;
-  case ignore_ray_intersection:
-  case terminate_ray: return Stage::AnyHit;
-  case reorder_thread:
-  case reorder_thread_with_hit_object: return Stage::RayGen;
-  default: return name(op).starts_with("hit_object_") ? kTracingStages : kEveryStage;
-  }
-}
-
-bool isDerivative(Intrinsic op) {
-  using enum Intrinsic;
-  return op == ddx || op == ddy || op == ddx_fine || op == ddy_fine || op == ddx_coarse ||
-         op == ddy_coarse;
-}
-
-} // namespace
 
 void requireStage(Context &ctx, Intrinsic op) {
   if (isDerivative(op))
     requireDerivatives(ctx);
-  else if (!stagesOf(op).has(ctx.stage()))
-    fail("this instruction is not allowed in a ", ctx.stage(), " shader");
+  else if (!stageHas(ctx.stage(), op))
+    fail("this instruction is not allowed in ", ctx.stage(), " shaders");
 }
 
 void requireDerivatives(Context &ctx) {
   if (ctx.stage() == Stage::Fragment || ctx.shader.find(ExecutionMode::DerivativeGroupQuadsKHR) ||
       ctx.shader.find(ExecutionMode::DerivativeGroupLinearKHR))
     return;
-  bool couldHave = (Stage::Compute | Stage::Task | Stage::Mesh).has(ctx.stage());
-  fail("a ", ctx.stage(), " shader has no derivatives",
+  bool couldHave = kStagesWithDerivatives.has(ctx.stage());
+  fail(ctx.stage(), " shaders have no derivatives",
        couldHave ? " without the execution mode DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR"
                  : "");
 }

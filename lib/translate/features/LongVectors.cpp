@@ -112,17 +112,17 @@ void translateLanewise(Context &ctx, Instruction inst, Lanewise operands) {
   definePair(ctx, inst, Part::tree(ctx.scratch, lows), Part::tree(ctx.scratch, highs));
 }
 
-using Lanes = ArenaVector<AluSrc>;
+using Scalars = ArenaVector<AluSrc>;
 
 Shape componentShape(const SpvType &type) { return pieceType(type).shape.withComponents(1); }
 
-void appendComponents(Lanes &components, Instr *value) {
+void appendComponents(Scalars &components, Instr *value) {
   for (unsigned i = 0; i < value->numComponents(); ++i)
     components.push(channel(value, i));
 }
 
 /// Of a scalar or a vector of any length, whose components must have the given shape.
-void appendComponents(Context &ctx, Lanes &components, Instruction inst, uint32_t operand,
+void appendComponents(Context &ctx, Scalars &components, Instruction inst, uint32_t operand,
                       Shape shape) {
   const SpvType &type = ctx.values.typeOf(inst, operand);
   if (componentShape(type) != shape)
@@ -131,7 +131,7 @@ void appendComponents(Context &ctx, Lanes &components, Instruction inst, uint32_
     appendComponents(components, piece);
 }
 
-void defineComponents(Context &ctx, Instruction inst, const Lanes &components) {
+void defineComponents(Context &ctx, Instruction inst, const Scalars &components) {
   const SpvType &type = ctx.types.result(inst);
   uint32_t length = type.is(Kind::LongVector) ? type.length : type.shape.components;
   if (components.size() != length || length == 0)
@@ -143,15 +143,15 @@ void defineComponents(Context &ctx, Instruction inst, const Lanes &components) {
                }));
 }
 
-void construct(Context &ctx, Instruction inst) {
-  Lanes components(ctx.scratch);
+void constructLong(Context &ctx, Instruction inst) {
+  Scalars components(ctx.scratch);
   for (uint32_t operand = 2; inst.has(operand); ++operand)
     appendComponents(ctx, components, inst, operand, componentShape(ctx.types.result(inst)));
   defineComponents(ctx, inst, components);
 }
 
-void shuffleLanes(Context &ctx, Instruction inst) {
-  Lanes available(ctx.scratch), chosen(ctx.scratch);
+void shuffleLong(Context &ctx, Instruction inst) {
+  Scalars available(ctx.scratch), chosen(ctx.scratch);
   for (uint32_t operand : {2, 3})
     appendComponents(ctx, available, inst, operand, componentShape(ctx.types.result(inst)));
   for (uint32_t operand = 4; inst.has(operand); ++operand) {
@@ -164,22 +164,22 @@ void shuffleLanes(Context &ctx, Instruction inst) {
 }
 
 /// The same bits as components of another size, which is at most four times as large or as small.
-Lanes regroup(Context &ctx, const Lanes &from, unsigned bitSize) {
+Scalars regroup(Context &ctx, const Scalars &from, unsigned bitSize) {
   unsigned perGroup = std::max(bitSize / from[0].value->bitSize(), 1U);
   if (from.size() % perGroup)
     fail("the operand and the result must have as many bits");
-  Lanes to(ctx.scratch);
+  Scalars to(ctx.scratch);
   for (size_t i = 0; i < from.size(); i += perGroup)
     appendComponents(to, ctx.builder.bitcast(ctx.builder.vec({&from[i], perGroup}), bitSize));
   return to;
 }
 
-void bitcast(Context &ctx, Instruction inst) {
+void bitcastLong(Context &ctx, Instruction inst) {
   Shape from = componentShape(ctx.values.typeOf(inst, 2));
   Shape to = componentShape(ctx.types.result(inst));
   if (from.number < Number::Integer || to.number < Number::Integer)
     fail("the bits of a long vector can be read only as integers or floats");
-  Lanes components(ctx.scratch);
+  Scalars components(ctx.scratch);
   appendComponents(ctx, components, inst, 2, from);
   if (std::max(from.bitSize, to.bitSize) > 4 * std::min(from.bitSize, to.bitSize))
     components = regroup(ctx, components, 32);
@@ -215,7 +215,7 @@ void insertDynamic(Context &ctx, Instruction inst) {
                }));
 }
 
-void dot(Context &ctx, Instruction inst) {
+void dotLong(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.values.typeOf(inst, 2);
   resultShape(ctx, inst, Number::Float);
   Pieces a = piecesOf(ctx, inst, 2, type, Number::Float);
@@ -280,12 +280,12 @@ bool translateLongVectorOp(Context &ctx, Instruction inst) {
     return involved;
   };
   switch (inst.op()) {
-  case Op::CompositeConstruct: return takeOver(inst.numOperands(), construct);
-  case Op::VectorShuffle: return takeOver(4, shuffleLanes);
-  case Op::Bitcast: return takeOver(3, bitcast);
+  case Op::CompositeConstruct: return takeOver(inst.numOperands(), constructLong);
+  case Op::VectorShuffle: return takeOver(4, shuffleLong);
+  case Op::Bitcast: return takeOver(3, bitcastLong);
   case Op::VectorExtractDynamic: return takeOver(3, extractDynamic);
   case Op::VectorInsertDynamic: return takeOver(3, insertDynamic);
-  case Op::Dot: return takeOver(3, dot);
+  case Op::Dot: return takeOver(3, dotLong);
   case Op::Any: return takeOver(3, anyOrAll, AluOp::ior);
   case Op::All: return takeOver(3, anyOrAll, AluOp::iand);
   default:

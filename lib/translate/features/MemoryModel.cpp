@@ -6,7 +6,7 @@
 namespace spirnir::translator {
 namespace {
 
-namespace semanticsBit = spv::MemorySemantics;
+namespace semantic = spv::MemorySemantics;
 
 constexpr Flags<Semantics> kAcquireRelease = Semantics::Acquire | Semantics::Release;
 
@@ -24,20 +24,19 @@ struct Ordering {
   void add(uint32_t mask) {
     // Vulkan treats SequentiallyConsistent as AcquireRelease, and ignores three storage classes.
     constexpr std::pair<uint32_t, Flags<Semantics>> kSemantics[] = {
-        {semanticsBit::Acquire, Semantics::Acquire},
-        {semanticsBit::Release, Semantics::Release},
-        {semanticsBit::AcquireRelease | semanticsBit::SequentiallyConsistent, kAcquireRelease},
-        {semanticsBit::MakeAvailable, Semantics::MakeAvailable},
-        {semanticsBit::MakeVisible, Semantics::MakeVisible},
-        {semanticsBit::Volatile, Semantics::Volatile},
+        {semantic::Acquire, Semantics::Acquire},
+        {semantic::Release, Semantics::Release},
+        {semantic::AcquireRelease | semantic::SequentiallyConsistent, kAcquireRelease},
+        {semantic::MakeAvailable, Semantics::MakeAvailable},
+        {semantic::MakeVisible, Semantics::MakeVisible},
+        {semantic::Volatile, Semantics::Volatile},
     };
     constexpr std::pair<uint32_t, Flags<MemoryClass>> kClasses[] = {
-        {semanticsBit::UniformMemory, MemoryClass::Buffer},
-        {semanticsBit::WorkgroupMemory, MemoryClass::Shared},
-        {semanticsBit::ImageMemory, MemoryClass::Image},
-        {semanticsBit::OutputMemory, MemoryClass::Output},
-        {semanticsBit::SubgroupMemory | semanticsBit::CrossWorkgroupMemory |
-             semanticsBit::AtomicCounterMemory,
+        {semantic::UniformMemory, MemoryClass::Buffer},
+        {semantic::WorkgroupMemory, MemoryClass::Shared},
+        {semantic::ImageMemory, MemoryClass::Image},
+        {semantic::OutputMemory, MemoryClass::Output},
+        {semantic::SubgroupMemory | semantic::CrossWorkgroupMemory | semantic::AtomicCounterMemory,
          {}},
     };
     auto take = [&](const auto &table, auto &flags) {
@@ -166,7 +165,7 @@ void translateControlBarrier(Context &ctx, Instruction inst) {
     fail("the execution scope of a barrier must be Workgroup or Subgroup");
   if (execution == Scope::Workgroup &&
       !(Stage::TessCtrl | Stage::Compute | Stage::Task | Stage::Mesh).has(ctx.stage()))
-    fail("a ", ctx.stage(), " shader has no workgroup to wait for");
+    fail(ctx.stage(), " shaders have no workgroup to wait for");
   Ordering ordering(ctx, inst, 1);
   // In this stage the specification makes every such barrier order the outputs.
   if (ctx.stage() == Stage::TessCtrl) {

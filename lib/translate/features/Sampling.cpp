@@ -4,8 +4,6 @@
 namespace spirnir::translator {
 namespace {
 
-namespace imageBit = spv::ImageOperands;
-
 constexpr uint32_t kImage = 2, kCoordinate = 3;
 
 Flags<Access> nonUniformity(Flags<InstrFlag> flags) {
@@ -47,17 +45,17 @@ public:
       if (operands.has(bit))
         read(role, operands[bit], kind);
     };
-    optional(imageBit::Bias, TexSrc::Bias, Number::Float);
-    optional(imageBit::Lod, TexSrc::Lod, addresses_);
-    if (operands.has(imageBit::Grad)) {
-      read(TexSrc::Ddx, operands[imageBit::Grad], Number::Float);
-      read(TexSrc::Ddy, operands[imageBit::Grad] + 1, Number::Float);
+    optional(ImageBit::Bias, TexSrc::Bias, Number::Float);
+    optional(ImageBit::Lod, TexSrc::Lod, addresses_);
+    if (operands.has(ImageBit::Grad)) {
+      read(TexSrc::Ddx, operands[ImageBit::Grad], Number::Float);
+      read(TexSrc::Ddy, operands[ImageBit::Grad] + 1, Number::Float);
     }
-    optional(imageBit::ConstOffset, TexSrc::Offset, Number::Integer);
-    optional(imageBit::Offset, TexSrc::Offset, Number::Integer);
-    optional(imageBit::Sample, TexSrc::MsIndex, Number::Integer);
-    optional(imageBit::MinLod, TexSrc::MinLod, Number::Float);
-    for (uint32_t bit : {imageBit::ConstOffsets, imageBit::Offsets})
+    optional(ImageBit::ConstOffset, TexSrc::Offset, Number::Integer);
+    optional(ImageBit::Offset, TexSrc::Offset, Number::Integer);
+    optional(ImageBit::Sample, TexSrc::MsIndex, Number::Integer);
+    optional(ImageBit::MinLod, TexSrc::MinLod, Number::Float);
+    for (uint32_t bit : {ImageBit::ConstOffsets, ImageBit::Offsets})
       if (operands.has(bit))
         readGatherOffsets(operands[bit]);
   }
@@ -92,11 +90,11 @@ private:
 };
 
 TexOp refine(TexOp op, const ImageOperands &operands) {
-  if (op == TexOp::Tex && operands.has(imageBit::Bias))
+  if (op == TexOp::Tex && operands.has(ImageBit::Bias))
     return TexOp::Txb;
-  if (op == TexOp::Txl && operands.has(imageBit::Grad))
+  if (op == TexOp::Txl && operands.has(ImageBit::Grad))
     return TexOp::Txd;
-  return op == TexOp::Txf && operands.has(imageBit::Sample) ? TexOp::TxfMs : op;
+  return op == TexOp::Txf && operands.has(ImageBit::Sample) ? TexOp::TxfMs : op;
 }
 
 uint8_t gatheredComponent(Context &ctx, Instruction inst, uint32_t operand) {
@@ -167,9 +165,9 @@ void translateSampling(Context &ctx, Instruction inst, Sampling how) {
 
   // Nothing writes a texture while it is sampled, so the memory model's bits change nothing.
   ImageOperands operands(inst, next,
-                         ImageOperands::kCommon | imageBit::Bias | imageBit::Grad |
-                             imageBit::ConstOffset | imageBit::Offset | imageBit::ConstOffsets |
-                             imageBit::Offsets | imageBit::MinLod);
+                         ImageOperands::kCommon | ImageBit::Bias | ImageBit::Grad |
+                             ImageBit::ConstOffset | ImageBit::Offset | ImageBit::ConstOffsets |
+                             ImageBit::Offsets | ImageBit::MinLod);
   tex.readOperands(operands);
   Shape texel = texelShape(ctx, inst, how.sparse);
   info.op = refine(how.op, operands);

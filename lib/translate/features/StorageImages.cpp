@@ -4,8 +4,6 @@
 namespace spirnir::translator {
 namespace {
 
-namespace imageBit = spv::ImageOperands;
-
 Instr *texelCoordinate(Context &ctx, Instruction inst, uint32_t operand, const Image &image) {
   Instr *coordinate = Image::firstComponents(ctx, ctx.values.number(inst, operand, Number::Integer),
                                              image.info().texelComponents());
@@ -20,21 +18,21 @@ struct TexelAccess {
       : image(ctx, inst, imageOperand),
         operands(inst, maskOperand, ImageOperands::kCommon | scopeBit),
         coordinate(texelCoordinate(ctx, inst, imageOperand + 1, image)), access(image.access) {
-    if (operands.has(imageBit::Sample) != image.info().multisampled)
+    if (operands.has(ImageBit::Sample) != image.info().multisampled)
       fail("the image operand Sample goes with a multisampled image, and only with one");
-    sample = operands.has(imageBit::Sample) ? ctx.values.uint32(inst, operands[imageBit::Sample])
+    sample = operands.has(ImageBit::Sample) ? ctx.values.uint32(inst, operands[ImageBit::Sample])
                                             : ctx.values.undef(32, 1);
-    level = operands.has(imageBit::Lod) ? ctx.values.uint32(inst, operands[imageBit::Lod])
+    level = operands.has(ImageBit::Lod) ? ctx.values.uint32(inst, operands[ImageBit::Lod])
                                         : ctx.values.imm(0);
     if (operands.has(scopeBit))
       scope = readScope(ctx, inst[operands[scopeBit]]);
 
     constexpr std::pair<uint32_t, Access> kQualifiers[] = {
-        {imageBit::MakeTexelAvailable, Access::MakeAvailable},
-        {imageBit::MakeTexelVisible, Access::MakeVisible},
-        {imageBit::NonPrivateTexel, Access::NonPrivate},
-        {imageBit::VolatileTexel, Access::Volatile},
-        {imageBit::Nontemporal, Access::NonTemporal},
+        {ImageBit::MakeTexelAvailable, Access::MakeAvailable},
+        {ImageBit::MakeTexelVisible, Access::MakeVisible},
+        {ImageBit::NonPrivateTexel, Access::NonPrivate},
+        {ImageBit::VolatileTexel, Access::Volatile},
+        {ImageBit::Nontemporal, Access::NonTemporal},
     };
     for (auto [bit, qualifier] : kQualifiers)
       if (operands.has(bit))
@@ -58,11 +56,11 @@ void requireWritable(const Image &image) {
 } // namespace
 
 void translateImageRead(Context &ctx, Instruction inst, bool sparse) {
-  TexelAccess at(ctx, inst, 2, 4, imageBit::MakeTexelVisible);
+  TexelAccess at(ctx, inst, 2, 4, ImageBit::MakeTexelVisible);
   if (at.image.info().dim == ImageDim::Tile)
     fail("only OpColorAttachmentReadEXT reads a tile image");
   if (at.image.info().dim == ImageDim::Subpass && ctx.stage() != Stage::Fragment)
-    fail("a ", ctx.stage(), " shader has no input attachments");
+    fail(ctx.stage(), " shaders have no input attachments");
   Shape texel = texelShape(ctx, inst, sparse);
   Instr *value = ctx.builder.intrinsic(
       sparse ? Intrinsic::image_deref_sparse_load : Intrinsic::image_deref_load,
@@ -73,7 +71,7 @@ void translateImageRead(Context &ctx, Instruction inst, bool sparse) {
 }
 
 void translateImageWrite(Context &ctx, Instruction inst) {
-  TexelAccess at(ctx, inst, 0, 3, imageBit::MakeTexelAvailable);
+  TexelAccess at(ctx, inst, 0, 3, ImageBit::MakeTexelAvailable);
   requireWritable(at.image);
   ScalarKind kind = at.operands.texelKind(at.image, ctx.values.typeOf(inst, 2).shape);
   ctx.builder.intrinsic(

@@ -75,7 +75,7 @@ def complete(text, model):
         else:
             (functions if functions or "OpFunction " in line else body).append(line)
     if "main" not in defined:
-        if not body or not re.search("Op(Return|Branch|Kill|Unreachable)", body[-1]):
+        if not body or not re.search("Op(Return|Branch|Kill|Unreachable|Abort)", body[-1]):
             body.append("OpReturn")
         loads = [f"%{name} = OpLoad %{kind} %{name}Source"
                  for name, kind in UNKNOWNS.items() if name in used]
