@@ -24,6 +24,9 @@ USES: dict[str, list[str]] = {
 # The public headers that a folder above lib/ir implements.
 PUBLIC_HEADERS = {
     "spirnir/Passes.h": "passes",
+    "spirnir/Divergence.h": "passes",
+    "spirnir/Link.h": "passes",
+    "spirnir/ShaderInfo.h": "passes",
     "spirnir/Translate.h": "translate",
     "spirnir/Capabilities.h": "translate",
     "spirnir/Text.h": "text",

@@ -113,6 +113,8 @@ void Subgroup::runIntrinsic(const IntrinsicInstr &instr) {
       return Components{steps & UINT32_MAX, steps >> 32};
     });
   default:
+    if (info(instr.op()).lowered && runLowered(*this, instr))
+      return;
     if (!runMemoryIntrinsic(instr) && !runStageIntrinsic(instr) && !runCrossLane(*this, instr) &&
         !runCooperativeMatrix(*this, instr))
       fail("the interpreter cannot run ", instr.op());

@@ -15,7 +15,8 @@ Machine::Machine(const Shader &shader, Job &job, Outcome &outcome)
       ports(shader.stage(), grid, job, outcome, budget), slots_(shader.numFunctions()),
       addresses_(shader.numVariables()),
       shared_(memory.add({Region::Kind::Shared, "shared memory", Region::kElastic})),
-      scratch_(memory.add({Region::Kind::Private, "scratch memory", Region::kElastic})) {
+      scratch_(memory.add({Region::Kind::Private, "scratch memory", Region::kElastic})),
+      registers_(memory.add({Region::Kind::Private, "the registers", Region::kElastic})) {
   for (const Variable *variable : shader.variables()) {
     addresses_[variable->index()] = place(*variable);
     if (variable->initializer())

@@ -30,6 +30,7 @@ public:
   Pointer addressOf(const Variable &variable) const { return addresses_[variable.index()]; }
   /// The start of the shared or function_temp memory that lowered IR reaches by offsets.
   Pointer addressOfBlock(Mode mode) const { return mode == Mode::Shared ? shared_ : scratch_; }
+  Pointer addressOfRegisters() const { return registers_; }
 
   uint64_t undefined(unsigned bitSize) const;
   /// One scalar, wherever the pointer leads.
@@ -46,7 +47,7 @@ private:
   std::vector<std::vector<size_t>> slots_;
   size_t numSlots_ = 0;
   std::vector<Pointer> addresses_;
-  Pointer shared_, scratch_;
+  Pointer shared_, scratch_, registers_;
   Pointer sharedBlocks_ = 0; ///< Where the Block variables of shared memory all lie.
   std::vector<const Variable *> initialized_;
 };

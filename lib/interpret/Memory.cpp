@@ -43,6 +43,16 @@ Pointer Memory::descriptor(uint32_t set, uint32_t binding, uint32_t element) {
   return start;
 }
 
+Pointer Memory::laterDescriptor(Pointer pointer, uint32_t elements) {
+  budget_.step(buffers_.size());
+  for (const auto &[key, start] : buffers_)
+    if (auto [role, set, binding, element] = key;
+        role == static_cast<uint32_t>(Buffer::Role::Descriptor) &&
+        numberOfRegion(start) == numberOfRegion(pointer))
+      return descriptor(set, binding, element + elements);
+  fail("the pointer leads into no array of descriptors");
+}
+
 Pointer Memory::buffer(Buffer::Role role) {
   Pointer &start = buffers_[{static_cast<uint32_t>(role)}];
   if (start)
@@ -62,8 +72,14 @@ void Memory::startWorkgroup() {
 }
 
 Region &Memory::regionOf(Pointer pointer) {
-  size_t index = (pointer & ~kRobust) >> kWindowBits;
+  size_t index = numberOfRegion(pointer);
   return regions_[index < regions_.size() ? index : 0];
+}
+
+uint32_t Memory::numberOfRegion(Pointer pointer) { return (pointer & ~kRobust) >> kWindowBits; }
+
+Pointer Memory::startOfRegion(uint32_t number) {
+  return startOf(number < (kRobust >> kWindowBits) ? number : 0);
 }
 
 int64_t Memory::offsetOf(Pointer pointer) {

@@ -42,12 +42,16 @@ public:
   Pointer add(Region region);
   /// The start of a buffer, or of a Missing region.
   Pointer descriptor(uint32_t set, uint32_t binding, uint32_t element);
+  /// The descriptor some elements after the one that the pointer leads into.
+  Pointer laterDescriptor(Pointer pointer, uint32_t elements);
   Pointer buffer(Buffer::Role role);
   /// Forgets what shared and private regions hold.
   void startWorkgroup();
 
   /// A Missing region for a pointer into none.
   Region &regionOf(Pointer pointer);
+  static uint32_t numberOfRegion(Pointer pointer);
+  static Pointer startOfRegion(uint32_t number);
   static int64_t offsetOf(Pointer pointer);
   /// Stops at the edge of the window, so it never reaches another region.
   static Pointer advance(Pointer pointer, int64_t count, uint64_t stride = 1);

@@ -1,5 +1,6 @@
 // Derefs, and the intrinsics that reach memory through them.
 #include "interpret/Subgroup.h"
+#include "ir/Descriptors.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -71,6 +72,9 @@ Pointer Subgroup::follow(const DerefInstr &deref, unsigned lane) {
     count = indexOf(*this, deref, lane);
     if (machine_.memory.regionOf(parent).kind == Region::Kind::Descriptors)
       return selectDescriptor(machine_.memory, parent, deref.type(), count);
+    // After lower_descriptors, a pointer to an array of descriptors is one to the first of them.
+    if (selectsBuffer(deref))
+      return machine_.memory.laterDescriptor(parent, count * countDescriptors(deref.type()));
     if (deref.derefKind() == DerefKind::Array)
       stride = layout.stride(deref.parent()->type());
     else

@@ -119,5 +119,6 @@ private:
 /// Each of these runs the intrinsic if it is of its family, and says whether it was.
 bool runCrossLane(Subgroup &subgroup, const IntrinsicInstr &instr);
 bool runCooperativeMatrix(Subgroup &subgroup, const IntrinsicInstr &instr);
+bool runLowered(Subgroup &subgroup, const IntrinsicInstr &instr);
 
 } // namespace spirnir::interpret

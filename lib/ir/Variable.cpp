@@ -66,22 +66,24 @@ std::string name(Slot slot) {
   }
 }
 
-Slot Variable::slot(Stage stage) const {
-  if (!isInterfaceMode(mode_))
+Slot Variable::slot(Stage stage) const { return slotOf(io_, mode_, stage); }
+
+Slot slotOf(const InterfaceInfo &io, Mode mode, Stage stage) {
+  if (!isInterfaceMode(mode))
     return {};
-  bool output = mode_ == Mode::ShaderOut;
-  if (io_.builtIn != BuiltIn::None) {
-    Slot::Kind kind = mode_ == Mode::SystemValue ? Slot::Kind::SystemValue
-                      : output                   ? Slot::Kind::BuiltInOutput
-                                                 : Slot::Kind::BuiltInInput;
-    return {kind, static_cast<uint32_t>(io_.builtIn)};
+  bool output = mode == Mode::ShaderOut;
+  if (io.builtIn != BuiltIn::None) {
+    Slot::Kind kind = mode == Mode::SystemValue ? Slot::Kind::SystemValue
+                      : output                  ? Slot::Kind::BuiltInOutput
+                                                : Slot::Kind::BuiltInInput;
+    return {kind, static_cast<uint32_t>(io.builtIn)};
   }
   if (stage == Stage::Vertex && !output)
-    return {Slot::Kind::VertexAttribute, io_.location};
+    return {Slot::Kind::VertexAttribute, io.location};
   if (stage == Stage::Fragment && output)
-    return {Slot::Kind::FragmentData, io_.location};
-  return {io_.flags.has(IoFlag::Patch) ? Slot::Kind::PatchVarying : Slot::Kind::Varying,
-          io_.location};
+    return {Slot::Kind::FragmentData, io.location};
+  return {io.flags.has(IoFlag::Patch) ? Slot::Kind::PatchVarying : Slot::Kind::Varying,
+          io.location};
 }
 
 bool isArrayedIo(Stage stage, Mode mode, Flags<IoFlag> flags) {

@@ -1,6 +1,7 @@
 // Every pass and pipeline, by name.
 #include "passes/DriverPasses.h"
 #include "passes/Registry.h"
+#include "passes/lower/LowerPasses.h"
 
 #include <algorithm>
 
@@ -9,6 +10,11 @@ namespace {
 
 template <bool (*Run)(Shader &)> bool plain(Shader &shader, const LoweringOptions * /*options*/) {
   return Run(shader);
+}
+
+template <bool (*Run)(Shader &, const LoweringOptions &)>
+bool lowering(Shader &shader, const LoweringOptions *options) {
+  return Run(shader, options ? *options : LoweringOptions());
 }
 
 // clang-format off
@@ -29,6 +35,13 @@ constexpr Pass kPasses[] = {
     {"dead_cf", "Removes unreachable code, and ifs and loops that decide nothing", plain<removeDeadControlFlow>},
     {"remove_dead_variables", "Removes local and private variables that nothing names", plain<removeDeadVariables>},
     {"optimize", "Does copy_prop, constant_folding, cse, remove_phis, dce, dead_cf and remove_dead_variables at once", plain<optimize>},
+    {"lower_system_values", "Reads system values with intrinsics", plain<lowerSystemValues>},
+    {"lower_io", "Reaches inputs and outputs by driver location", lowering<lowerIo>},
+    {"lower_descriptors", "Turns sets and bindings into buffer indices and handles", lowering<lowerDescriptors>},
+    {"lower_explicit_io", "Reaches buffers, push constants, shared and scratch memory by offset or address", lowering<lowerExplicitIo>},
+    {"lower_alu_to_scalar", "Splits ALU ops into single components", lowering<lowerAluToScalar>},
+    {"lower_phis_to_scalar", "Splits phis into single components", plain<lowerPhisToScalar>},
+    {"convert_from_ssa", "Replaces phis with registers", plain<convertFromSsa>},
 };
 // clang-format on
 
@@ -41,8 +54,20 @@ constexpr auto kDriver =
     steps("lower_variable_initializers", "lower_returns", "inline_functions",
           "lower_global_vars_to_local", "lower_var_copies", "lower_vars_to_ssa", "optimize");
 
+constexpr auto kBackend = [] {
+  auto lowerings =
+      steps("lower_system_values", "lower_io", "lower_descriptors", "lower_explicit_io",
+            "lower_alu_to_scalar", "lower_phis_to_scalar", "optimize");
+  std::array<const Pass *, kDriver.size() + lowerings.size()> all{};
+  std::ranges::copy(lowerings, std::ranges::copy(kDriver, all.begin()).out);
+  return all;
+}();
+
 constexpr Pipeline kPipelines[] = {
     {"driver", "One function in SSA form, cleaned up; derefs and the interface stay", kDriver},
+    {"backend",
+     "As driver, then offsets, locations and scalar ALU ops in place of derefs and vectors",
+     kBackend},
 };
 
 } // namespace

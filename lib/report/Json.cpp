@@ -25,16 +25,6 @@ void writeUnless(OStream &json, llvm::StringRef key, uint32_t value, uint32_t ab
     json.attribute(key, value);
 }
 
-template <class E> void writeFlags(OStream &json, llvm::StringRef key, Flags<E> flags) {
-  if (flags.empty())
-    return;
-  json.attributeArray(key, [&] {
-    for (size_t bit = 0; bit < std::size(EnumNames<E>::all); ++bit)
-      if (flags.has(static_cast<E>(bit)))
-        writeString(json, EnumNames<E>::all[bit]);
-  });
-}
-
 void writeInterface(OStream &json, const Variable &variable, Stage stage) {
   const InterfaceInfo &io = variable.io();
   if (io.builtIn != BuiltIn::None)
@@ -65,6 +55,7 @@ void writeEntryPoint(OStream &json, const Shader &shader) {
     for (const Variable *variable : shader.variables())
       json.object([&] { writeVariableFields(json, *variable, shader.stage()); });
   });
+  writeInfo(json, shader);
 }
 
 } // namespace

@@ -12,7 +12,19 @@ namespace spirnir::report {
 void writeString(llvm::json::OStream &json, std::string_view text);
 void writeString(llvm::json::OStream &json, llvm::StringRef key, std::string_view text);
 
-/// Into an object that is open.
+/// As an array of names, which is left out when it is empty.
+template <class E> void writeFlags(llvm::json::OStream &json, llvm::StringRef key, Flags<E> flags) {
+  if (flags.empty())
+    return;
+  json.attributeArray(key, [&] {
+    for (size_t bit = 0; bit < std::size(EnumNames<E>::all); ++bit)
+      if (flags.has(static_cast<E>(bit)))
+        writeString(json, EnumNames<E>::all[bit]);
+  });
+}
+
+/// These write into an object that is open.
+void writeInfo(llvm::json::OStream &json, const Shader &shader);
 void writeVariableFields(llvm::json::OStream &json, const Variable &variable, Stage stage);
 
 } // namespace spirnir::report

@@ -26,7 +26,9 @@ Fields withQualifiers(Fields fields, InterfaceInfo &io, Flags<Access> &access, b
 /// Whether zero says that there is nothing to tell, rather than being a value like any other.
 bool zeroIsAbsent(Attr attr) {
   const AttrInfo &reading = info(attr);
-  return attr == Attr::Align || reading.kind == Field::Kind::FlagSet ||
+  return attr == Attr::Align || attr == Attr::AlignOffset || attr == Attr::DualSourceIndex ||
+         attr == Attr::ZeroInitialize || attr == Attr::Divergent ||
+         reading.kind == Field::Kind::FlagSet ||
          (reading.kind == Field::Kind::Enumerator &&
           (reading.names[0] == "none" || reading.names[0] == "None"));
 }

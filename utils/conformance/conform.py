@@ -17,6 +17,9 @@ from table import Table
 
 # Any byte but 0 makes a result that depends on an undefined value stand out.
 UNDEFINED = "--undefined=205"
+LOWERINGS = ("lower_system_values", "lower_io", "lower_descriptors", "lower_explicit_io",
+             "lower_alu_to_scalar", "lower_phis_to_scalar", "convert_from_ssa")
+MEMORIES = "ubo,ssbo,push_const,shared,scratch"
 
 
 def run(*command: str | Path, explain: Callable[[str], str] = str) -> None:
@@ -47,12 +50,14 @@ def conform(test: Path, folder: Path) -> None:
         run("glslangValidator", "--quiet", "--target-env", "vulkan1.2", test, "-o", module)
     run("spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", module)
 
-    def execute(path: Path, passes: str) -> None:
-        run("spirnir-run", "--quiet", UNDEFINED, f"--module={path}", f"--passes={passes}", case,
-            explain=explain)
+    def execute(path: Path, passes: str, *options: str) -> None:
+        run("spirnir-run", "--quiet", UNDEFINED, f"--module={path}", f"--passes={passes}", *options,
+            case, explain=explain)
 
-    for passes in ("", "driver"):
+    for passes in ("", "driver", "backend", *LOWERINGS):
         execute(module, passes)
+    execute(module, "backend,convert_from_ssa", f"--global-addresses={MEMORIES}")
+    execute(module, "backend", f"--robust={MEMORIES}")
     # SPIR-V out fixes the specialization constants, at the values that it is given.
     if '"spec"' not in case.read_text():
         run("spirnir", "--emit=spv", "-o", written, module)

@@ -1,6 +1,7 @@
 /// The spirnir tool: SPIR-V in; IR, a report or SPIR-V out. See docs/tools.md.
 
 #include "Batch.h"
+#include "Link.h"
 
 #include "spirnir/Capabilities.h"
 #include "tool/Files.h"
@@ -36,6 +37,9 @@ cl::opt<unsigned> threadsFlag("j", category, cl::Prefix, cl::value_desc("N"),
                               cl::desc("Use N threads for --out-dir and --stats, not one a core"));
 cl::opt<bool> statsFlag(takeOptionName("stats"), category,
                         cl::desc("Print instruction counts by kind as CSV; inputs may be folders"));
+cl::opt<bool>
+    linkFlag("link", category,
+             cl::desc("Link the stages and print their table, or with --emit the result"));
 cl::opt<bool> listCapabilitiesFlag("list-capabilities", category,
                                    cl::desc("List the supported capabilities, then extensions"));
 
@@ -55,6 +59,8 @@ const char *conflict() {
     return "no input file; see --help";
   if (annotateFlag && emitFlag != Format::Ir)
     return "--annotate applies only to --emit=ir";
+  if (linkFlag && (isBatch || statsFlag || View{emitFlag, annotateFlag}.showsModule()))
+    return "--link goes only with --emit=ir, json, spv or dot, into one output";
   if (isBatch && outDirFlag.empty())
     return "--out-dir needs the name of a folder";
   if (isBatch && !statsFlag && outputFlag.getNumOccurrences())
@@ -69,7 +75,8 @@ const char *conflict() {
 }
 
 /// All the files in one output, which is written only if none fails.
-Status runToOneOutput(const Job &job, View view) {
+Status runToOneOutput(Job job, View view) {
+  std::string passesAfterLinking = linkFlag ? std::exchange(job.passes, "") : "";
   std::string output;
   std::vector<ShaderPtr> shaders;
   Status status = Status::Success;
@@ -82,6 +89,13 @@ Status runToOneOutput(const Job &job, View view) {
   }
   if (status != Status::Success)
     return status;
+  if (linkFlag) {
+    status = report(linkPipeline(shaders, passesAfterLinking, output));
+    if (!emitFlag.getNumOccurrences() && !output.empty())
+      return std::max(status, report(writeFile(outputFlag, output)));
+    if (status != Status::Success)
+      return status;
+  }
   llvm::StringRef path = inputFlags.size() == 1 ? llvm::StringRef(inputFlags.front()) : "";
   if (!view.showsModule())
     if (Error error = render(shaders, view.format, path).moveInto(output))

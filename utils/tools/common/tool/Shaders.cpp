@@ -3,6 +3,7 @@
 #include "passes/Registry.h"
 #include "support/Failure.h"
 #include "tool/Files.h"
+#include "tool/LoweringFlags.h"
 
 #include "llvm/Support/Format.h"
 
@@ -75,7 +76,8 @@ llvm::Error runPassesAndVerify(Shader &shader, llvm::StringRef passes, llvm::Str
   if (passes.empty())
     return llvm::Error::success();
   Diagnostics diagnostics;
-  guarded(diagnostics, [&] { runPassList(shader, passes, nullptr, observer); });
+  LoweringOptions lowering = loweringOptionsFromFlags();
+  guarded(diagnostics, [&] { runPassList(shader, passes, &lowering, observer); });
   if (llvm::Error error = tell(diagnostics, path, log))
     return error;
   return verifyAfter("--passes=" + passes, shader, path);

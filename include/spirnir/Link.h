@@ -1,0 +1,38 @@
+// Matches the outputs of one stage with the inputs of the next.
+#pragma once
+
+#include "spirnir/Shader.h"
+
+namespace spirnir {
+
+// clang-format off
+/// `unread`: nothing reads it, but it stays, as built-ins and transform feedback do.
+#define SPIRNIR_LINK_STATUSES(X) \
+  X(Matched, "matched") X(Unread, "unread") X(Removed, "removed") X(NotWritten, "not_written") \
+  X(TypeMismatch, "type_mismatch")
+SPIRNIR_ENUM(LinkStatus, SPIRNIR_LINK_STATUSES)
+// clang-format on
+
+/// An input and the output that feeds it, or one of them alone. A removed variable can still be
+/// asked for its name and type.
+struct LinkedVarying {
+  Slot slot;
+  uint32_t component = 0;
+  const Variable *output = nullptr;
+  const Variable *input = nullptr;
+  /// Without the array of vertices or primitives.
+  const Type *outputType = nullptr;
+  const Type *inputType = nullptr;
+  LinkStatus status = LinkStatus::Matched;
+};
+
+/// Links two consecutive stages, before lower_io: gives both the tessellation modes of either, and
+/// removes the varyings that the consumer does not read. Link a pipeline from its last stage to its
+/// first, so that what one stage no longer needs goes from the one before it too.
+///
+/// False after errors, of which each mismatch is one; a mismatch leaves the shaders as they were.
+/// The table, if one is given, gets a row for each varying, in order of slot.
+SPIRNIR_API bool linkStages(Shader &producer, Shader &consumer, Diagnostics &diagnostics,
+                            std::vector<LinkedVarying> *table = nullptr);
+
+} // namespace spirnir

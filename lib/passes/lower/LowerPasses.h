@@ -1,0 +1,19 @@
+// The passes that `backend` adds to `driver`. Each returns whether it changed the shader, and may
+// fail().
+#pragma once
+
+#include "spirnir/Lowering.h"
+
+namespace spirnir {
+
+bool lowerDescriptors(Shader &shader, const LoweringOptions &options);
+/// As lowerDescriptors(), but for buffers alone.
+bool lowerBufferDescriptors(Shader &shader, const LoweringOptions &options);
+bool lowerExplicitIo(Shader &shader, const LoweringOptions &options);
+bool lowerIo(Shader &shader, const LoweringOptions &options);
+bool lowerSystemValues(Shader &shader);
+bool lowerAluToScalar(Shader &shader, const LoweringOptions &options);
+bool lowerPhisToScalar(Shader &shader);
+bool convertFromSsa(Shader &shader);
+
+} // namespace spirnir
