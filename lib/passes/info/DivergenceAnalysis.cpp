@@ -100,6 +100,8 @@ Rule ruleOf(const IntrinsicInstr *instr) {
 /// Whether it has the same value in every iteration of a loop, by its nature.
 bool isConstant(const Instr *value) { return value->numSrcs() == 0 && !isa<IntrinsicInstr>(value); }
 
+} // namespace
+
 /// The uses that lie outside the loop of their value, in program order of the values. A tree of
 /// maxima finds those that leave a given loop without looking at the others.
 class LeavingUses {
@@ -156,8 +158,6 @@ private:
   std::span<uint32_t> latest_; ///< The last position of a user under each node of the tree.
   size_t width_;
 };
-
-} // namespace
 
 class DivergenceAnalysis {
 public:
