@@ -4,6 +4,7 @@
 
 #include "spirnir/Shader.h"
 
+#include <cstring>
 #include <initializer_list>
 
 namespace spirnir {
@@ -100,7 +101,8 @@ public:
   UndefInstr *undef(unsigned bitSize, unsigned numComponents);
 
   /// With the result's shape spelt out.
-  AluInstr *alu(AluOp op, unsigned bitSize, unsigned numComponents, std::span<const AluSrc> srcs) {
+  [[gnu::always_inline]] AluInstr *alu(AluOp op, unsigned bitSize, unsigned numComponents,
+                                       std::span<const AluSrc> srcs) {
     auto *instr = insert<AluInstr>(static_cast<unsigned>(op), srcs.size(), bitSize, numComponents);
     instr->flags_ = aluFlags_;
     for (unsigned i = 0; i < srcs.size(); ++i)
@@ -181,8 +183,8 @@ public:
 private:
   /// The sources and the payload are left for the caller to construct.
   template <class T>
-  T *insert(unsigned op, size_t numSrcs, unsigned bitSize, unsigned numComponents,
-            size_t payloadBytes = 0) {
+  [[gnu::always_inline]] T *insert(unsigned op, size_t numSrcs, unsigned bitSize,
+                                   unsigned numComponents, size_t payloadBytes = 0) {
     void *memory = arena_->allocate(sizeof(Instr) + numSrcs * sizeof(Use) + payloadBytes);
     T *instr = new (memory) T(op, static_cast<unsigned>(numSrcs), bitSize, numComponents);
     function_->adopt(instr);
@@ -191,7 +193,8 @@ private:
     cursor_.block->instrs_.insertBefore(cursor_.instr, instr);
     return instr;
   }
-  DerefInstr *deref(DerefKind kind, Mode mode, const Type *type, Instr *parent, Instr *index);
+  [[gnu::always_inline]] DerefInstr *deref(DerefKind kind, Mode mode, const Type *type,
+                                           Instr *parent, Instr *index);
   void insertConstruct(Construct *node);
 
   Function *function_;
@@ -200,5 +203,73 @@ private:
   uint32_t wordOffset_ = 0;
   Flags<InstrFlag> aluFlags_;
 };
+
+// The commonest instructions are made inline.
+
+inline LoadConstInstr *Builder::constant(unsigned bitSize, std::span<const uint64_t> components) {
+  auto *instr = insert<LoadConstInstr>(0, 0, bitSize, static_cast<unsigned>(components.size()),
+                                       components.size_bytes());
+  auto *values = instr->payload<uint64_t>();
+  for (uint64_t component : components)
+    *values++ = component & UINT64_MAX >> (64 - bitSize);
+  return instr;
+}
+
+inline DerefInstr *Builder::deref(DerefKind kind, Mode mode, const Type *type, Instr *parent,
+                                  Instr *index) {
+  size_t payloadBytes = kind == DerefKind::Array ? sizeof(void *) : sizeof(DerefInstr::Payload);
+  unsigned numSrcs = index ? 2 : parent ? 1 : 0;
+  auto *instr =
+      insert<DerefInstr>(DerefInstr::packOp(kind, mode), numSrcs, kPointerBits, 1, payloadBytes);
+  if (parent) {
+    new (&instr->use(0)) Use(0, parent);
+    instr->flags_ = parent->flags() & InstrFlag::NonUniform;
+  }
+  if (index)
+    new (&instr->use(1)) Use(1, index);
+  instr->payload<DerefInstr::Payload>()->type = type;
+  return instr;
+}
+
+inline DerefInstr *Builder::derefVar(Variable *variable) {
+  DerefInstr *instr = deref(DerefKind::Var, variable->mode(), variable->type(), nullptr, nullptr);
+  instr->payload<DerefInstr::Payload>()->variable = variable;
+  return instr;
+}
+
+inline DerefInstr *Builder::derefArray(DerefInstr *parent, Instr *index) {
+  return deref(DerefKind::Array, parent->mode(), parent->type()->element(), parent, index);
+}
+
+inline DerefInstr *Builder::derefStruct(DerefInstr *parent, uint32_t member) {
+  DerefInstr *instr = deref(DerefKind::Struct, parent->mode(),
+                            parent->type()->members()[member].type, parent, nullptr);
+  instr->payload<DerefInstr::Payload>()->number = member;
+  return instr;
+}
+
+// Loads and stores are a third of all instructions, so they do not go through the table.
+inline IntrinsicInstr *Builder::load(DerefInstr *from, Flags<Access> access, uint32_t alignment,
+                                     Scope scope) {
+  const uint32_t attrs[] = {access.bits(), alignment, static_cast<uint32_t>(scope)};
+  const Type *type = from->type();
+  auto *instr = insert<IntrinsicInstr>(static_cast<unsigned>(Intrinsic::load_deref), 1,
+                                       type->bitSize(), type->numComponents(), sizeof attrs);
+  new (&instr->use(0)) Use(0, from);
+  std::memcpy(instr->payload<void>(), attrs, sizeof attrs);
+  return instr;
+}
+
+inline IntrinsicInstr *Builder::store(DerefInstr *to, Instr *value, uint32_t writeMask,
+                                      Flags<Access> access, uint32_t alignment, Scope scope) {
+  const uint32_t attrs[] = {writeMask & ((1U << value->numComponents()) - 1), access.bits(),
+                            alignment, static_cast<uint32_t>(scope)};
+  auto *instr =
+      insert<IntrinsicInstr>(static_cast<unsigned>(Intrinsic::store_deref), 2, 0, 0, sizeof attrs);
+  new (&instr->use(0)) Use(0, to);
+  new (&instr->use(1)) Use(1, value);
+  std::memcpy(instr->payload<void>(), attrs, sizeof attrs);
+  return instr;
+}
 
 } // namespace spirnir

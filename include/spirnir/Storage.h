@@ -25,7 +25,7 @@ public:
   }
 
   /// Aligned for pointers and 64-bit numbers.
-  void *allocate(size_t bytes) {
+  [[gnu::always_inline]] void *allocate(size_t bytes) {
     bytes = (bytes + 7) & ~size_t{7};
     if (bytes > static_cast<size_t>(end_ - next_)) [[unlikely]]
       return grow(bytes);
@@ -86,13 +86,19 @@ public:
   using value_type = T *;            // NOLINT(*-identifier-naming)
   using difference_type = ptrdiff_t; // NOLINT(*-identifier-naming)
 
-  explicit NodeIterator(T *node = nullptr) : node_(node), next_(node ? (node->*Step)() : nullptr) {}
+  explicit NodeIterator(T *node = nullptr)
+      : node_(node), next_(node ? after(node, Step) : nullptr) {}
   T *operator*() const { return node_; }
   NodeIterator &operator++() { return *this = NodeIterator(next_); }
   void operator++(int) { ++*this; }
   bool operator==(const NodeIterator &other) const { return node_ == other.node_; }
 
 private:
+  template <class Base>
+  static T *after(const std::type_identity_t<Base> *node, T *(Base::*step)() const) {
+    return (node->*step)();
+  }
+
   T *node_;
   T *next_;
 };

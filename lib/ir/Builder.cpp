@@ -15,15 +15,6 @@ void checkSourceCount(size_t count) {
 
 } // namespace
 
-LoadConstInstr *Builder::constant(unsigned bitSize, std::span<const uint64_t> components) {
-  auto *instr = insert<LoadConstInstr>(0, 0, bitSize, static_cast<unsigned>(components.size()),
-                                       components.size_bytes());
-  auto *values = instr->payload<uint64_t>();
-  for (uint64_t component : components)
-    *values++ = component & UINT64_MAX >> (64 - bitSize);
-  return instr;
-}
-
 LoadConstInstr *Builder::immFloat(double value, unsigned bitSize) {
   return immInt(encodeFloat(value, bitSize), bitSize);
 }
@@ -42,39 +33,6 @@ AluInstr *Builder::alu(AluOp op, std::span<const AluSrc> srcs) {
       numComponents = std::max(numComponents, srcs[i].numComponents);
   }
   return alu(op, bitSize, numComponents, srcs);
-}
-
-DerefInstr *Builder::deref(DerefKind kind, Mode mode, const Type *type, Instr *parent,
-                           Instr *index) {
-  size_t payloadBytes = kind == DerefKind::Array ? sizeof(void *) : sizeof(DerefInstr::Payload);
-  unsigned numSrcs = index ? 2 : parent ? 1 : 0;
-  auto *instr =
-      insert<DerefInstr>(DerefInstr::packOp(kind, mode), numSrcs, kPointerBits, 1, payloadBytes);
-  if (parent) {
-    new (&instr->use(0)) Use(0, parent);
-    instr->flags_ = parent->flags() & InstrFlag::NonUniform;
-  }
-  if (index)
-    new (&instr->use(1)) Use(1, index);
-  instr->payload<DerefInstr::Payload>()->type = type;
-  return instr;
-}
-
-DerefInstr *Builder::derefVar(Variable *variable) {
-  DerefInstr *instr = deref(DerefKind::Var, variable->mode(), variable->type(), nullptr, nullptr);
-  instr->payload<DerefInstr::Payload>()->variable = variable;
-  return instr;
-}
-
-DerefInstr *Builder::derefArray(DerefInstr *parent, Instr *index) {
-  return deref(DerefKind::Array, parent->mode(), parent->type()->element(), parent, index);
-}
-
-DerefInstr *Builder::derefStruct(DerefInstr *parent, uint32_t member) {
-  DerefInstr *instr = deref(DerefKind::Struct, parent->mode(),
-                            parent->type()->members()[member].type, parent, nullptr);
-  instr->payload<DerefInstr::Payload>()->number = member;
-  return instr;
 }
 
 DerefInstr *Builder::derefCast(Instr *pointer, Mode mode, const Type *type, uint32_t alignment) {
@@ -123,30 +81,6 @@ IntrinsicInstr *Builder::intrinsic(Intrinsic op, std::span<Instr *const> srcs,
     new (&instr->use(i)) Use(i, srcs[i]);
   for (size_t i = 0; i < entry.numAttrs; ++i)
     instr->payload<uint32_t>()[i] = i < attrs.size() ? attrs[i].word : 0;
-  return instr;
-}
-
-// Loads and stores are a third of all instructions, so they do not go through the table.
-IntrinsicInstr *Builder::load(DerefInstr *from, Flags<Access> access, uint32_t alignment,
-                              Scope scope) {
-  const uint32_t attrs[] = {access.bits(), alignment, static_cast<uint32_t>(scope)};
-  const Type *type = from->type();
-  auto *instr = insert<IntrinsicInstr>(static_cast<unsigned>(Intrinsic::load_deref), 1,
-                                       type->bitSize(), type->numComponents(), sizeof attrs);
-  new (&instr->use(0)) Use(0, from);
-  std::ranges::copy(attrs, instr->payload<uint32_t>());
-  return instr;
-}
-
-IntrinsicInstr *Builder::store(DerefInstr *to, Instr *value, uint32_t writeMask,
-                               Flags<Access> access, uint32_t alignment, Scope scope) {
-  const uint32_t attrs[] = {writeMask & ((1U << value->numComponents()) - 1), access.bits(),
-                            alignment, static_cast<uint32_t>(scope)};
-  auto *instr =
-      insert<IntrinsicInstr>(static_cast<unsigned>(Intrinsic::store_deref), 2, 0, 0, sizeof attrs);
-  new (&instr->use(0)) Use(0, to);
-  new (&instr->use(1)) Use(1, value);
-  std::ranges::copy(attrs, instr->payload<uint32_t>());
   return instr;
 }
 

@@ -22,7 +22,7 @@ public:
   /// Operands count from 0, and start with the result type and the result where it has them.
   uint32_t numOperands() const { return numOperands_; }
   bool has(uint32_t operand) const { return operand < numOperands_; }
-  uint32_t operator[](uint32_t operand) const {
+  [[gnu::always_inline]] uint32_t operator[](uint32_t operand) const {
     if (!has(operand)) [[unlikely]]
       failMissing(offset_, operand);
     return words_[operand + 1];

@@ -3,7 +3,9 @@
 namespace spirnir {
 
 void Piece::appendTo(std::string &message) const {
-  if (!text_)
+  if (deferred_)
+    message += deferred_->spell(deferred_->context, deferred_->key);
+  else if (!text_)
     message += signed_ ? std::to_string(static_cast<int64_t>(value_)) : std::to_string(value_);
   else if (value_ == kZeroTerminated)
     message += text_;

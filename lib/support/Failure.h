@@ -13,6 +13,13 @@ struct Failure {
   Diagnostic diagnostic;
 };
 
+/// Something that is put into words only if a message needs it.
+struct Deferred {
+  std::string (*spell)(const void *context, uint32_t key);
+  const void *context;
+  uint32_t key;
+};
+
 /// A piece of a message: text or a number. It is cheap to make, so that the checks on a hot path
 /// stay small, and it must not outlive what it was made from.
 class Piece {
@@ -23,12 +30,14 @@ public:
   template <std::integral T>
   Piece(T number) : value_(static_cast<uint64_t>(number)), signed_(std::is_signed_v<T>) {}
   template <NamedEnum E> Piece(E enumerator) : Piece(name(enumerator)) {}
+  Piece(const Deferred &deferred) : deferred_(&deferred) {}
 
   void appendTo(std::string &message) const;
 
 private:
   static constexpr uint64_t kZeroTerminated = UINT64_MAX;
   const char *text_ = nullptr;
+  const Deferred *deferred_ = nullptr;
   uint64_t value_ = kZeroTerminated; ///< The length of the text, or the number.
   bool signed_ = false;
 };

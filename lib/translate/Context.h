@@ -17,7 +17,7 @@ struct Context {
 
   /// Reports invalid input whose meaning is plain; with Options::strict, fails.
   void warn(uint32_t wordOffset, std::string message);
-  std::string describe(uint32_t id) const { return module.describe(id); }
+  Deferred describe(uint32_t id) const { return module.describe(id); }
   Stage stage() const { return shader.stage(); }
 
   const Module &module;

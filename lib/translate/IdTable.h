@@ -27,7 +27,7 @@ public:
     entries_ = static_cast<T *>(mapped_.get());
   }
 
-  T &operator[](uint32_t id) const {
+  [[gnu::always_inline]] T &operator[](uint32_t id) const {
     if (id >= bound_) [[unlikely]]
       fail("ID %", id, " is not below the module's bound of ", bound_);
     return entries_[id];

@@ -226,7 +226,7 @@ VariableNode *Interface::findDuplicate(const VariableDecl &decl, BuiltIn builtIn
 
 std::string Interface::describe(const Declared &declared) const {
   std::string_view name = declared.node->variable->name();
-  std::string whole = ctx_.describe(declared.id);
+  std::string whole = concat(ctx_.describe(declared.id));
   return name == ctx_.module.name(declared.id) ? whole : concat("member \"", name, "\" of ", whole);
 }
 

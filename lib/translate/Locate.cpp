@@ -44,9 +44,10 @@ private:
 
 } // namespace
 
-std::string Module::describe(uint32_t id) const {
+std::string Module::spell(const void *context, uint32_t id) {
+  const auto &module = *static_cast<const Module *>(context);
   constexpr size_t kLongestName = 100;
-  std::string_view known = id < bound() ? name(id) : "";
+  std::string_view known = id < module.bound() ? module.name(id) : "";
   return known.empty() ? concat("%", id)
                        : concat("%", id, " \"", known.substr(0, kLongestName), "\"");
 }

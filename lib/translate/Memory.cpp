@@ -83,6 +83,10 @@ MemoryAccess forLeaf(MemoryAccess whole, const SpvType &leaf) {
   return whole;
 }
 
+MemoryAccess memoryAccessAt(Context &ctx, Instruction inst, uint32_t operand) {
+  return inst.has(operand) ? readMemoryAccess(ctx, inst, operand) : MemoryAccess();
+}
+
 /// OpCopyMemorySized: both sides are cast to an array of words, or of the widest unit that fits.
 const Type *typeOfBytes(Context &ctx, uint64_t size) {
   unsigned unit = size % 4 == 0 ? 4 : size % 2 == 0 ? 2 : 1;
@@ -176,8 +180,7 @@ DerefInstr *copyStored(Context &ctx, DerefInstr *from, Flags<Access> access) {
 void translateLoad(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.types.result(inst);
   Pointer from = pointerOperand(ctx, inst, 2, type);
-  uint32_t operand = 3;
-  MemoryAccess memory = readMemoryAccess(ctx, inst, operand);
+  MemoryAccess memory = memoryAccessAt(ctx, inst, 3);
   if (ctx.values.resultFlags().has(InstrFlag::NonUniform) && from.deref &&
       (from.deref->mode() == Mode::Ubo || from.deref->mode() == Mode::Ssbo))
     memory.access |= Access::NonUniform;
@@ -188,8 +191,7 @@ void translateLoad(Context &ctx, Instruction inst) {
 void translateStore(Context &ctx, Instruction inst) {
   const Value &value = ctx.values[inst[1]];
   Pointer to = pointerOperand(ctx, inst, 0, *value.type);
-  uint32_t operand = 2;
-  store(ctx, to, value.part, *value.type, readMemoryAccess(ctx, inst, operand));
+  store(ctx, to, value.part, *value.type, memoryAccessAt(ctx, inst, 2));
 }
 
 void translateCopyMemory(Context &ctx, Instruction inst) {

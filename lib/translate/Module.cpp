@@ -1,7 +1,7 @@
 #include "translate/Module.h"
 #include "spirv/Words.h"
 
-#include <algorithm>
+#include <utility>
 
 namespace spirnir::translator {
 namespace {
@@ -53,6 +53,7 @@ Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &sc
       preamble_(scratch), entryPoints_(scratch), functions_(scratch), blocks_(scratch),
       calls_(scratch), groupBudget_(uint64_t{numWords()} + limits.aggregateElements) {
   try {
+    ids_[0].definition = spv::kHeaderWords;
     uint32_t offset = scanGlobals(spv::kHeaderWords);
     while (offset < numWords()) {
       Instruction inst = frame(offset);
@@ -69,32 +70,38 @@ Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &sc
       failure.diagnostic.opcode = spv::name(static_cast<Op>(words_[current_] & 0xffff));
     throw;
   }
+  ids_[0].definition = 0;
   if (entryPoints_.empty())
     fail("the module has no entry point");
 }
 
 /// Checks that an instruction is known and whole, and notes its result.
-inline Instruction Module::frame(uint32_t offset) {
+///
+/// Whether there is a result is a branch that no processor predicts. So an instruction with none
+/// "defines" ID 0, which no module may use.
+Instruction Module::frame(uint32_t offset) {
   current_ = offset;
-  if (offset == numWords()) [[unlikely]]
-    fail("the module is truncated: it ends inside a function");
-  uint32_t count = words_[offset] >> 16;
-  auto op = static_cast<Op>(words_[offset] & 0xffff);
-  spv::OpInfo info = spv::info(op);
-  if (!info.known) [[unlikely]]
-    fail("opcode ", static_cast<uint32_t>(op), " is unknown");
-  if (count < info.minWords) [[unlikely]]
-    fail("the instruction has ", count, " words, and needs at least ", info.minWords);
-  if (count > numWords() - offset) [[unlikely]]
-    fail("the module is truncated: it ends inside this instruction of ", count, " words");
-  if (info.hasResult) {
-    uint32_t id = words_[offset + 1 + info.hasType];
-    uint32_t &definition = ids_[id].definition;
-    if (definition || id == 0) [[unlikely]]
-      fail("%", id, id ? " is defined twice" : " is not a valid ID");
-    definition = offset;
-  }
+  uint32_t left = numWords() - offset, first = left ? words_[offset] : 0, count = first >> 16;
+  spv::OpInfo info = spv::info(static_cast<Op>(first & 0xffff));
+  if (!info.known || count < info.minWords || count > left) [[unlikely]]
+    failFraming(offset);
+  uint32_t ifResult = 0U - info.hasResult;
+  uint32_t id = words_[offset + ((1 + info.hasType) & ifResult)] & ifResult;
+  if (std::exchange(ids_[id].definition, offset) & ifResult) [[unlikely]]
+    fail("%", id, id ? " is defined twice" : " is not a valid ID");
   return at(offset);
+}
+
+void Module::failFraming(uint32_t offset) const {
+  if (offset == numWords())
+    fail("the module is truncated: it ends inside a function");
+  uint32_t count = words_[offset] >> 16, opcode = words_[offset] & 0xffff;
+  spv::OpInfo info = spv::info(static_cast<Op>(opcode));
+  if (!info.known)
+    fail("opcode ", opcode, " is unknown");
+  if (count < info.minWords)
+    fail("the instruction has ", count, " words, and needs at least ", info.minWords);
+  fail("the module is truncated: it ends inside this instruction of ", count, " words");
 }
 
 uint32_t Module::scanGlobals(uint32_t offset) {
@@ -142,9 +149,9 @@ void Module::addEntryPoint(Instruction inst) {
   entryPoints_.push({inst, inst.string(2), stageOf(inst.as<spv::ExecutionModel>(0))});
 }
 
-void Module::decorate(uint32_t target, Decoration decoration) {
+[[gnu::always_inline]] inline void Module::decorate(uint32_t target, Decoration decoration) {
   Id &id = ids_[target];
-  if (id.definition && at(id.definition).op() == Op::DecorationGroup) [[unlikely]]
+  if (id.definition && target && at(id.definition).op() == Op::DecorationGroup) [[unlikely]]
     fail("the decorations of the group %", target, " must come before it");
   if (decoration.member == kNone && (decoration.isMemberName() || decoration.firstOperand != 2))
     fail("no struct has member ", kNone);
@@ -153,7 +160,7 @@ void Module::decorate(uint32_t target, Decoration decoration) {
 }
 
 void Module::applyGroup(Instruction inst) {
-  if (definition(inst[0]).op() != Op::DecorationGroup)
+  if (!inst[0] || definition(inst[0]).op() != Op::DecorationGroup)
     fail(describe(inst[0]), " is not a decoration group");
   bool toMembers = inst.op() == Op::GroupMemberDecorate;
   for (uint32_t operand = 1; inst.has(operand); operand += toMembers ? 2 : 1)
@@ -171,6 +178,7 @@ uint32_t Module::scanFunction(uint32_t offset) {
   FunctionInfo function{.start = offset,
                         .firstBlock = static_cast<uint32_t>(blocks_.size()),
                         .firstCall = static_cast<uint32_t>(calls_.size())};
+  ids_[at(offset)[1]].index = static_cast<uint32_t>(functions_.size());
   offset = at(offset).endOffset();
   for (Instruction inst = frame(offset); inst.op() != Op::FunctionEnd; inst = frame(offset)) {
     bool isParameter = inst.op() == Op::FunctionParameter && blocks_.size() == function.firstBlock;
@@ -190,6 +198,7 @@ uint32_t Module::scanFunction(uint32_t offset) {
 
 uint32_t Module::scanBlock(uint32_t offset) {
   BlockInfo block{.label = offset};
+  ids_[at(offset)[0]].index = static_cast<uint32_t>(blocks_.size());
   for (offset = at(offset).endOffset();;) {
     Instruction inst = frame(offset);
     Op op = inst.op();
@@ -224,22 +233,18 @@ Instruction Module::definition(uint32_t id) const {
 }
 
 uint32_t Module::functionIndex(uint32_t id) const {
-  uint32_t offset = definition(id).offset();
-  const FunctionInfo *found =
-      std::ranges::lower_bound(functions_, offset, {}, &FunctionInfo::start);
-  if (found == functions_.end() || found->start != offset)
+  const Id &entry = ids_[id];
+  if (entry.index >= functions_.size() || functions_[entry.index].start != entry.definition)
     fail(describe(id), " is not a function");
-  return static_cast<uint32_t>(found - functions_.begin());
+  return entry.index;
 }
 
 uint32_t Module::blockIndex(uint32_t id, const FunctionInfo &function) const {
-  uint32_t offset = definition(id).offset();
-  const BlockInfo *end = &blocks_[function.endOfBlocks - 1] + 1;
-  const BlockInfo *found =
-      std::ranges::lower_bound(&blocks()[function.firstBlock], end, offset, {}, &BlockInfo::label);
-  if (found == end || found->label != offset)
+  const Id &entry = ids_[id];
+  if (entry.index < function.firstBlock || entry.index >= function.endOfBlocks ||
+      blocks_[entry.index].label != entry.definition)
     fail(describe(id), " is not a block of this function");
-  return static_cast<uint32_t>(found - blocks_.begin());
+  return entry.index;
 }
 
 } // namespace spirnir::translator

@@ -75,7 +75,7 @@ public:
   /// The first of a list, latest first, with groups expanded.
   const Decoration *decorations(uint32_t id) const { return ids_[id].decorations; }
   /// For messages: `%12 "name"`.
-  std::string describe(uint32_t id) const;
+  Deferred describe(uint32_t id) const { return {spell, this, id}; }
   /// Adds the opcode and the source line to a diagnostic that has an offset.
   void locate(Diagnostic &diagnostic) const;
 
@@ -100,14 +100,17 @@ private:
     uint32_t definition;
     uint32_t name;
     const Decoration *decorations;
+    uint32_t index; ///< Of a label in blocks(), or of a function in functions().
   };
 
-  Instruction frame(uint32_t offset);
+  static std::string spell(const void *module, uint32_t id);
+  [[gnu::always_inline]] inline Instruction frame(uint32_t offset);
+  [[noreturn, gnu::cold, gnu::noinline]] void failFraming(uint32_t offset) const;
   uint32_t scanGlobals(uint32_t offset);
   uint32_t scanFunction(uint32_t offset);
   uint32_t scanBlock(uint32_t offset);
   void addEntryPoint(Instruction inst);
-  void decorate(uint32_t target, Decoration decoration);
+  inline void decorate(uint32_t target, Decoration decoration);
   void applyGroup(Instruction inst);
 
   Arena &scratch_;

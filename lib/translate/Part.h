@@ -92,8 +92,8 @@ struct Pointer {
   /// With a deref, a component of that vector or cooperative matrix; in a split block, the vertex.
   Instr *index = nullptr;
   const SplitBlock *block = nullptr;
-  /// The qualifiers met on the way.
-  Flags<Access> access;
+  /// The qualifiers met on the way. A whole word, so that copies of a pointer move whole words.
+  alignas(8) Flags<Access> access;
 };
 
 struct PointerNode : NodeOfKind<Node::Kind::Pointer> {

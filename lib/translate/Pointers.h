@@ -7,9 +7,10 @@ namespace spirnir::translator {
 
 /// The memory operands of a load, a store or a copy.
 struct MemoryAccess {
-  Flags<Access> access;
   uint32_t alignment = 0;
+  Flags<Access> access;
   Scope scope = Scope::None;
+  uint8_t padding = 0; ///< Lets it travel in a register.
 };
 
 /// Reads them from `operand` on, if they are there, and moves `operand` past them.

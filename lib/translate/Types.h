@@ -104,14 +104,14 @@ public:
   /// For a type that one IR type stands for in every flavor.
   SpvType &declareSimple(Instruction inst, SpvType::Kind kind, const Type *type);
 
-  const SpvType &operator[](uint32_t id) const {
+  [[gnu::always_inline]] const SpvType &operator[](uint32_t id) const {
     const SpvType *type = table_[id];
     if (!type) [[unlikely]]
       failNotType(id);
     return *type;
   }
   /// Of an instruction that has a result type.
-  const SpvType &result(Instruction inst) const { return (*this)[inst[0]]; }
+  [[gnu::always_inline]] const SpvType &result(Instruction inst) const { return (*this)[inst[0]]; }
   /// Makes the ID stand for another type, and gives the old one.
   const SpvType *replace(uint32_t id, const SpvType *type) {
     return std::exchange(table_[id], type);

@@ -140,7 +140,7 @@ void Values::define(Instruction inst, Part part, Flags<Access> access) {
   if (part.isInstr())
     define(inst, part.instr(), access);
   else
-    table_[inst[1]] = {part, &type, region_, access};
+    table_[inst[1]].set(part, type, region_, access);
 }
 
 Instr *Values::conform(Instruction inst, const SpvType &type, Instr *value) {

@@ -14,6 +14,14 @@ struct Value {
   const SpvType *type;
   uint32_t region;
   Flags<Access> access; ///< Of a pointer or a handle: the qualifiers met on the way.
+
+  /// GCC builds a whole Value on the stack and reads it back in other widths, which stalls.
+  void set(Part newPart, const SpvType &newType, uint32_t newRegion, Flags<Access> newAccess) {
+    part = newPart;
+    type = &newType;
+    region = newRegion;
+    access = newAccess;
+  }
 };
 
 class Values {
@@ -22,25 +30,26 @@ public:
 
   // Operands, by ID or by their position in an instruction.
 
-  const Value &operator[](uint32_t id) {
+  [[gnu::always_inline]] const Value &operator[](uint32_t id) {
     const Value &value = table_[id];
     return isOpen_[value.region] ? value : outOfReach(id);
   }
   const SpvType &typeOf(Instruction inst, uint32_t operand) { return *(*this)[inst[operand]].type; }
   /// A scalar, vector, pointer, handle or stored value.
   Instr *leaf(Instruction inst, uint32_t operand) { return leaf((*this)[inst[operand]]); }
-  Instr *leaf(const Value &value) {
+  [[gnu::always_inline]] Instr *leaf(const Value &value) {
     return value.part.isInstr() ? value.part.instr() : leaf(value.part, *value.type);
   }
   /// A scalar or vector of exactly this shape.
-  Instr *shaped(Instruction inst, uint32_t operand, Shape shape) {
+  [[gnu::always_inline]] Instr *shaped(Instruction inst, uint32_t operand, Shape shape) {
     const Value &value = (*this)[inst[operand]];
     if (value.type->shape != shape || shape.number == Number::None) [[unlikely]]
       failShape(inst[operand], shape);
     return leaf(value);
   }
   /// A scalar or vector of this kind and any bit size; with 0 components, of any width.
-  Instr *number(Instruction inst, uint32_t operand, Number kind, unsigned components = 0) {
+  [[gnu::always_inline]] Instr *number(Instruction inst, uint32_t operand, Number kind,
+                                       unsigned components = 0) {
     const Value &value = (*this)[inst[operand]];
     Shape shape = value.type->shape;
     if (shape.number != kind || (components && shape.components != components)) [[unlikely]]
@@ -70,18 +79,18 @@ public:
   const Decoration *resultDecoration(Instruction inst, spv::Decoration kind) const;
 
   /// A pointer or a handle that is no deref yet is cast to its type.
-  void define(Instruction inst, Instr *value, Flags<Access> access = {}) {
+  [[gnu::always_inline]] void define(Instruction inst, Instr *value, Flags<Access> access = {}) {
     const SpvType &type = types_.result(inst);
     if (type.shape.number == Number::None || !type.shape.fits(value) || !resultFlags_.empty())
       value = conform(inst, type, value);
-    table_[inst[1]] = {value, &type, region_, access};
+    table_[inst[1]].set(value, type, region_, access);
   }
   /// The caller has made sure that a node fits the result's type.
   void define(Instruction inst, Part part, Flags<Access> access = {});
   /// Sets an ID's value with no check at all.
   void bind(uint32_t id, const Value &value) { table_[id] = value; }
   void defineGlobal(uint32_t id, Part part, const SpvType &type, Flags<Access> access = {}) {
-    table_[id] = {part, &type, kGlobalRegion, access};
+    table_[id].set(part, type, kGlobalRegion, access);
   }
   bool isDefined(uint32_t id) const { return table_[id].type != nullptr; }
 
@@ -115,9 +124,9 @@ private:
   static constexpr uint32_t kNoRegion = 0, kGlobalRegion = 1;
   static constexpr unsigned kSmallNumbers = 16, kShapes = 5 * kMaxComponents;
 
-  const Value &outOfReach(uint32_t id);
+  [[gnu::noinline]] const Value &outOfReach(uint32_t id);
   [[noreturn]] void failShape(uint32_t id, Shape wanted);
-  Instr *conform(Instruction inst, const SpvType &type, Instr *value);
+  [[gnu::noinline]] Instr *conform(Instruction inst, const SpvType &type, Instr *value);
   Instr *qualify(Instr *value);
   Instr *scalar(uint64_t value, unsigned bitSize, uint32_t wordOffset);
   Instr *materialize(ConstantNode &constant);
