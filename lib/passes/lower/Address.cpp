@@ -47,7 +47,7 @@ Instr *Address::pack(Builder &builder) const {
   if (memory->mode == Mode::Global)
     return offset(builder);
   Instr *low = offset(builder);
-  Instr *high = index ? builder.inot(index) : builder.immInt(UINT32_MAX);
+  Instr *high = index ? builder.inot(index) : upperHalf ? upperHalf : builder.immInt(UINT32_MAX);
   return builder.pack_64_2x32(builder.vec2(low, high));
 }
 
@@ -61,6 +61,8 @@ Address Address::unpack(Builder &builder, const Memory &memory, Instr *pointer) 
   address.dynamic = builder.materialize(channel(halves, 0));
   if (memory.isBuffer())
     address.index = builder.inot(channel(halves, 1));
+  else
+    address.upperHalf = builder.materialize(channel(halves, 1));
   return address;
 }
 

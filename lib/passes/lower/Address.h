@@ -24,6 +24,8 @@ struct Address {
   Instr *index = nullptr;   ///< Of the buffer.
   Instr *dynamic = nullptr; ///< The offset is the sum of this, if it is not null, and `constant`.
   uint64_t constant = 0;
+  /// Outside buffers, the upper half of the value that it was unpacked from: zero for null.
+  Instr *upperHalf = nullptr;
   /// The address is alignOffset more than a multiple of alignMul.
   uint32_t alignMul = 1, alignOffset = 0;
   /// With a dynamic offset, the bytes of the push constants that it can reach.
