@@ -22,7 +22,7 @@ void storeLeaf(Builder &builder, const Assignment &leaf) {
   Instr *value = builder.constant(type->bitSize(), leaf.constant->isZero()
                                                        ? std::span(kZeros, type->numComponents())
                                                        : leaf.constant->components());
-  builder.store(leaf.to, value, 0xf, leaf.toAccess);
+  builder.store(leaf.to, value, 0xf, leaf.toAccess.without(Access::NonWritable));
 }
 
 bool lowerList(const List<Variable> &variables, Function &function, LeafWalker &walker) {
@@ -32,6 +32,8 @@ bool lowerList(const List<Variable> &variables, Function &function, LeafWalker &
       continue;
     if (!builder)
       builder.emplace(function, Cursor::afterPhis(function.startBlock()));
+    // A constant table is read-only but for its initializer, which is now a write like any other.
+    variable->setAccess(variable->access().without(Access::NonWritable));
     walker.walk(*builder,
                 {.to = builder->derefVar(variable),
                  .constant = variable->initializer(),

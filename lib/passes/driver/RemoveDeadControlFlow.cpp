@@ -4,8 +4,6 @@
 #include "passes/Edit.h"
 #include "passes/driver/Simplify.h"
 
-#include <algorithm>
-
 namespace spirnir {
 namespace {
 
@@ -91,13 +89,8 @@ private:
     changed_ = true;
   }
 
-  /// Null unless exactly one predecessor is live.
   const Block *onlyWayInto(const Block *block) const {
-    std::span<Block *const> predecessors = cfg_.predecessors(block);
-    auto isLive = [&](const Block *predecessor) { return !dead_.contains(predecessor); };
-    return std::ranges::count_if(predecessors, isLive) == 1
-               ? *std::ranges::find_if(predecessors, isLive)
-               : nullptr;
+    return onlyPredecessor(cfg_, block, [&](const Block *from) { return !dead_.contains(from); });
   }
 
   const Cfg &cfg_;

@@ -6,6 +6,8 @@
 #include "ir/Evaluate.h"
 #include "spirnir/Builder.h"
 
+#include <utility>
+
 namespace spirnir {
 
 /// A mov or a vec.
@@ -49,6 +51,15 @@ inline bool observesOthers(const IntrinsicInstr &read) {
 
 inline bool isTemporary(const Variable *variable) {
   return variable->mode() == Mode::FunctionTemp || variable->mode() == Mode::ShaderTemp;
+}
+
+/// The one predecessor that passes the test; null if none or several do.
+template <class Test> Block *onlyPredecessor(const Cfg &cfg, const Block *block, Test test) {
+  Block *only = nullptr;
+  for (Block *predecessor : cfg.predecessors(block))
+    if (test(predecessor) && std::exchange(only, predecessor))
+      return nullptr;
+  return only;
 }
 
 /// The blocks that cannot run. A block counts as live until it has been judged.

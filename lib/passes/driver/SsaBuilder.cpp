@@ -1,4 +1,5 @@
 #include "passes/driver/SsaBuilder.h"
+#include "passes/driver/Simplify.h"
 
 #include <algorithm>
 
@@ -91,7 +92,11 @@ Instr *SsaBuilder::definitionAt(Slot &slot, Block *block, bool atEnd) {
       join = cfg_->blocks()[highest];
     }
     found = *passed_.push(&slot.known_.at(cfg_->position(join), scratch_));
-    if (!found && !(block = onlyWayInto(join)))
+    if (found)
+      break;
+    block =
+        onlyPredecessor(*cfg_, join, [&](const Block *from) { return cfg_->isReachable(from); });
+    if (!block)
       found = phi(slot, join);
   }
   while (!passed_.empty())
@@ -115,18 +120,6 @@ uint32_t SsaBuilder::highestDominatorAfter(uint32_t position, uint32_t floor) co
       return position;
     position = above.jump > floor ? above.jump : above.parent;
   }
-}
-
-/// Null when several predecessors are reachable.
-Block *SsaBuilder::onlyWayInto(const Block *block) const {
-  Block *only = nullptr;
-  for (Block *predecessor : cfg_->predecessors(block))
-    if (cfg_->isReachable(predecessor)) {
-      if (only)
-        return nullptr;
-      only = predecessor;
-    }
-  return only;
 }
 
 Instr *SsaBuilder::undef(Slot &slot) {

@@ -72,7 +72,6 @@ private:
   Instr *definitionAt(Slot &slot, Block *block, bool atEnd);
   Block *headerOfLoopAround(const Block *block, uint32_t later, uint32_t earliest) const;
   uint32_t highestDominatorAfter(uint32_t position, uint32_t floor) const;
-  Block *onlyWayInto(const Block *block) const;
   Instr *undef(Slot &slot);
   Instr *phi(Slot &slot, Block *block);
 
