@@ -30,15 +30,17 @@ if(SPIRNIR_BUILD_LAYER)
 endif()
 
 if(SPIRNIR_BUILD_TOOLS)
-  # Each other folder of utils/ that has a CMakeLists.txt is built.
-  file(GLOB parts CONFIGURE_DEPENDS utils/tools/*/CMakeLists.txt utils/*/CMakeLists.txt)
-  list(FILTER parts EXCLUDE REGEX "/(common|layer|package)/CMakeLists.txt")
-  foreach(part IN LISTS parts)
-    cmake_path(GET part PARENT_PATH folder)
-    add_subdirectory(${folder})
+  foreach(tool spirnir spirnir-opt spirnir-run spirnir-stress)
+    add_subdirectory(utils/tools/${tool})
   endforeach()
 endif()
 
 if(SPIRNIR_BUILD_TESTS)
+  if(NOT SPIRNIR_BUILD_TOOLS)
+    message(FATAL_ERROR "SPIRNIR_BUILD_TESTS needs SPIRNIR_BUILD_TOOLS")
+  endif()
+  # The tests depend on these; someone who only wants the tools does not wait for them.
+  add_subdirectory(utils/examples EXCLUDE_FROM_ALL)
+  add_subdirectory(utils/fuzz EXCLUDE_FROM_ALL)
   add_subdirectory(test)
 endif()

@@ -1,7 +1,3 @@
-if(NOT SPIRNIR_BUILD_TESTS OR NOT EXISTS ${PROJECT_SOURCE_DIR}/lib/emit/CMakeLists.txt)
-  return()
-endif()
-
 add_library(spirnir_fuzz STATIC Exercise.cpp Mutator.cpp)
 target_link_libraries(spirnir_fuzz PUBLIC spirnir_translate spirnir_text spirnir_passes spirnir_emit
                                           spirnir_report)
