@@ -14,13 +14,13 @@ using llvm::Error;
 namespace spirnir::tool {
 namespace {
 
-const cl::cat category(optionCategory());
+const cl::cat mainCategory(optionCategory());
 
-cl::list<std::string> inputFlags(cl::Positional, category, cl::desc("FILE..."));
-cl::opt<std::string> outputFlag("o", category, cl::init("-"), cl::value_desc("OUT"),
+cl::list<std::string> inputFlags(cl::Positional, mainCategory, cl::desc("FILE..."));
+cl::opt<std::string> outputFlag("o", mainCategory, cl::init("-"), cl::value_desc("OUT"),
                                 cl::desc("Write here rather than to standard output"));
 cl::opt<Format> emitFlag(
-    "emit", category, cl::init(Format::Ir), cl::desc("What to write"),
+    "emit", mainCategory, cl::init(Format::Ir), cl::desc("What to write"),
     cl::values(clEnumValN(Format::Ir, "ir", "The IR as text (the default)"),
                clEnumValN(Format::Json, "json", "The interface and the resources"),
                clEnumValN(Format::Spirv, "spv", "One SPIR-V module, built from the IR"),
@@ -28,19 +28,19 @@ cl::opt<Format> emitFlag(
                clEnumValN(Format::Html, "html",
                           "A page with the source, SPIR-V and IR side by side"),
                clEnumValN(Format::Scan, "scan", "The functions and blocks that pass 1 finds")));
-cl::opt<bool> annotateFlag("annotate", category,
+cl::opt<bool> annotateFlag("annotate", mainCategory,
                            cl::desc("Show the SPIR-V and the source beside the IR"));
 cl::opt<std::string>
-    outDirFlag("out-dir", category, cl::value_desc("DIR"),
+    outDirFlag("out-dir", mainCategory, cl::value_desc("DIR"),
                cl::desc("Write a file for each module into DIR; inputs may be folders"));
-cl::opt<unsigned> threadsFlag("j", category, cl::Prefix, cl::value_desc("N"),
+cl::opt<unsigned> threadsFlag("j", mainCategory, cl::Prefix, cl::value_desc("N"),
                               cl::desc("Use N threads for --out-dir and --stats, not one a core"));
-cl::opt<bool> statsFlag(takeOptionName("stats"), category,
+cl::opt<bool> statsFlag(takeOptionName("stats"), mainCategory,
                         cl::desc("Print instruction counts by kind as CSV; inputs may be folders"));
 cl::opt<bool>
-    linkFlag("link", category,
+    linkFlag("link", mainCategory,
              cl::desc("Link the stages and print their table, or with --emit the result"));
-cl::opt<bool> listCapabilitiesFlag("list-capabilities", category,
+cl::opt<bool> listCapabilitiesFlag("list-capabilities", mainCategory,
                                    cl::desc("List the supported capabilities, then extensions"));
 
 std::string listCapabilities() {
