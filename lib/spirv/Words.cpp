@@ -1,6 +1,7 @@
 #include "spirv/Words.h"
 #include "support/Failure.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace spirnir::spv {
@@ -53,6 +54,10 @@ std::span<const uint32_t> readWords(std::span<const std::byte> bytes, const Limi
         word = __builtin_bswap32(word);
     words = copy;
   }
+  // Each instruction's length decides where the next is read, so the processor cannot look ahead.
+  constexpr size_t kWordsInLine = 16, kMostPrefetched = 1024;
+  for (size_t at = 0; at < std::min(words.size(), kMostPrefetched); at += kWordsInLine)
+    __builtin_prefetch(&words[at]);
   checkHeader(words, limits);
   return words;
 }

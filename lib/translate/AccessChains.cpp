@@ -25,19 +25,19 @@ bool keepsComponentDerefs(Mode mode, Stage stage) {
   }
 }
 
-bool wantsMember(const Pointer &pointer) {
+[[gnu::always_inline]] inline bool wantsMember(const Pointer &pointer) {
   if (pointer.block)
     return !pointer.block->arrayed || pointer.index;
   return pointer.deref->type()->is(TypeKind::Struct);
 }
 
-DerefInstr *elementOf(Context &ctx, DerefInstr *array, Instr *index) {
+[[gnu::always_inline]] inline DerefInstr *elementOf(Context &ctx, DerefInstr *array, Instr *index) {
   DerefInstr *element = ctx.builder.derefArray(array, index);
   element->setFlags(element->flags() | (index->flags() & InstrFlag::NonUniform));
   return element;
 }
 
-Pointer stepToMember(Context &ctx, Pointer from, uint64_t index) {
+[[gnu::always_inline]] inline Pointer stepToMember(Context &ctx, Pointer from, uint64_t index) {
   size_t count = from.block ? from.block->members.size() : from.deref->type()->length();
   if (index >= count)
     fail("index ", index, " is outside a struct of ", count, " members");
@@ -51,7 +51,7 @@ Pointer stepToMember(Context &ctx, Pointer from, uint64_t index) {
   return from;
 }
 
-Pointer stepToElement(Context &ctx, Pointer from, Instr *index) {
+[[gnu::always_inline]] inline Pointer stepToElement(Context &ctx, Pointer from, Instr *index) {
   TypeKind kind = from.block ? TypeKind::Array : from.deref->type()->kind();
   bool isComponent = kind == TypeKind::Vector || kind == TypeKind::CooperativeMatrix;
   if (from.index || (!isComponent && kind != TypeKind::Array && kind != TypeKind::Matrix))

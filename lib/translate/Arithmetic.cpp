@@ -80,6 +80,25 @@ Shape resultShape(Context &ctx, Instruction inst, Number number) {
   return shape;
 }
 
+namespace {
+
+template <size_t Count>
+[[gnu::always_inline]] inline Instr *componentWise(Builder &builder, AluOp op, Shape result,
+                                                   std::array<Instr *, Count> values) {
+  std::array<AluSrc, Count> srcs;
+  for (size_t i = 0; i < Count; ++i)
+    srcs[i].value = values[i];
+  return builder.alu(op, result.bitSize, result.components, srcs);
+}
+
+[[noreturn, gnu::cold]] void failSimpleAlu(Context &ctx, Instruction inst, SimpleAlu alu) {
+  ctx.values.number(inst, 2, alu.operands);
+  fail("this instruction cannot give a result of type ", ctx.describe(inst[0]), " from ",
+       ctx.describe(inst[2]));
+}
+
+} // namespace
+
 SimpleAlu simpleAlu(Op op) {
   auto index = static_cast<size_t>(op);
   return index < kSimpleAlu.size() ? kSimpleAlu[index] : SimpleAlu();
@@ -87,21 +106,24 @@ SimpleAlu simpleAlu(Op op) {
 
 void translateSimpleAlu(Context &ctx, Instruction inst, SimpleAlu alu) {
   const AluInfo &entry = info(alu.op);
-  Shape result = resultShape(
-      ctx, inst, entry.result.kind == Operand::Kind::Bool ? Number::Bool : alu.operands);
-  Instr *first = ctx.values.number(inst, 2, alu.operands, result.components);
-  Shape operands{alu.operands, static_cast<uint8_t>(first->bitSize()), result.components};
-  if (entry.srcs[0].bitSize && entry.srcs[0].bitSize != operands.bitSize)
-    fail("the operand must have ", entry.srcs[0].bitSize, " bits");
-  AluSrc srcs[2] = {{first, {}, result.components}};
-  if (entry.numSrcs == 2) {
-    srcs[1] = {ctx.values.shaped(inst, 3, operands), {}, result.components};
-    if (alu.swapped)
-      std::swap(srcs[0], srcs[1]);
+  const SpvType &type = ctx.types.result(inst);
+  const Value &first = ctx.values[inst[2]];
+  Shape operands = first.type->shape, result = operands;
+  if (entry.result.kind == Operand::Kind::Bool)
+    result = {Number::Bool, 1, operands.components};
+  if (operands.number != alu.operands || type.shape != result ||
+      (entry.srcs[0].bitSize && entry.srcs[0].bitSize != operands.bitSize)) [[unlikely]]
+    failSimpleAlu(ctx, inst, alu);
+
+  Instr *a = ctx.values.leaf(first), *value = nullptr;
+  if (entry.numSrcs == 1) {
+    value = componentWise(ctx.builder, alu.op, result, std::array{a});
+  } else {
+    Instr *b = ctx.values.shaped(inst, 3, operands);
+    value = componentWise(ctx.builder, alu.op, result,
+                          alu.swapped ? std::array{b, a} : std::array{a, b});
   }
-  unsigned bitSize = entry.result.bitSize ? entry.result.bitSize : operands.bitSize;
-  ctx.values.define(inst,
-                    ctx.builder.alu(alu.op, bitSize, result.components, {srcs, entry.numSrcs}));
+  ctx.values.defineAs(inst, type, value);
 }
 
 void translateShift(Context &ctx, Instruction inst, AluOp op) {

@@ -49,6 +49,14 @@ Part CompositePath::replace(Part innermost) const {
 
 void translateCompositeExtract(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.types.result(inst);
+  // Nearly always, it is one component of a vector.
+  if (const Value &vector = ctx.values[inst[2]];
+      vector.type->is(Kind::Vector) && vector.type->element == &type && inst.numOperands() == 4 &&
+      inst[3] < vector.type->length) {
+    AluSrc component = channel(ctx.values.leaf(vector), inst[3]);
+    return ctx.values.defineAs(inst, type,
+                               ctx.builder.alu(AluOp::mov, type.shape.bitSize, 1, {&component, 1}));
+  }
   CompositePath path(ctx, inst, 2, 3, type);
   if (!path.component())
     return ctx.values.define(inst, path.innermost());

@@ -1,6 +1,8 @@
 // Matrix arithmetic, one column vector at a time.
 #include "translate/Handlers.h"
 
+#include <algorithm>
+
 namespace spirnir::translator {
 namespace {
 
@@ -91,7 +93,11 @@ Instr *multiplyAdd(Context &ctx, AluSrc a, AluSrc b, AluSrc c) {
   Flags<InstrFlag> flags = ctx.builder.aluFlags();
   bool mayFuse = !flags.has(InstrFlag::Exact) &&
                  (!flags.has(InstrFlag::FastMath) || flags.has(InstrFlag::AllowContract));
-  return mayFuse ? ctx.builder.ffma_weak(a, b, c) : ctx.builder.fadd(ctx.builder.fmul(a, b), c);
+  if (!mayFuse)
+    return ctx.builder.fadd(ctx.builder.fmul(a, b), c);
+  const AluSrc srcs[] = {a, b, c};
+  return ctx.builder.alu(AluOp::ffma_weak, a.value->bitSize(),
+                         std::max({a.numComponents, b.numComponents, c.numComponents}), srcs);
 }
 
 void translateMatrixOp(Context &ctx, Instruction inst) {

@@ -177,8 +177,26 @@ DerefInstr *copyStored(Context &ctx, DerefInstr *from, Flags<Access> access) {
   return copy;
 }
 
+/// The deref, where a pointer is just that and leads to a scalar or vector of the given type. Most
+/// loads and stores are of this kind, and need none of the general work.
+[[gnu::always_inline]] static inline DerefInstr *plainDeref(Context &ctx, const Value &pointer,
+                                                            const SpvType &type) {
+  if (pointer.type->element != &type || !pointer.type->is(Kind::Pointer) ||
+      type.shape.number == Number::None)
+    return nullptr;
+  auto *variable = pointer.part.as<VariableNode>();
+  auto *deref = variable                 ? ctx.values.derefOf(*variable)
+                : pointer.part.isInstr() ? cast<DerefInstr>(pointer.part.instr())
+                                         : nullptr;
+  return deref && deref->type() == type.simple() && deref->flags().empty() ? deref : nullptr;
+}
+
 void translateLoad(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.types.result(inst);
+  const Value &pointer = ctx.values[inst[2]];
+  if (DerefInstr *deref = plainDeref(ctx, pointer, type);
+      deref && !inst.has(3) && !ctx.values.resultFlags().has(InstrFlag::NonUniform))
+    return ctx.values.defineAs(inst, type, ctx.builder.load(deref, pointer.access));
   Pointer from = pointerOperand(ctx, inst, 2, type);
   MemoryAccess memory = memoryAccessAt(ctx, inst, 3);
   if (ctx.values.resultFlags().has(InstrFlag::NonUniform) && from.deref &&
@@ -190,6 +208,12 @@ void translateLoad(Context &ctx, Instruction inst) {
 
 void translateStore(Context &ctx, Instruction inst) {
   const Value &value = ctx.values[inst[1]];
+  const Value &pointer = ctx.values[inst[0]];
+  if (DerefInstr *deref = plainDeref(ctx, pointer, *value.type);
+      deref && !inst.has(2) && !isReadOnly(deref->mode())) {
+    ctx.builder.store(deref, ctx.values.leaf(value), 0xf, pointer.access);
+    return;
+  }
   Pointer to = pointerOperand(ctx, inst, 0, *value.type);
   store(ctx, to, value.part, *value.type, memoryAccessAt(ctx, inst, 2));
 }

@@ -44,7 +44,7 @@ bool Types::declare(Instruction inst) {
   }
 }
 
-SpvType &Types::add(Instruction inst, Kind kind) {
+[[gnu::always_inline]] inline SpvType &Types::add(Instruction inst, Kind kind) {
   auto *type = ctx_.scratch.make<SpvType>();
   type->kind = kind;
   type->id = inst[0];

@@ -142,7 +142,7 @@ public:
   void allowSharedLayout() { sharedLayout_ = true; }
 
 private:
-  SpvType &add(Instruction inst, SpvType::Kind kind);
+  inline SpvType &add(Instruction inst, SpvType::Kind kind);
   void nest(SpvType &type, const SpvType &child, uint32_t count);
   void declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize);
   void declareFloat(Instruction inst);

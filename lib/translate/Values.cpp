@@ -149,7 +149,7 @@ Instr *Values::conform(Instruction inst, const SpvType &type, Instr *value) {
          value->numComponents(), " components of ", value->bitSize(), " bits");
   if (type.shape.number == Number::None && !isa<DerefInstr>(value))
     value = ctx_.builder.derefCast(value, types_.modeOf(type), types_.pointee(type));
-  return resultFlags_.empty() ? value : qualify(value);
+  return value;
 }
 
 /// Puts the result's decorations on its value, or on a copy if other results share that value.

@@ -79,11 +79,17 @@ public:
   const Decoration *resultDecoration(Instruction inst, spv::Decoration kind) const;
 
   /// A pointer or a handle that is no deref yet is cast to its type.
-  [[gnu::always_inline]] void define(Instruction inst, Instr *value, Flags<Access> access = {}) {
+  void define(Instruction inst, Instr *value, Flags<Access> access = {}) {
     const SpvType &type = types_.result(inst);
-    if (type.shape.number == Number::None || !type.shape.fits(value) || !resultFlags_.empty())
+    if (!type.shape.fits(value) || (type.shape.number == Number::None && !isa<DerefInstr>(value)))
+        [[unlikely]]
       value = conform(inst, type, value);
-    table_[inst[1]].set(value, type, region_, access);
+    defineAs(inst, type, value, access);
+  }
+  /// For a value that is known to fit the result's type, which is given.
+  [[gnu::always_inline]] void defineAs(Instruction inst, const SpvType &type, Instr *value,
+                                       Flags<Access> access = {}) {
+    table_[inst[1]].set(resultFlags_.empty() ? value : qualify(value), type, region_, access);
   }
   /// The caller has made sure that a node fits the result's type.
   void define(Instruction inst, Part part, Flags<Access> access = {});
@@ -127,7 +133,7 @@ private:
   [[gnu::noinline]] const Value &outOfReach(uint32_t id);
   [[noreturn]] void failShape(uint32_t id, Shape wanted);
   [[gnu::noinline]] Instr *conform(Instruction inst, const SpvType &type, Instr *value);
-  Instr *qualify(Instr *value);
+  [[gnu::noinline]] Instr *qualify(Instr *value);
   Instr *scalar(uint64_t value, unsigned bitSize, uint32_t wordOffset);
   Instr *materialize(ConstantNode &constant);
   Instr *materialize(Part part, const SpvType &type);
