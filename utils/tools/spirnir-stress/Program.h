@@ -93,6 +93,8 @@ private:
 
 void drawShape(Program &program, Routine &routine, Random &random);
 void drawCode(Program &program, Random &random);
+/// One to three routines, by the two functions above.
+Program drawProgram(Random &random);
 
 using Results = std::array<uint32_t, kLanes>;
 /// What the invocations leave in a buffer of zeros. Empty if one of them runs too long.

@@ -243,4 +243,16 @@ void drawShape(Program &program, Routine &routine, Random &random) {
   ShapeDrawer(program, routine, random).draw();
 }
 
+Program drawProgram(Random &random) {
+  Program program{.isFragment = random.oneIn(3)};
+  for (uint32_t count = 1 + random.below(3); count; --count) {
+    Routine &routine = program.routines.emplace_back();
+    routine.id = program.bound++;
+    routine.returnType = count == 1 || random.oneIn(4) ? kVoid : random.among(kDataTypes);
+    drawShape(program, routine, random);
+  }
+  drawCode(program, random);
+  return program;
+}
+
 } // namespace spirnir::stress

@@ -13,18 +13,6 @@
 namespace spirnir::stress {
 namespace {
 
-Program drawProgram(Random &random) {
-  Program program{.isFragment = random.oneIn(3)};
-  for (uint32_t count = 1 + random.below(3); count; --count) {
-    Routine &routine = program.routines.emplace_back();
-    routine.id = program.bound++;
-    routine.returnType = count == 1 || random.oneIn(4) ? kVoid : random.among(kDataTypes);
-    drawShape(program, routine, random);
-  }
-  drawCode(program, random);
-  return program;
-}
-
 /// Holds IR to the program's results. The ballots say which invocations were together where; the
 /// graph does not decide all of that, so they are held to what the first translation gave.
 class Referee final : public PassObserver {

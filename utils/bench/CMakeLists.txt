@@ -1,0 +1,12 @@
+if(NOT SPIRNIR_BUILD_TESTS OR SPIRNIR_SANITIZE)
+  return()
+endif()
+find_package(benchmark REQUIRED CONFIG)
+
+spirnir_add_tool(spirnir-bench USES translate text passes emit)
+set(generator ${PROJECT_SOURCE_DIR}/utils/tools/spirnir-stress)
+target_sources(spirnir-bench PRIVATE ${generator}/Code.cpp ${generator}/Encode.cpp ${generator}/Shape.cpp)
+target_include_directories(spirnir-bench PRIVATE ${generator})
+target_link_libraries(spirnir-bench PRIVATE benchmark::benchmark)
+# Allocations.cpp counts what the library asks of malloc.
+target_link_options(spirnir-bench PRIVATE LINKER:--wrap=malloc)
