@@ -1,4 +1,4 @@
-if(NOT SPIRNIR_BUILD_TESTS OR SPIRNIR_SANITIZE)
+if(SPIRNIR_SANITIZE)
   return()
 endif()
 find_package(benchmark REQUIRED CONFIG)
