@@ -7,7 +7,7 @@
 namespace spirnir {
 namespace {
 
-ShaderPtr parse(std::string_view text) {
+ShaderPtr parseOne(std::string_view text) {
   Diagnostics diagnostics;
   std::vector<ShaderPtr> shaders = parseText(text, diagnostics);
   if (shaders.empty())
@@ -16,7 +16,7 @@ ShaderPtr parse(std::string_view text) {
 }
 
 TEST(Passes, CloneLosesNothingAndOutlivesTheOriginal) {
-  ShaderPtr original = parse(R"(
+  ShaderPtr original = parseOne(R"(
     shader fragment main
     spirv_version 1.3  memory_model vulkan  subgroup_size 32  capabilities Shader, Int64
     execution_mode DenormPreserve 32
@@ -56,7 +56,7 @@ TEST(Passes, CloneLosesNothingAndOutlivesTheOriginal) {
 
 TEST(Passes, ALambdaSeesEachInstructionOnceWhileItBuildsControlFlow) {
   ShaderPtr shader =
-      parse("shader fragment main  impl main { @demote  loop { @demote }  @demote }");
+      parseOne("shader fragment main  impl main { @demote  loop { @demote }  @demote }");
   unsigned seen = 0;
   EXPECT_TRUE(rewriteInstrs(*shader, [&](Builder &builder, Instr *instr) {
     builder.pushIf(builder.intrinsic(Intrinsic::elect, {}));
@@ -65,14 +65,14 @@ TEST(Passes, ALambdaSeesEachInstructionOnceWhileItBuildsControlFlow) {
     return ++seen == 1;
   }));
   EXPECT_EQ(seen, 3U);
-  EXPECT_EQ(printText(*shader), printText(*parse(R"(shader fragment main  impl main {
+  EXPECT_EQ(printText(*shader), printText(*parseOne(R"(shader fragment main  impl main {
     %a = @elect  if %a { @demote }
     loop { %b = @elect  if %b { @demote } }
     %c = @elect  if %c { @demote } })")));
 }
 
 TEST(Passes, AnUnknownNameIsRefusedBeforeAnythingRuns) {
-  ShaderPtr shader = parse("shader compute main  impl main { %unused = load_const (1) }");
+  ShaderPtr shader = parseOne("shader compute main  impl main { %unused = load_const (1) }");
   Diagnostics diagnostics;
   EXPECT_FALSE(runPasses(*shader, "dce, nonesuch", diagnostics));
   ASSERT_EQ(diagnostics.size(), 1U);
