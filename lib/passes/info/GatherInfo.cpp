@@ -83,6 +83,8 @@ public:
       info_.features |= ShaderFeature::WritesMemory;
     const Variable *variable = target.variable;
     BuiltIn builtIn = variable ? variable->io().builtIn : BuiltIn::None;
+    if (mode == Mode::SystemValue && variable && variable->io().flags.has(IoFlag::Sample))
+      info_.features |= ShaderFeature::SampleShading;
     if (mode == Mode::PushConst)
       usePushConstants(target.offset, target.size);
     else if (builtIn == BuiltIn::SamplerHeapEXT || builtIn == BuiltIn::ResourceHeapEXT)
@@ -181,11 +183,11 @@ private:
   /// After the instructions.
   void visit(const Variable *variable) {
     Mode mode = variable->mode();
-    if (usedShared_[variable->index()]) {
+    if (usedShared_[variable->index()])
       shared_.push(variable);
-      if (variable->initializer())
-        info_.features |= ShaderFeature::ZeroInitializedShared;
-    }
+    // Even an unused one counts, since shared blocks lie on top of one another.
+    if (mode == Mode::Shared && variable->initializer())
+      info_.features |= ShaderFeature::ZeroInitializedShared;
     if (auto kind = descriptorKind(mode, variable->type())) {
       auto found = descriptors_.find({variable->descriptorSet(), variable->binding(), *kind});
       if (found != descriptors_.end() && !found->second.variable) {
