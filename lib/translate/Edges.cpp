@@ -162,10 +162,16 @@ Edge *Edges::join(const Arrival *arrivals) {
   for (const Arrival *at = arrivals; at; at = at->next)
     rows[--count] = at;
   Edge *merged = nullptr, **last = &merged;
+  // Real modules have at most a break, a continue and two merges pending. Others could ask for a
+  // table that is quadratic in their size.
+  constexpr unsigned kUsualTargets = 4;
+  unsigned numTargets = 0;
   for (size_t row = 0; row < rows.size(); ++row)
     for (const Edge *edge = rows[row]->edges; edge; edge = edge->next) {
       Target &target = *edge->target;
       if (std::exchange(target.markedBy, rows.data()) != rows.data()) {
+        if (++numTargets > kUsualTargets)
+          ctx_.values.expand(rows.size());
         target.joinColumn = ctx_.scratch.filled<const Edge *>(rows.size()).data();
         *last = ctx_.scratch.make<Edge>(Edge{.target = &target});
         last = &(*last)->next;

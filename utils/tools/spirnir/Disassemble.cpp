@@ -112,7 +112,7 @@ private:
   std::vector<Instruction> readable_;
 };
 
-/// Follows the core debug instructions and those of NonSemantic.Shader.DebugInfo.100.
+/// Follows the core debug instructions and those of NonSemantic.Shader.DebugInfo.
 class SourceTracker {
 public:
   explicit SourceTracker(const Module &module) : module_(module) {}
@@ -197,7 +197,7 @@ private:
     case Op::NoLine:
     case Op::FunctionEnd: place_ = {}; return;
     case Op::ExtInst:
-      if (module_.definition(inst[2]).string(1) == "NonSemantic.Shader.DebugInfo.100")
+      if (module_.definition(inst[2]).string(1).starts_with("NonSemantic.Shader.DebugInfo."))
         followDebugInfo(inst);
       return;
     default: return;

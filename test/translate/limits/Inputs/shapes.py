@@ -59,4 +59,5 @@ def constant_chain(n):
     yield f"OpStore %out %c{n}"
 
 
+print("OpExecutionMode %main LocalSize 1 1 1")
 print("\n".join(globals()[sys.argv[1]](int(sys.argv[2]))))
