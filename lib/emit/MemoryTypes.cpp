@@ -143,12 +143,15 @@ void Types::decorateMatrix(Target member, const Type *type) {
   module_.decorate(member, Decoration::MatrixStride, {matrix->stride()});
 }
 
-Id Types::matrixHolder(const Type *type, Mode mode) {
-  Id member = inMemory(type, mode).id, id = module_.newId();
+Id Types::pointerToHolder(const Type *type) {
+  Id member = inMemory(type, Mode::Global).id, id = module_.newId();
   module_.add(Section::Globals, Op::TypeStruct, {id, member});
+  // Only a block can end in a runtime array.
+  if (type->is(TypeKind::Array) && type->length() == 0)
+    module_.decorate(id, Decoration::Block);
   module_.decorate({id, 0}, Decoration::Offset, {0});
   decorateMatrix({id, 0}, type);
-  return id;
+  return forwardPointer(id);
 }
 
 MemoryType Types::declareStruct(const Type *type, Layout layout) {

@@ -51,8 +51,7 @@ Id withStride(Body &body, Value pointer, const Type *pointee, uint32_t stride) {
   if (!pointer.type.pointee)
     return body.op(Op::UntypedAccessChainKHR,
                    types.untypedPointer(types.storageClass(mode), stride), {element, pointer});
-  return body.op(mode == Mode::Global ? Op::Bitcast : Op::AccessChain,
-                 types.pointer(mode, element, stride), {pointer});
+  return body.op(Op::AccessChain, types.pointer(mode, element, stride), {pointer});
 }
 
 uint32_t strideOrSize(const DerefInstr &deref, uint32_t stride) {
@@ -90,12 +89,15 @@ Value physicalPointer(Body &body, const DerefInstr &cast) {
   ValueType wanted = types.variablePointer(Mode::Global, type);
   if (type->is(TypeKind::Vector) && type->stride())
     fail("SPIR-V has no pointer to a column of a row-major matrix but through the matrix");
-  if (!type->withoutArrays()->is(TypeKind::Matrix))
+  // Only a member can say how a matrix is laid out, and only a struct hides storage-only scalars
+  // from a bitcast.
+  bool needsHolder = type->withoutArrays()->is(TypeKind::Matrix) ||
+                     (!type->is(TypeKind::Struct) &&
+                      types.isStorageOnly(types.inMemory(wanted.pointee, Mode::Global).small));
+  if (!needsHolder)
     return body.get(cast.src(0), wanted);
-  // Only a member of a struct can say how a matrix is laid out.
   Id holder =
-      body.op(Op::Bitcast, types.pointer(Mode::Global, types.matrixHolder(type, cast.mode())),
-              {body.get(cast.src(0), Kind::Halves)});
+      body.op(Op::Bitcast, types.pointerToHolder(type), {body.get(cast.src(0), Kind::Halves)});
   return body.op(Op::AccessChain, wanted, {holder, body.uint(0)});
 }
 

@@ -105,10 +105,25 @@ Id Types::scalar(Kind kind, unsigned bitSize) {
   }
 }
 
+Id Types::forwardPointer(Id structure) {
+  Id &id = forwardPointers_[structure];
+  if (!id) {
+    spv::StorageClass storage = storageClass(Mode::Global);
+    module_.add(Section::Globals, Op::TypeForwardPointer, {id = module_.newId(), storage});
+    module_.add(Section::Globals, Op::TypePointer, {id, storage, structure});
+  }
+  return id;
+}
+
 Id Types::of(ValueType type) {
-  if (type.isPointer())
-    return type.pointee ? pointer(type.mode, inMemory(type.pointee, type.mode).id)
-                        : untypedPointer(storageClass(type.mode));
+  if (type.isPointer() && !type.pointee)
+    return untypedPointer(storageClass(type.mode));
+  if (type.isPointer()) {
+    MemoryType pointee = inMemory(type.pointee, type.mode);
+    bool isOpaque = type.mode == Mode::Global && type.pointee->is(TypeKind::Struct) &&
+                    isStorageOnly(pointee.small);
+    return isOpaque ? forwardPointer(pointee.id) : pointer(type.mode, pointee.id);
+  }
   if (type.kind == Kind::Halves)
     return of(kUintPair);
   if (isOpen(type.kind) || !Type::get(static_cast<ScalarKind>(type.kind), type.bitSize))

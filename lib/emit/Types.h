@@ -17,7 +17,7 @@ enum class Small : uint8_t { Int8, Int16, Float16 };
 
 struct MemoryType {
   Id id = 0;
-  Flags<Small> small;        ///< The small scalars in it.
+  Flags<Small> small = {};   ///< The small scalars in it.
   uint8_t largestScalar = 1; ///< In bytes.
 };
 
@@ -40,8 +40,8 @@ public:
     return module_.uniqueStrided(Op::TypeUntypedPointerKHR, {storage}, stride);
   }
   Id pair(Id first, Id second) { return module_.unique(Op::TypeStruct, 0, {first, second}); }
-  /// A struct that gives a matrix, or an array of them, its layout.
-  Id matrixHolder(const Type *type, Mode mode);
+  /// A physical pointer to a struct whose only member has the type.
+  Id pointerToHolder(const Type *type);
 
   spv::StorageClass storageClass(Mode mode);
   bool hasExplicitLayout(Mode mode) const { return layoutOf(mode) >= Layout::Explicit; }
@@ -77,6 +77,9 @@ private:
   static Flags<Small> smallOf(ValueType type);
   Layout layoutOf(Mode mode) const;
   Id scalar(Kind kind, unsigned bitSize);
+  /// A physical pointer that can be bitcast even if the struct holds storage-only scalars: the
+  /// validator does not look behind a forward declaration.
+  Id forwardPointer(Id structure);
   /// The types inside it are declared already.
   MemoryType declare(const Type *type, Layout layout);
   MemoryType declareValue(const Type *type, Layout layout);
@@ -94,6 +97,7 @@ private:
   Flags<Small> declaredSmall_;
   Id values_[static_cast<size_t>(Kind::Halves)][4][5] = {}; ///< By kind, size and count.
   llvm::DenseMap<Key, MemoryType> memoryTypes_;
+  llvm::DenseMap<Id, Id> forwardPointers_;
   llvm::DenseMap<std::pair<const Constant *, Id>, Id> initializers_;
 };
 
