@@ -37,7 +37,7 @@ def number(name, kind, bits, position, pick):
     if position and ("bitfield" in name or name == "ldexp"):
         return str(pick % 7 * 2)
     top = 1 << bits
-    pool = [0, 1, top - 1, top // 2, top // 2 - 1, 7, top - 100, 33, top // 4, 0x5A5A5A5A5A5A5A5A, 64]
+    pool = [0, 1, top - 1, top // 2, top // 2 - 1, 7, top - 100, 33, top // 4, top // 3, 64]
     return hex(pool[pick % len(pool)] % top)
 
 
@@ -64,9 +64,8 @@ def main(table, pattern):
                 case = f"{name}_{shared}_{turn}"
                 for position, source in enumerate(sources):
                     kind, bits, count = shape(source, shared)
-                    values = ", ".join(
-                        number(name, kind, bits, position, turn + position * (turn + 3 * lane) + lane)
-                        for lane in range(count))
+                    picks = [turn + position * (turn + 3 * lane) + lane for lane in range(count)]
+                    values = ", ".join(number(name, kind, bits, position, p) for p in picks)
                     it = f"{case}_{position}"
                     variables.append(f"decl_var function_temp {type_name(bits, count)} {it}")
                     body += [f"%p{it} = deref_var &{it}",
@@ -80,7 +79,8 @@ def main(table, pattern):
                     body.append(f"%n{case} = bcsel {value}, %one, %zero")
                     value, bits = f"%n{case}", 32
                 members.append(f"{type_name(bits, count)} {case} (offset={32 * len(members)})")
-                body += [f"%m{case} = deref_struct &%out->{case}", f"@store_deref (%m{case}, {value})"]
+                body += [f"%m{case} = deref_struct &%out->{case}",
+                         f"@store_deref (%m{case}, {value})"]
     print("shader compute main", "execution_mode LocalSize 1 1 1", "decl_struct Out (block) {",
           *members, "}", "decl_var ssbo Out out (set=0, binding=0)", "impl main {", *variables,
           "%zero = load_const (0)", "%one = load_const (1)", "%out = deref_var &out", *body, "}",
