@@ -2,7 +2,8 @@
 # every-layer.sh FILE PREFIX [EXECUTION_MODEL]
 #
 # Prints the IR of FILE, which is GLSL or lines for complete.py, after taking it through every layer:
-# it must be valid, survive the text form, and come back as valid SPIR-V with and without `driver`.
+# it must be valid, survive the text form and `backend`, and come back as valid SPIR-V with and
+# without `driver`.
 set -eu
 file=$1 out=$2
 env="--target-env vulkan1.3"
@@ -19,4 +20,5 @@ for passes in "" --passes=driver; do
   spirv-val $env "$out.back.spv"
   spirnir --strict "$out.back.spv" -o "$out.back.nir"
 done
+spirnir-opt --passes=backend "$out.nir" -o "$out.lowered.nir"
 cat "$out.nir"

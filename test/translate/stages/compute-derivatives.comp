@@ -1,4 +1,5 @@
 // A derivative group gives a compute shader derivatives and implicit levels.
+// REQUIRES: new-spirv-tools
 // RUN: %every-layer | FileCheck %s
 #version 460
 #extension GL_NV_compute_shader_derivatives : require
