@@ -12,16 +12,17 @@ namespace spirnir::spv {
 class Instruction {
 public:
   Instruction(const uint32_t *module, uint32_t offset)
-      : words_(module + offset), offset_(offset), numOperands_((*words_ >> 16) - 1) {}
+      : words_(module + offset), offset_(offset), first_(*words_) {}
 
-  Op op() const { return static_cast<Op>(*words_ & 0xffff); }
+  Op op() const { return static_cast<Op>(first_ & 0xffff); }
+  uint32_t numWords() const { return first_ >> 16; }
   /// In words from the start of the module.
   uint32_t offset() const { return offset_; }
-  uint32_t endOffset() const { return offset_ + 1 + numOperands_; }
+  uint32_t endOffset() const { return offset_ + numWords(); }
 
   /// Operands count from 0, and start with the result type and the result where it has them.
-  uint32_t numOperands() const { return numOperands_; }
-  bool has(uint32_t operand) const { return operand < numOperands_; }
+  uint32_t numOperands() const { return numWords() - 1; }
+  bool has(uint32_t operand) const { return operand + uint64_t{1} < numWords(); }
   [[gnu::always_inline]] uint32_t operator[](uint32_t operand) const {
     if (!has(operand)) [[unlikely]]
       failMissing(offset_, operand);
@@ -40,7 +41,7 @@ public:
 
   /// A zero byte follows the text. It takes size() / 4 + 1 operands.
   std::string_view string(uint32_t operand) const {
-    size_t room = has(operand) ? size_t{numOperands_ - operand} * 4 : 0;
+    size_t room = has(operand) ? size_t{numOperands() - operand} * 4 : 0;
     const auto *text = reinterpret_cast<const char *>(words_ + 1) + (room ? operand * 4 : 0);
     size_t length = strnlen(text, room);
     if (length == room) [[unlikely]]
@@ -56,7 +57,7 @@ private:
 
   const uint32_t *words_;
   uint32_t offset_;
-  uint32_t numOperands_;
+  uint32_t first_;
 };
 
 /// The grammar's name, or else the number.

@@ -176,8 +176,8 @@ uint64_t Constants::specialize(Instruction inst, const SpvType &type, uint64_t d
            " bits");
     value = *bits;
   }
-  declared_.push(
-      {ctx_.module.name(inst[1]).data(), type.simple(), specId->operand(), defaultValue, value});
+  declared_.push({ctx_.scratch.copy(ctx_.module.name(inst[1])), type.simple(), specId->operand(),
+                  defaultValue, value});
   return value;
 }
 

@@ -129,8 +129,9 @@ void Functions::defineParameters(const FunctionInfo &info, const SpvType &type) 
     if (inst.op() != Op::FunctionParameter)
       continue;
     ctx_.builder.setWordOffset(offset);
-    if (count == type.length || type.members[count++] != &ctx_.types.result(inst))
+    if (count == type.length || type.members[count] != &ctx_.types.result(inst))
       fail("the parameter ", ctx_.describe(inst[1]), " does not match the function's type");
+    ++count;
     const SpvType &declared = ctx_.types.result(inst);
     ctx_.values.decorateResult(ctx_.module.decorations(inst[1]));
     Part value =

@@ -237,7 +237,9 @@ void translateCopyMemory(Context &ctx, Instruction inst) {
     }
   } else {
     const SpvType *type = ctx.values.typeOf(inst, 1).element;
-    if (!type && !(type = ctx.values.typeOf(inst, 0).element))
+    if (!type)
+      type = ctx.values.typeOf(inst, 0).element;
+    if (!type)
       fail("one of the pointers must have a type");
     to = pointerOperand(ctx, inst, 0, *type);
     from = pointerOperand(ctx, inst, 1, *type);

@@ -48,13 +48,50 @@ bool shapesControlFlow(Op op) {
 
 } // namespace
 
+/// Checks that each instruction is known and whole, and notes its result. A loop makes its own, so
+/// that these fields stay in registers.
+class Module::Framer {
+public:
+  explicit Framer(Module &module)
+      : module_(module), words_(module.words_.data()), ids_(&module.ids_[0]),
+        numWords_(module.numWords()), bound_(module.bound()) {}
+
+  [[gnu::always_inline]] Instruction operator()(uint32_t offset) const {
+    module_.current_ = offset;
+    if (offset == numWords_) [[unlikely]]
+      module_.failFraming(offset);
+    Instruction inst(words_, offset);
+    spv::OpInfo info = spv::info(inst.op());
+    // An unknown opcode needs 0 words, which wraps.
+    if (inst.numWords() <= info.minWords - 1U || inst.endOffset() > numWords_) [[unlikely]]
+      module_.failFraming(offset);
+    // Whether there is a result is a branch that no processor predicts. So an instruction with
+    // none "defines" ID 0, which no module may use.
+    uint32_t ifResult = 0U - info.hasResult;
+    uint32_t id = words_[offset + info.hasResult + info.hasType] & ifResult;
+    if (id >= bound_ || ids_[id].definition & ifResult) [[unlikely]]
+      fail("%", id, id == 0 || id >= bound_ ? " is not a valid ID" : " is defined twice",
+           "; the module's bound is ", bound_);
+    ids_[id].definition = offset;
+    return inst;
+  }
+
+private:
+  Module &module_;
+  const uint32_t *words_;
+  Id *ids_;
+  uint32_t numWords_;
+  uint32_t bound_;
+};
+
 Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &scratch)
     : scratch_(scratch), words_(spv::readWords(bytes, limits, scratch)), ids_(scratch, bound()),
       preamble_(scratch), entryPoints_(scratch), functions_(scratch), blocks_(scratch),
       calls_(scratch), groupBudget_(uint64_t{numWords()} + limits.aggregateElements) {
   try {
     ids_[0].definition = spv::kHeaderWords;
-    uint32_t offset = scanGlobals(spv::kHeaderWords);
+    uint32_t offset = scanPreamble(spv::kHeaderWords);
+    const Framer frame(*this);
     while (offset < numWords()) {
       Instruction inst = frame(offset);
       if (inst.op() == Op::Function)
@@ -75,23 +112,6 @@ Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &sc
     fail("the module has no entry point");
 }
 
-/// Checks that an instruction is known and whole, and notes its result.
-///
-/// Whether there is a result is a branch that no processor predicts. So an instruction with none
-/// "defines" ID 0, which no module may use.
-Instruction Module::frame(uint32_t offset) {
-  current_ = offset;
-  uint32_t left = numWords() - offset, first = left ? words_[offset] : 0, count = first >> 16;
-  spv::OpInfo info = spv::info(static_cast<Op>(first & 0xffff));
-  if (!info.known || count < info.minWords || count > left) [[unlikely]]
-    failFraming(offset);
-  uint32_t ifResult = 0U - info.hasResult;
-  uint32_t id = words_[offset + ((1 + info.hasType) & ifResult)] & ifResult;
-  if (std::exchange(ids_[id].definition, offset) & ifResult) [[unlikely]]
-    fail("%", id, id ? " is defined twice" : " is not a valid ID");
-  return at(offset);
-}
-
 void Module::failFraming(uint32_t offset) const {
   if (offset == numWords())
     fail("the module is truncated: it ends inside a function");
@@ -104,8 +124,9 @@ void Module::failFraming(uint32_t offset) const {
   fail("the module is truncated: it ends inside this instruction of ", count, " words");
 }
 
-uint32_t Module::scanGlobals(uint32_t offset) {
-  while (offset < numWords() && (words_[offset] & 0xffff) != static_cast<uint32_t>(Op::Function)) {
+uint32_t Module::scanPreamble(uint32_t offset) {
+  const Framer frame(*this);
+  for (uint32_t end = numWords(); offset < end && at(offset).op() != Op::Function;) {
     Instruction inst = frame(offset);
     switch (inst.op()) {
     case Op::Capability:
@@ -131,18 +152,21 @@ uint32_t Module::scanGlobals(uint32_t offset) {
     case Op::String:
     case Op::ModuleProcessed:
     case Op::DecorationGroup: break;
-    default:
-      if (!startOfDeclarations_)
-        startOfDeclarations_ = offset;
-      endOfDeclarations_ = inst.endOffset();
-      offset = inst.endOffset();
-      continue;
+    default: return scanDeclarations(inst);
     }
-    if (startOfDeclarations_) [[unlikely]]
-      fail("this instruction must come before all types, constants and variables");
     offset = inst.endOffset();
   }
   return offset;
+}
+
+/// Pass 2 refuses whatever does not belong among them.
+uint32_t Module::scanDeclarations(Instruction first) {
+  const Framer frame(*this);
+  uint32_t offset = first.endOffset();
+  for (uint32_t end = numWords(); offset < end && at(offset).op() != Op::Function;)
+    offset = frame(offset).endOffset();
+  startOfDeclarations_ = first.offset();
+  return endOfDeclarations_ = offset;
 }
 
 void Module::addEntryPoint(Instruction inst) {
@@ -175,6 +199,7 @@ void Module::applyGroup(Instruction inst) {
 }
 
 uint32_t Module::scanFunction(uint32_t offset) {
+  const Framer frame(*this);
   FunctionInfo function{.start = offset,
                         .firstBlock = static_cast<uint32_t>(blocks_.size()),
                         .firstCall = static_cast<uint32_t>(calls_.size())};
@@ -197,6 +222,7 @@ uint32_t Module::scanFunction(uint32_t offset) {
 }
 
 uint32_t Module::scanBlock(uint32_t offset) {
+  const Framer frame(*this);
   BlockInfo block{.label = offset};
   ids_[at(offset)[0]].index = static_cast<uint32_t>(blocks_.size());
   for (offset = at(offset).endOffset();;) {

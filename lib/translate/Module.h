@@ -104,9 +104,10 @@ private:
   };
 
   static std::string spell(const void *module, uint32_t id);
-  [[gnu::always_inline]] inline Instruction frame(uint32_t offset);
+  class Framer;
   [[noreturn, gnu::cold, gnu::noinline]] void failFraming(uint32_t offset) const;
-  uint32_t scanGlobals(uint32_t offset);
+  uint32_t scanPreamble(uint32_t offset);
+  uint32_t scanDeclarations(Instruction first);
   uint32_t scanFunction(uint32_t offset);
   uint32_t scanBlock(uint32_t offset);
   void addEntryPoint(Instruction inst);

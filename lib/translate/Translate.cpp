@@ -101,7 +101,7 @@ void readDeclarations(Context &ctx, Constants &constants) {
              ((op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR) && isIgnorable(ctx, inst)))
       continue;
     else if (!constants.declare(inst) && !ctx.types.declare(inst))
-      fail(spv::name(op), " is not supported outside a function");
+      fail(spv::name(op), " is not supported among the types, constants and global variables");
   }
   ctx.shader.setSpecConstants(constants.specConstants());
 }
