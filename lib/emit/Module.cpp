@@ -44,7 +44,8 @@ void Module::add(Section section, Op op, WordList operands) {
   size_t count = operands.size() + 1;
   if (count > UINT16_MAX)
     fail(spv::name(op), " would need ", count, " words, but an instruction holds at most 65535");
-  if ((numWords_ += count) > limits_.moduleBytes / 4)
+  numWords_ += count;
+  if (numWords_ > limits_.moduleBytes / 4)
     failLimit("the size of the module to write", "module-bytes", limits_.moduleBytes);
   auto opcode = static_cast<uint32_t>(op);
   if (!usedOps_[opcode]) {

@@ -19,6 +19,9 @@ static std::span<const Row> slice(RowRange range) { return {rows + range.first, 
 
 static const Row *find(RowRange range, uint32_t value) {
   std::span<const Row> candidates = slice(range);
+  // The commonest values are the lowest, which have no gaps between them.
+  if (value < candidates.size() && candidates[value].value == value)
+    return &candidates[value];
   auto row = std::ranges::lower_bound(candidates, value, {}, &Row::value);
   return row != candidates.end() && row->value == value ? &*row : nullptr;
 }

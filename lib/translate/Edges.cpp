@@ -65,6 +65,8 @@ void Edges::countPredecessors() {
     Target *block;
     bool leaving;
   };
+  if (ctx_.module.at(entry().info->terminator).op() == Op::Return)
+    return;
   ArenaVector<Step> stack(ctx_.scratch);
   for (stack.push({&entry(), false}); !stack.empty();) {
     auto [from, leaving] = stack.pop();

@@ -48,6 +48,9 @@ std::optional<uint32_t> firstShared(const Extent &earlier, const Extent &later) 
 
 void Interface::checkLocations() {
   std::span<Extent> extents = ctx_.scratch.uninitialized<Extent>(located_.size());
+  // Usually the locations are low and none is taken twice, which a bit for each shows.
+  uint64_t taken[2] = {};
+  bool mayShare = false;
   for (uint32_t i = 0; i < extents.size(); ++i) {
     const Variable &variable = *located_[i].node->variable;
     const InterfaceInfo &io = variable.io();
@@ -68,7 +71,14 @@ void Interface::checkLocations() {
       failWith(concat(describe(located_[i]), " takes ", type->numLocations(),
                       " locations from Location ", io.location, ", and there are only ", available),
                located_[i].node->offset);
+    uint64_t locations = extents[i].end() < 64
+                             ? (uint64_t{1} << extents[i].end()) - (uint64_t{1} << io.location)
+                             : UINT64_MAX;
+    mayShare |= (taken[output] & locations) != 0;
+    taken[output] |= locations;
   }
+  if (!mayShare)
+    return;
   std::ranges::sort(extents, {}, &Extent::order);
 
   // Extents that reach a location without overlapping have different components there, so only a

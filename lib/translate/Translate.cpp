@@ -88,6 +88,13 @@ void readPreamble(Context &ctx) {
   ctx.shader.setSubgroupSize(ctx.options.subgroupSize);
 }
 
+bool isDebugInformation(Context &ctx, Instruction inst) {
+  Op op = inst.op();
+  if (op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR)
+    return isIgnorable(ctx, inst);
+  return op == Op::Line || op == Op::NoLine || op == Op::Nop;
+}
+
 void readDeclarations(Context &ctx, Constants &constants) {
   const Module &module = ctx.module;
   for (uint32_t offset = module.startOfDeclarations(); offset < module.endOfDeclarations();) {
@@ -95,12 +102,14 @@ void readDeclarations(Context &ctx, Constants &constants) {
     ctx.builder.setWordOffset(offset);
     offset = inst.endOffset();
     Op op = inst.op();
-    if (op == Op::Variable || op == Op::UntypedVariableKHR)
+    bool known = true;
+    if (op >= Op::TypeVoid && op <= Op::TypeForwardPointer)
+      known = ctx.types.declare(inst);
+    else if (op == Op::Variable || op == Op::UntypedVariableKHR)
       ctx.variables.note(inst);
-    else if (op == Op::Line || op == Op::NoLine || op == Op::Nop ||
-             ((op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR) && isIgnorable(ctx, inst)))
-      continue;
-    else if (!constants.declare(inst) && !ctx.types.declare(inst))
+    else
+      known = constants.declare(inst) || isDebugInformation(ctx, inst) || ctx.types.declare(inst);
+    if (!known)
       fail(spv::name(op), " is not supported among the types, constants and global variables");
   }
   ctx.shader.setSpecConstants(constants.specConstants());

@@ -94,7 +94,8 @@ void Types::readDecorations(SpvType &type) {
   }
 }
 
-void Types::nest(SpvType &type, const SpvType &child, uint32_t count) {
+[[gnu::always_inline]] inline void Types::nest(SpvType &type, const SpvType &child,
+                                               uint32_t count) {
   if (child.is(Kind::Void) || child.is(Kind::Function) || &child == &type)
     fail(ctx_.describe(child.id), " cannot be part of ", ctx_.describe(type.id));
   type.depth = std::max(type.depth, child.depth + 1);

@@ -143,7 +143,7 @@ public:
 
 private:
   inline SpvType &add(Instruction inst, SpvType::Kind kind);
-  void nest(SpvType &type, const SpvType &child, uint32_t count);
+  inline void nest(SpvType &type, const SpvType &child, uint32_t count);
   void declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize);
   void declareFloat(Instruction inst);
   void declareVector(Instruction inst, uint64_t length);
