@@ -1,6 +1,7 @@
 // The intrinsics that the lowering passes make. They reach the same memory and ports as the derefs
 // that they replace, and an access that is not aligned as it claims is an error.
 #include "interpret/Subgroup.h"
+#include "ir/LoweredMemory.h"
 #include "ir/SystemValues.h"
 
 #include <algorithm>
@@ -9,36 +10,6 @@ namespace spirnir::interpret {
 namespace {
 
 using enum Intrinsic;
-
-/// The memory that an access with an offset or an address goes to.
-std::optional<Mode> memoryOf(Intrinsic op) {
-  switch (op) {
-  case load_ubo: return Mode::Ubo;
-  case load_push_constant: return Mode::PushConst;
-  case load_scratch:
-  case store_scratch: return Mode::FunctionTemp;
-  case load_ssbo:
-  case store_ssbo:
-  case ssbo_atomic:
-  case ssbo_atomic_swap:
-  case ssbo_atomic_load:
-  case ssbo_atomic_store: return Mode::Ssbo;
-  case load_shared:
-  case store_shared:
-  case shared_atomic:
-  case shared_atomic_swap:
-  case shared_atomic_load:
-  case shared_atomic_store: return Mode::Shared;
-  case load_global_constant:
-  case load_global:
-  case store_global:
-  case global_atomic:
-  case global_atomic_swap:
-  case global_atomic_load:
-  case global_atomic_store: return Mode::Global;
-  default: return std::nullopt;
-  }
-}
 
 class LoweredIntrinsic {
 public:

@@ -3,6 +3,7 @@
 // pointers of unknown origin in its mode.
 #include "passes/info/Usage.h"
 #include "ir/BuiltIns.h"
+#include "ir/LoweredMemory.h"
 #include "ir/Verifier.h"
 #include "passes/lower/Rewrite.h"
 
@@ -22,25 +23,15 @@ std::optional<Mode> pointerMode(const IntrinsicInstr *instr, unsigned position) 
   switch (instr->op()) {
   case load_vulkan_descriptor:
   case vulkan_resource_reindex: return instr->attr<Mode>(Attr::Mode);
-  case load_ubo:
   case load_ubo_address:
   case get_ubo_size: return Mode::Ubo;
-  case load_ssbo:
-  case store_ssbo:
-  case ssbo_atomic:
-  case ssbo_atomic_swap:
-  case ssbo_atomic_load:
-  case ssbo_atomic_store:
   case load_ssbo_address:
   case get_ssbo_size: return Mode::Ssbo;
-  case load_global_constant:
-  case load_global:
-  case store_global:
-  case global_atomic:
-  case global_atomic_swap:
-  case global_atomic_load:
-  case global_atomic_store: return Mode::Global;
-  default: return std::nullopt;
+  default: {
+    // The other memories take a bare offset.
+    std::optional<Mode> mode = memoryOf(instr->op());
+    return mode == Mode::Ubo || mode == Mode::Ssbo || mode == Mode::Global ? mode : std::nullopt;
+  }
   }
 }
 
