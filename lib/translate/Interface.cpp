@@ -98,9 +98,19 @@ Part Interface::splitBlock(const VariableDecl &decl, const SpvType &block, bool 
           decl.inst.offset(),
           concat("both the block ", ctx_.describe(decl.id), " and its member ", i,
                  " have a Location (VUID-StandaloneSpirv-Location-04918); the member's counts"));
-    if (location == kNone)
+    bool follows = location == kNone && !hasBuiltIn(member);
+    if (follows && next < kNone && decl.io.location == kNone && !std::exchange(warned, true))
+      ctx_.warn(decl.inst.offset(),
+                concat("neither the block ", ctx_.describe(decl.id), " nor its member ", i,
+                       " has a Location (VUID-StandaloneSpirv-Location-04919); it follows the "
+                       "member before"));
+    if (hasBuiltIn(member) != hasBuiltIn(members[0]) && !std::exchange(warned, true))
+      ctx_.warn(decl.inst.offset(),
+                concat("the block ", ctx_.describe(decl.id), " mixes BuiltIn members with others"));
+    if (follows)
       location = static_cast<uint32_t>(std::min<uint64_t>(next, kNone));
-    next = uint64_t{location} + member.type->numLocations();
+    if (!hasBuiltIn(member))
+      next = uint64_t{location} + member.type->numLocations();
 
     const Type *type =
         arrayed ? ctx_.shader.types().array(member.type, decl.pointee->length) : member.type;
@@ -164,7 +174,7 @@ VariableNode *Interface::add(const VariableDecl &decl, const Qualifiers &qualifi
   variable->io() = io;
   variable->setAccess(qualifiers.access);
   VariableNode *node = makeNode(ctx_, decl, variable);
-  (io.builtIn == BuiltIn::None ? located_ : builtIns_).push({node, decl.id});
+  checkRules((io.builtIn == BuiltIn::None ? located_ : builtIns_).push({node, decl.id}));
   return node;
 }
 
@@ -187,7 +197,11 @@ VariableNode *Interface::setAside(const VariableDecl &decl, BuiltIn builtIn) {
 Mode Interface::adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
   Stage stage = ctx_.stage();
   BuiltIn builtIn = io.builtIn;
-  io.location = kNone;
+  if (std::exchange(io.location, kNone) != kNone || io.component)
+    ctx_.warn(decl.inst.offset(),
+              concat("the Location or Component of the built-in ", builtIn, " on ",
+                     ctx_.describe(decl.id), " is ignored (VUID-StandaloneSpirv-Location-04915)"));
+  io.component = 0;
   if (builtIn == BuiltIn::TessLevelOuter || builtIn == BuiltIn::TessLevelInner)
     io.flags |= IoFlag::Patch;
   if (stage == Stage::Vertex && (builtIn == BuiltIn::VertexId || builtIn == BuiltIn::InstanceId))

@@ -26,12 +26,15 @@ uint32_t operandUpTo(const Decoration &decoration, uint32_t largest) {
 }
 
 /// Two different values would leave the meaning open.
-void setOnce(uint32_t &field, const Decoration &decoration) {
-  uint32_t value = operandUpTo(decoration, kNone - 1);
-  if (field != kNone && field != value)
+template <class T> void setOnce(T &field, T value, const Decoration &decoration, T unset = T()) {
+  if (field != unset && field != value)
     failWith(concat(spv::name(decoration.kind()), " is given as both ", value, " and ", field),
              decoration.inst.offset());
   field = value;
+}
+
+void setOnce(uint32_t &field, const Decoration &decoration) {
+  setOnce(field, operandUpTo(decoration, kNone - 1), decoration, kNone);
 }
 
 } // namespace
@@ -46,12 +49,14 @@ bool Qualifiers::read(const Decoration &decoration) {
   case Aliased: access |= Access::Aliased; break;
   case NonWritable: access |= Access::NonWritable; break;
   case NonReadable: access |= Access::NonReadable; break;
-  case BuiltIn: io.builtIn = builtInOf(decoration); break;
+  case BuiltIn: setOnce(io.builtIn, builtInOf(decoration), decoration); break;
   case Location: setOnce(io.location, decoration); break;
   case Offset: setOnce(io.xfbOffset, decoration); break;
   case XfbBuffer: setOnce(io.xfbBuffer, decoration); break;
   case XfbStride: setOnce(io.xfbStride, decoration); break;
-  case Component: io.component = static_cast<uint8_t>(operandUpTo(decoration, 3)); break;
+  case Component:
+    setOnce(io.component, static_cast<uint8_t>(operandUpTo(decoration, 3)), decoration);
+    break;
   case Index: io.index = static_cast<uint8_t>(operandUpTo(decoration, 1)); break;
   case Stream: io.stream = static_cast<uint8_t>(operandUpTo(decoration, UINT8_MAX)); break;
   case Flat: io.interpolation = Interpolation::Flat; break;

@@ -91,8 +91,12 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
   if ((inst.op() != Op::Variable && inst.op() != Op::UntypedVariableKHR) ||
       inst.offset() >= ctx_.module.endOfDeclarations())
     fail("the interface lists ", ctx_.describe(id), ", which is not a global variable");
-  if (ctx_.values.isDefined(id))
+  if (ctx_.values.isDefined(id)) {
+    if (ctx_.module.version() >= 0x00010400)
+      ctx_.warn(ctx_.builder.wordOffset(),
+                concat("the interface lists ", ctx_.describe(id), " twice"));
     return;
+  }
   uint32_t resume = ctx_.builder.wordOffset();
   ctx_.builder.setWordOffset(inst.offset());
   VariableDecl decl(ctx_, inst);
@@ -124,6 +128,9 @@ Part Variables::declareWhole(const VariableDecl &decl) {
   variable->io().builtIn = decl.io.builtIn;
   if (mode == Mode::TileImage)
     variable->io().location = decl.io.location;
+  if (decl.io.location != kNone && (isDescriptor(mode) || mode == Mode::PushConst))
+    ctx_.warn(decl.inst.offset(), concat("the Location of ", ctx_.describe(decl.id),
+                                         " is ignored: it is no input or output"));
   if (isDescriptor(mode) && !isHeap(decl))
     bind(decl, *variable);
   if (decl.initializer && !initialize(ctx_, *variable, initializerOf(ctx_, decl), *decl.pointee))

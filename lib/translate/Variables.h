@@ -60,6 +60,7 @@ private:
   Mode adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io);
   VariableNode *findDuplicate(const VariableDecl &decl, BuiltIn builtIn, Mode mode,
                               const Type *type);
+  void checkRules(const Declared &declared);
   std::string describe(const Declared &declared) const;
 
   Context &ctx_;

@@ -1,0 +1,138 @@
+// Vulkan's rules about one input or output. A built-in of the wrong type is refused; breaking any
+// other of these leaves the meaning plain, and gets a warning.
+#include "translate/Context.h"
+
+#include <algorithm>
+
+namespace spirnir::translator {
+namespace {
+
+struct BuiltInType {
+  ScalarKind kind; ///< Int stands for either signedness.
+  unsigned components = 1;
+  TypeKind around = TypeKind::Void; ///< An Array or a Matrix of those, or Void for neither.
+};
+
+BuiltInType typeOfBuiltIn(BuiltIn builtIn) {
+  using enum BuiltIn;
+  using enum ScalarKind;
+  switch (builtIn) {
+  case FrontFacing:
+  case HelperInvocation:
+  case FullyCoveredEXT:
+  case CullPrimitiveEXT: return {Bool};
+  case PointSize:
+  case FragDepth:
+  case RayTminKHR:
+  case RayTmaxKHR:
+  case CurrentRayTimeNV: return {Float};
+  case PointCoord:
+  case SamplePosition:
+  case BaryCoordNoPerspAMD:
+  case BaryCoordNoPerspCentroidAMD:
+  case BaryCoordNoPerspSampleAMD:
+  case BaryCoordSmoothAMD:
+  case BaryCoordSmoothCentroidAMD:
+  case BaryCoordSmoothSampleAMD: return {Float, 2};
+  case TessCoord:
+  case BaryCoordKHR:
+  case BaryCoordNoPerspKHR:
+  case BaryCoordPullModelAMD:
+  case WorldRayOriginKHR:
+  case WorldRayDirectionKHR:
+  case ObjectRayOriginKHR:
+  case ObjectRayDirectionKHR: return {Float, 3};
+  case Position:
+  case FragCoord: return {Float, 4};
+  case ClipDistance:
+  case CullDistance:
+  case TessLevelOuter:
+  case TessLevelInner: return {Float, 1, TypeKind::Array};
+  case HitTriangleVertexPositionsKHR: return {Float, 3, TypeKind::Array};
+  case ObjectToWorldKHR:
+  case WorldToObjectKHR: return {Float, 3, TypeKind::Matrix};
+  case FragSizeEXT:
+  case PrimitiveLineIndicesEXT: return {Int, 2};
+  case PrimitiveTriangleIndicesEXT:
+  case NumWorkgroups:
+  case WorkgroupSize:
+  case WorkgroupId:
+  case LocalInvocationId:
+  case GlobalInvocationId:
+  case LaunchIdKHR:
+  case LaunchSizeKHR: return {Int, 3};
+  case SubgroupEqMask:
+  case SubgroupGeMask:
+  case SubgroupGtMask:
+  case SubgroupLeMask:
+  case SubgroupLtMask: return {Int, 4};
+  case SampleMask: return {Int, 1, TypeKind::Array};
+  default: return {Int};
+  }
+}
+
+bool isOfType(const Type *type, BuiltInType wanted) {
+  if (wanted.around != TypeKind::Void) {
+    if (!type->is(wanted.around))
+      return false;
+    type = type->element();
+  }
+  ScalarKind kind = type->scalarKind() == ScalarKind::Uint ? ScalarKind::Int : type->scalarKind();
+  return type->isValue() && kind == wanted.kind && type->numComponents() == wanted.components;
+}
+
+/// What is wrong with a variable that has a location, or null.
+const char *faultOfVarying(const Variable &variable, Stage stage) {
+  const InterfaceInfo &io = variable.io();
+  const Type *inner = variable.type()->withoutArrays();
+  bool output = variable.mode() == Mode::ShaderOut;
+  if (inner->bitSize() == 1)
+    return "is a boolean, which only a built-in may be";
+  if (io.component && !inner->isValue())
+    return "has a Component, which only scalars, vectors and arrays of them may have";
+  bool interpolated =
+      io.interpolation != Interpolation::Smooth || io.flags.has(IoFlag::Centroid | IoFlag::Sample);
+  if (interpolated && stage == (output ? Stage::Fragment : Stage::Vertex))
+    return "has an interpolation decoration, which means nothing on a vertex input or a fragment "
+           "output";
+  if (stage == Stage::Fragment && !output && inner->isValue() &&
+      (inner->scalarKind() < ScalarKind::Float || inner->bitSize() == 64) &&
+      (io.interpolation == Interpolation::Smooth ||
+       io.interpolation == Interpolation::NoPerspective) &&
+      !io.flags.has(IoFlag::PerVertex | IoFlag::PerPrimitive))
+    return "cannot be interpolated, and should be Flat (VUID-StandaloneSpirv-Flat-04744)";
+  auto hasLocation = [](const Member &member) { return member.io && member.io->location != kNone; };
+  if (inner->is(TypeKind::Struct) && std::ranges::any_of(inner->members(), hasLocation))
+    return "stays one variable, so the Location of a member does not move it "
+           "(VUID-StandaloneSpirv-Location-04918)";
+  return nullptr;
+}
+
+} // namespace
+
+void Interface::checkRules(const Declared &declared) {
+  Variable &variable = *declared.node->variable;
+  InterfaceInfo &io = variable.io();
+  Stage stage = ctx_.stage();
+  auto warn = [&](const char *fault) {
+    ctx_.warn(declared.node->offset, concat(describe(declared), " ", fault));
+  };
+  if (io.index && (stage != Stage::Fragment || variable.mode() != Mode::ShaderOut)) {
+    warn("has an Index, which is ignored on all but a fragment output");
+    io.index = 0;
+  }
+  if (io.builtIn == BuiltIn::None) {
+    if (const char *fault = faultOfVarying(variable, stage))
+      warn(fault);
+    return;
+  }
+  if (BuiltInType wanted = typeOfBuiltIn(io.builtIn); !isOfType(variable.slotType(stage), wanted))
+    fail("the built-in ", io.builtIn, " on ", describe(declared),
+         " has the wrong type: it must be ",
+         wanted.around == TypeKind::Array    ? "an array of "
+         : wanted.around == TypeKind::Matrix ? "a matrix of "
+                                             : "",
+         wanted.components, " x ", wanted.kind);
+}
+
+} // namespace spirnir::translator
