@@ -59,6 +59,17 @@ bool needsInlining(const Function &function, const Capabilities &capabilities) {
   });
 }
 
+/// No variable of SPIR-V may point to a descriptor, as the result of a function that gives one
+/// does.
+bool holdsDescriptorPointer(const Function *function) {
+  for (const Variable *local : function->locals())
+    if (const Type *type = local->type();
+        type->is(TypeKind::Pointer) &&
+        (type->mode() == Mode::Uniform || type->mode() == Mode::Image))
+      return true;
+  return false;
+}
+
 /// Whether Vulkan has no input variable for the system value.
 bool isDerived(const Variable &variable, Stage stage) {
   BuiltIn builtIn = variable.io().builtIn;
@@ -117,20 +128,22 @@ void deriveSystemValues(Shader &shader) {
 } // namespace
 
 ShaderPtr legalize(const Shader &shader, const Capabilities &capabilities) {
-  bool inlines = false, derives = false;
-  for (const Function *function : shader.functions())
+  bool inlines = false, promotes = false, derives = false;
+  for (const Function *function : shader.functions()) {
     inlines = inlines || needsInlining(*function, capabilities);
+    promotes |= holdsDescriptorPointer(function);
+  }
   for (const Variable *variable : shader.variables())
     derives |= isDerived(*variable, shader.stage());
-  if (!inlines && !derives)
+  if (!inlines && !promotes && !derives)
     return nullptr;
 
   Diagnostics diagnostics;
   ShaderPtr copy = clone(shader, diagnostics);
   if (!copy)
     throw Failure{std::move(diagnostics.back())};
-  if (inlines)
-    runPassList(*copy, "inline_functions");
+  if (inlines || promotes)
+    runPassList(*copy, promotes ? "driver" : "inline_functions");
   if (derives)
     deriveSystemValues(*copy);
   return copy;

@@ -20,6 +20,9 @@ Value indexOf(Body &body, const DerefInstr &step) {
   // A constant of another size would take a capability for nothing.
   if (const auto *known = dyn_cast<LoadConstInstr>(step.arrayIndex())) {
     int64_t index = known->signedValue();
+    // SPIR-V forbids a negative constant inside an array. Any index out of bounds will do as well.
+    if (index < 0 && step.derefKind() == DerefKind::Array)
+      return body.uint(UINT32_MAX);
     if (index >= INT32_MIN && index <= INT32_MAX)
       return body.constant({index < 0 ? Kind::Int : Kind::Uint, 32},
                            {static_cast<uint64_t>(index)});

@@ -17,6 +17,13 @@ Param parameterFor(Context &ctx, const SpvType &leaf) {
   return {.pointee = ctx.types.pointee(leaf), .mode = ctx.types.modeOf(leaf)};
 }
 
+/// An image or a sampler comes back as a pointer to its descriptor.
+const Type *resultSlotType(Context &ctx, const SpvType &result) {
+  return result.is(Kind::Handle)
+             ? ctx.shader.types().pointer(ctx.types.modeOf(result), result.simple())
+             : ctx.types.ir(result);
+}
+
 Hint inlineHint(uint32_t control) {
   return control & spv::FunctionControl::DontInline ? Hint::Never
          : control & spv::FunctionControl::Inline   ? Hint::Always
@@ -93,7 +100,7 @@ Function *Functions::require(uint32_t id) {
   ctx_.values.expand(type.length);
   ArenaVector<Param> params(ctx_.scratch);
   if (!type.element->is(Kind::Void))
-    params.push({.pointee = ctx_.types.ir(*type.element)});
+    params.push({.pointee = resultSlotType(ctx_, *type.element)});
   for (uint32_t i = 0; i < type.length; ++i)
     flattenType(ctx_, *type.members[i],
                 [&](const SpvType &leaf) { params.push(parameterFor(ctx_, leaf)); });
@@ -176,15 +183,22 @@ void Functions::translateCall(Instruction inst) {
                    arguments_.push(asArgument(leaf, params[arguments_.size()]));
                  });
   ctx_.builder.call(callee, arguments_.from(0));
-  if (result)
+  if (type.element->is(Kind::Handle))
+    ctx_.values.define(inst, ctx_.builder.load(result));
+  else if (result)
     ctx_.values.define(inst, load(ctx_, {.deref = result}, *type.element));
 }
 
 void Functions::storeResult(Instruction inst) {
   if ((inst.op() == Op::ReturnValue) != (result_ != nullptr))
     fail(result_ ? "this function must return a value" : "this function returns void");
-  if (result_)
-    store(ctx_, {.deref = result_}, ctx_.values.ofType(inst, 0, *resultType_), *resultType_);
+  if (!result_)
+    return;
+  Part value = ctx_.values.ofType(inst, 0, *resultType_);
+  if (resultType_->is(Kind::Handle))
+    ctx_.builder.store(result_, ctx_.values.leaf(value, *resultType_));
+  else
+    store(ctx_, {.deref = result_}, value, *resultType_);
 }
 
 } // namespace spirnir::translator

@@ -59,6 +59,8 @@ Part Interface::declare(const VariableDecl &decl) {
   bool arrayed =
       isArrayed(ctx_.stage(), isOutput(decl), decl.io.flags | flagsFromMembers(structure));
   bool holdsBuiltIns = std::ranges::any_of(structure->members(), hasBuiltIn);
+  if (holdsBuiltIns && decl.pointee == &inner)
+    arrayed = false; // Such members as InvocationId have no vertices; any other is refused later.
   const SpvType *block = arrayed ? decl.pointee->element : decl.pointee;
   if (block == &inner && (inner.block || holdsBuiltIns))
     return splitBlock(decl, inner, arrayed);

@@ -88,8 +88,7 @@ const char *faultOfVarying(const Variable &variable, Stage stage) {
   bool output = variable.mode() == Mode::ShaderOut;
   if (inner->bitSize() == 1)
     return "is a boolean, which only a built-in may be";
-  if (io.component && !inner->isValue())
-    return "has a Component, which only scalars, vectors and arrays of them may have";
+
   bool interpolated =
       io.interpolation != Interpolation::Smooth || io.flags.has(IoFlag::Centroid | IoFlag::Sample);
   if (interpolated && stage == (output ? Stage::Fragment : Stage::Vertex))
@@ -122,6 +121,9 @@ void Interface::checkRules(const Declared &declared) {
     io.index = 0;
   }
   if (io.builtIn == BuiltIn::None) {
+    if (io.component && !variable.type()->withoutArrays()->isValue())
+      fail(describe(declared),
+           " has a Component, which only scalars, vectors and arrays of them may have");
     if (const char *fault = faultOfVarying(variable, stage))
       warn(fault);
     return;

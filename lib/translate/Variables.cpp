@@ -154,6 +154,14 @@ const Type *Variables::typeOf(const VariableDecl &decl, Mode mode) {
     if (!inner.block || (&inner != &type && (&inner != type.element || !isDescriptor(mode))))
       fail(ctx_.describe(decl.id), " must be a Block struct, or for a buffer an array of them");
     // The elements of such an array are descriptors, so a stride means nothing on it.
+    if (&inner != &type && type.stride)
+      ctx_.warn(decl.inst.offset(), concat("the ArrayStride of ", ctx_.describe(decl.id),
+                                           " is ignored: it is an array of descriptors"));
+    if (mode == Mode::PushConst && std::exchange(hasPushConstants_, true))
+      ctx_.warn(
+          decl.inst.offset(),
+          concat(ctx_.describe(decl.id),
+                 " is a second PushConstant block of the entry point; both read the same bytes"));
     const Type *block = ctx_.types.ir(inner, Flavor::LaidOut);
     return &inner == &type ? block : ctx_.shader.types().array(block, type.length);
   } else if (mode == Mode::Shared && !inner.block) {

@@ -94,6 +94,7 @@ private:
   Interface interface_;
   ArenaVector<uint32_t> initialized_;
   ArenaVector<uint32_t> payloads_;
+  bool hasPushConstants_ = false;
 };
 
 /// The value of a declaration's initializer.

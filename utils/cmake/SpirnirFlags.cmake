@@ -30,7 +30,8 @@ add_compile_options(-ffunction-sections -fdata-sections)
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 
 if(SPIRNIR_SANITIZE)
-  add_compile_options(-fsanitize=${SPIRNIR_SANITIZE} -fno-sanitize-recover=all
+  # The check of virtual calls needs a runtime that the C programs among the tests do not link.
+  add_compile_options(-fsanitize=${SPIRNIR_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SPIRNIR_SANITIZE})
 endif()
