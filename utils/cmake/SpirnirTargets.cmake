@@ -36,8 +36,4 @@ function(spirnir_export_only target script)
   target_link_options(${target} PRIVATE
     LINKER:--version-script=${script} LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
-  # A sanitizer's runtime comes with the program.
-  if(NOT SPIRNIR_SANITIZE)
-    target_link_options(${target} PRIVATE LINKER:--no-undefined)
-  endif()
 endfunction()
