@@ -16,8 +16,8 @@ public:
 
   const llvm::json::Value &value() const { return value_; }
   const std::string &path() const { return path_; }
-  template <class... Pieces> [[noreturn]] void reject(Pieces... pieces) const {
-    fail(path_.empty() ? "the case" : path_, " ", pieces...);
+  template <class... Pieces> [[noreturn]] void reject(const Pieces &...pieces) const {
+    failWith(concat(path_.empty() ? "the case" : path_, " ", pieces...));
   }
 
   std::string text() const;

@@ -90,7 +90,8 @@ Error usage(const llvm::Twine &message) { return fail(Status::Usage, "", message
 Error readSelection(Options &options) {
   if (entryFlag.getNumOccurrences())
     options.entryPoint = entryFlag;
-  if (stageFlag.getNumOccurrences() && !(options.stage = fromName<Stage>(stageFlag)))
+  options.stage = fromName<Stage>(stageFlag);
+  if (stageFlag.getNumOccurrences() && !options.stage)
     return usage("-s " + stageFlag + " is not one of " +
                  llvm::join(std::vector<StringRef>(std::begin(EnumNames<Stage>::all),
                                                    std::end(EnumNames<Stage>::all)),
