@@ -27,7 +27,7 @@ public:
   }
 
 private:
-  llvm::SmallDenseSet<Pair, 16> seen_;
+  llvm::DenseSet<Pair> seen_;
   std::vector<Pair> work_;
 };
 
