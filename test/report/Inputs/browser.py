@@ -60,13 +60,22 @@ class Page:
         assert "exceptionDetails" not in result, result
         return result["result"].get("value")
 
+    def settle(self):
+        """Rows that have scrolled into view are laid out only in the frames that follow."""
+        self.eval("""(async () => {
+            for (let frame = 0; frame < 3; ++frame)
+                await new Promise(done => { requestAnimationFrame(done); setTimeout(done, 3000); });
+        })()""")
+
     def texts(self, selector):
         """Of the matching elements that are displayed, with runs of spaces as one."""
+        self.settle()
         found = self.eval(f"[...document.querySelectorAll({json.dumps(selector)})]"
                           ".filter(node => node.checkVisibility()).map(node => node.innerText)")
         return [" ".join(text.split()) for text in found]
 
     def click(self, selector, containing=""):
+        self.settle()
         x, y = self.eval(f"""(() => {{
             const node = [...document.querySelectorAll({json.dumps(selector)})]
                 .find(node => node.textContent.includes({json.dumps(containing)}));
