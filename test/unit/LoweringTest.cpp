@@ -1,8 +1,8 @@
 // The parts of lowering that only a driver's own code can reach.
 #include "spirnir/Lowering.h"
+#include "ParseOne.h"
 #include "spirnir/Divergence.h"
 #include "spirnir/Passes.h"
-#include "spirnir/Text.h"
 
 #include <gtest/gtest.h>
 
@@ -33,15 +33,9 @@ impl main {
           @store_deref (%10, %9) (wrmask=xyzw)
 })";
 
-ShaderPtr parse(std::string_view text) {
-  Diagnostics diagnostics;
-  std::vector<ShaderPtr> shaders = parseText(text, diagnostics);
-  return shaders.empty() ? nullptr : std::move(shaders[0]);
-}
-
 /// The IR, or else the error.
 std::string lower(const LoweringOptions &options) {
-  ShaderPtr shader = parse(kFragment);
+  ShaderPtr shader = parseOne(kFragment);
   Diagnostics diagnostics;
   bool lowered =
       runPasses(*shader, "backend", diagnostics, &options) && verify(*shader, diagnostics);
@@ -86,7 +80,7 @@ TEST(Lowering, UnsuitableOptionsAreErrors) {
 }
 
 TEST(Divergence, AUniformCounterDivergesAfterItsLoop) {
-  ShaderPtr shader = parse(R"(spirnir 1
+  ShaderPtr shader = parseOne(R"(spirnir 1
 shader compute main
 impl main {
     block b0:

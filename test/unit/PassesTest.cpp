@@ -1,19 +1,11 @@
 // The parts of spirnir/Passes.h that no tool calls.
 #include "spirnir/Passes.h"
-#include "spirnir/Text.h"
+#include "ParseOne.h"
 
 #include <gtest/gtest.h>
 
 namespace spirnir {
 namespace {
-
-ShaderPtr parseOne(std::string_view text) {
-  Diagnostics diagnostics;
-  std::vector<ShaderPtr> shaders = parseText(text, diagnostics);
-  if (shaders.empty())
-    throw std::invalid_argument(diagnostics.back().message);
-  return std::move(shaders.front());
-}
 
 TEST(Passes, CloneLosesNothingAndOutlivesTheOriginal) {
   ShaderPtr original = parseOne(R"(
