@@ -113,7 +113,8 @@ MemoryType Types::declareValue(const Type *type, Layout layout) {
     fail("a boolean has no size, so it cannot be in memory with explicit layout");
   if (value.isPointer())
     requireVariablePointers(value.mode);
-  return {of(value), smallOf(value), static_cast<uint8_t>((value.bitSize + 7) / 8)};
+  return {of(value), smallOf(value), static_cast<uint8_t>((value.bitSize + 7) / 8),
+          value.kind == Kind::Bool};
 }
 
 MemoryType Types::declareArray(const Type *type, Layout layout) {
@@ -170,6 +171,7 @@ MemoryType Types::declareStruct(const Type *type, Layout layout) {
     MemoryType part = memoryTypes_[keyOf(member.type, layout)];
     operands.push_back(part.id);
     result.small |= part.small;
+    result.hasBoolean |= part.hasBoolean;
     result.largestScalar = std::max(result.largestScalar, part.largestScalar);
 
     Target target(result.id, i);

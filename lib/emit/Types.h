@@ -19,6 +19,7 @@ struct MemoryType {
   Id id = 0;
   Flags<Small> small = {};   ///< The small scalars in it.
   uint8_t largestScalar = 1; ///< In bytes.
+  bool hasBoolean = false;
 };
 
 class Types {

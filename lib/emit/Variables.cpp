@@ -55,6 +55,8 @@ bool isIdleBuiltIn(const Variable &variable, const Survey &survey) {
 /// Takes away what Vulkan forbids where it means nothing, and adds what it takes for granted.
 InterfaceInfo normalize(const Variable &variable, Stage stage) {
   InterfaceInfo io = variable.io();
+  if (io.builtIn != BuiltIn::None)
+    io.component = 0;
   bool output = variable.mode() == Mode::ShaderOut;
   if (stage == (output ? Stage::Fragment : Stage::Vertex)) {
     io.interpolation = Interpolation::Smooth;
@@ -76,8 +78,6 @@ void decorateInterface(Context &context, Id id, const Variable &variable) {
   if (io.builtIn != BuiltIn::None)
     return;
   module.decorate(id, Decoration::Location, {io.location});
-  if (io.component)
-    module.decorate(id, Decoration::Component, {io.component});
   if (io.index)
     module.decorate(id, Decoration::Index, {io.index});
 }
@@ -159,15 +159,36 @@ void decorate(Context &context, Id id, const Variable &variable) {
     module.decorate(id, Decoration::AliasedPointer);
 }
 
-void checkExpressible(const Context &context, const Variable &variable) {
+void checkExpressible(Context &context, const Variable &variable) {
   Mode mode = variable.mode();
   if (context.types.hasExplicitLayout(mode) && !variable.type()->withoutArrays()->isBlock())
     fail("variable \"", variable.name(), "\" has explicit layout, so SPIR-V needs a block");
+  if (isInterfaceMode(mode) && variable.io().builtIn == BuiltIn::None &&
+      context.types.inMemory(variable.type(), mode).hasBoolean)
+    fail("variable \"", variable.name(), "\" holds a boolean, which SPIR-V for Vulkan allows in ",
+         "no input or output but a built-in");
   const Constant *initializer = variable.initializer();
   if (initializer && mode != Mode::FunctionTemp && mode != Mode::ShaderTemp &&
       mode != Mode::ShaderOut && !(mode == Mode::Shared && initializer->isZero()))
     fail("SPIR-V for Vulkan cannot give ", mode, " variable \"", variable.name(),
          "\" this initializer");
+}
+
+/// Vulkan lets an entry point have one block of them: the one in use, or else the first.
+const Variable *choosePushConstants(const Context &context) {
+  const Variable *first = nullptr, *used = nullptr;
+  for (const Variable *variable : context.shader.variables()) {
+    if (variable->mode() != Mode::PushConst)
+      continue;
+    first = first ? first : variable;
+    if (!context.survey.isUsed[variable->index()])
+      continue;
+    if (used)
+      fail("SPIR-V for Vulkan allows one push-constant block, and the shader uses both \"",
+           used->name(), "\" and \"", variable->name(), "\"");
+    used = variable;
+  }
+  return used ? used : first;
 }
 
 Id declare(Context &context, const Variable &variable, Section section) {
@@ -196,11 +217,13 @@ Id declare(Context &context, const Variable &variable, Section section) {
 } // namespace
 
 Words declareGlobals(Context &context) {
+  const Variable *pushConstants = choosePushConstants(context);
   if (context.survey.sharedIsExplicit)
     context.capabilities.require(Capability::WorkgroupMemoryExplicitLayoutKHR);
   Words interface;
   for (const Variable *variable : context.shader.variables()) {
-    if (isIdleBuiltIn(*variable, context.survey))
+    if (isIdleBuiltIn(*variable, context.survey) ||
+        (variable->mode() == Mode::PushConst && variable != pushConstants))
       continue;
     Id id = declare(context, *variable, Section::Globals);
     if (context.module.isAtLeast(4) || isInterfaceMode(variable->mode()))
@@ -231,7 +254,8 @@ void decorateVarying(Module &module, Target target, const InterfaceInfo &io) {
   for (auto [number, decoration] : {std::pair(io.xfbOffset, Decoration::Offset),
                                     {io.xfbBuffer, Decoration::XfbBuffer},
                                     {io.xfbStride, Decoration::XfbStride},
-                                    {io.stream ? io.stream : kNone, Decoration::Stream}})
+                                    {io.stream ? io.stream : kNone, Decoration::Stream},
+                                    {io.component ? io.component : kNone, Decoration::Component}})
     if (number != kNone)
       module.decorate(target, decoration, {number});
 }
