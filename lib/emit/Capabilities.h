@@ -8,6 +8,8 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include <set>
+
 namespace spirnir::emit {
 
 using spv::Capability;
@@ -53,6 +55,7 @@ private:
   Set required_;
   Set enabled_; ///< The required ones, and those that they imply.
   llvm::SmallVector<std::string_view, 8> extensions_;
+  std::set<std::string_view> forerunners_; ///< The NV extensions to declare in place of later ones.
 };
 
 } // namespace spirnir::emit
