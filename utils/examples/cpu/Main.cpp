@@ -1,4 +1,4 @@
-// spirnir-cpu CASE.json…: runs compute cases, in the form that spirnir-run takes, on the back end.
+// spirnir-cpu CASE.json…: runs compute cases, in a part of spirnir-run's format, on the back end.
 #include "Backend.h"
 
 #include <spirnir/Translate.h>
@@ -9,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 using llvm::json::Array;
 using llvm::json::Object;
@@ -30,6 +31,22 @@ template <class T> auto required(T found) {
   return *found;
 }
 
+/// A key that was skipped could turn an expectation into none.
+void refuseOtherKeys(const Value &value) {
+  static constexpr llvm::StringRef kKnown[] = {
+      "comment", "module", "entry",   "groups",  "subgroup_size", "spec",   "id",        "push",
+      "buffers", "set",    "binding", "element", "expect",        "offset", "tolerance", "zero",
+      "hex",     "u32",    "i32",     "f16",     "f32",           "f64"};
+  if (const Array *array = value.getAsArray())
+    std::ranges::for_each(*array, refuseOtherKeys);
+  if (const Object *object = value.getAsObject())
+    for (const auto &[key, field] : *object) {
+      if (!llvm::is_contained(kKnown, llvm::StringRef(key)))
+        throw Error("the key '" + key.str() + "' is not supported");
+      refuseOtherKeys(field);
+    }
+}
+
 uint32_t number(const Object &object, const char *key) {
   return object.getInteger(key).value_or(0);
 }
@@ -42,6 +59,17 @@ std::vector<Object> objects(const Object &object, const char *key) {
   return all;
 }
 
+template <class Number> void append(Bytes &bytes, const Array *list) {
+  for (size_t i = 0; list && i < list->size(); ++i) {
+    Number number;
+    if constexpr (std::is_integral_v<Number>)
+      number = static_cast<Number>(required((*list)[i].getAsInteger()));
+    else
+      number = static_cast<Number>(required((*list)[i].getAsNumber()));
+    std::ranges::copy(std::as_bytes(std::span(&number, 1)), std::back_inserter(bytes));
+  }
+}
+
 Bytes bytesOf(const Object &object) {
   Bytes bytes(number(object, "zero"));
   for (llvm::StringRef hex = object.getString("hex").value_or(""); !hex.empty();
@@ -51,6 +79,11 @@ Bytes bytesOf(const Object &object) {
       throw Error("\"hex\" needs pairs of hexadecimal digits");
     bytes.push_back(std::byte{byte});
   }
+  append<uint32_t>(bytes, object.getArray("u32"));
+  append<int32_t>(bytes, object.getArray("i32"));
+  append<_Float16>(bytes, object.getArray("f16"));
+  append<float>(bytes, object.getArray("f32"));
+  append<double>(bytes, object.getArray("f64"));
   return bytes;
 }
 
@@ -81,35 +114,40 @@ Bytes &bufferOf(Dispatch &dispatch, const Object &buffer) {
   return elements[element];
 }
 
-template <class Float>
-bool holdsFloats(std::span<const std::byte> bytes, const Array *expected, double tolerance) {
-  for (size_t i = 0; expected && i < expected->size(); ++i) {
-    Float found;
-    if (bytes.size() < (i + 1) * sizeof found)
+/// Whether there is a list, and `bytes`, which has room for it, starts with floats close to it.
+template <class Float> bool isNear(const std::byte *bytes, const Array *list, double tolerance) {
+  return list && std::ranges::all_of(*list, [&](const Value &expected) {
+           Float found;
+           std::memcpy(&found, std::exchange(bytes, bytes + sizeof found), sizeof found);
+           return std::abs(static_cast<double>(found) - required(expected.getAsNumber())) <=
+                  tolerance;
+         });
+}
+
+bool holds(const Bytes &buffer, const std::vector<Object> &expectations) {
+  size_t end = 0;
+  for (const Object &expected : expectations) {
+    Bytes exact = bytesOf(expected);
+    size_t offset = expected.get("offset") ? number(expected, "offset") : end;
+    end = offset + exact.size();
+    if (end > buffer.size())
       return false;
-    std::memcpy(&found, &bytes[i * sizeof found], sizeof found);
-    if (!(std::abs(static_cast<double>(found) - required((*expected)[i].getAsNumber())) <=
-          tolerance))
+    const std::byte *found = buffer.data() + offset;
+    double tolerance = expected.getNumber("tolerance").value_or(0);
+    if (!std::equal(exact.begin(), exact.end(), found) &&
+        !isNear<_Float16>(found, expected.getArray("f16"), tolerance) &&
+        !isNear<float>(found, expected.getArray("f32"), tolerance) &&
+        !isNear<double>(found, expected.getArray("f64"), tolerance))
       return false;
   }
   return true;
-}
-
-bool holds(const Bytes &buffer, const Object &expected) {
-  auto bytes =
-      std::span(buffer).subspan(std::min<size_t>(number(expected, "offset"), buffer.size()));
-  Bytes exact = bytesOf(expected);
-  double tolerance = expected.getNumber("tolerance").value_or(0);
-  return std::ranges::mismatch(exact, bytes).in1 == exact.end() &&
-         holdsFloats<_Float16>(bytes, expected.getArray("f16"), tolerance) &&
-         holdsFloats<float>(bytes, expected.getArray("f32"), tolerance) &&
-         holdsFloats<double>(bytes, expected.getArray("f64"), tolerance);
 }
 
 bool passes(const std::filesystem::path &path) {
   llvm::Expected<Value> parsed = llvm::json::parse(readFile(path));
   if (!parsed)
     throw Error(toString(parsed.takeError()));
+  refuseOtherKeys(*parsed);
   const Object test = required(parsed->getAsObject());
   Dispatch dispatch;
   if (const Array *groups = test.getArray("groups"))
@@ -121,20 +159,21 @@ bool passes(const std::filesystem::path &path) {
     bufferOf(dispatch, buffer) = bytesOf(buffer);
 
   run(*translate(test, path.parent_path()), dispatch);
-  for (const Object &buffer : objects(test, "buffers"))
-    for (const Object &expected : objects(buffer, "expect"))
-      if (!holds(bufferOf(dispatch, buffer), expected))
-        return false;
-  return true;
+  return std::ranges::all_of(objects(test, "buffers"), [&](const Object &buffer) {
+    return holds(bufferOf(dispatch, buffer), objects(buffer, "expect"));
+  });
 }
 
 } // namespace
 } // namespace cpu
 
 int main(int argc, char **argv) {
-  if (argc < 2) {
-    llvm::errs() << "usage: spirnir-cpu CASE.json...\n";
-    return 2;
+  bool wantsHelp = argc > 1 && llvm::is_contained({"--help", "-h"}, llvm::StringRef(argv[1]));
+  if (argc < 2 || wantsHelp) {
+    (wantsHelp ? llvm::outs() : llvm::errs())
+        << "usage: spirnir-cpu CASE.json...\n"
+           "Compiles each case's compute shader for this CPU, runs it, and checks the values.\n";
+    return wantsHelp ? 0 : 2;
   }
   int right = 0, wrong = 0, refused = 0;
   for (const char *path : std::span(argv + 1, argv + argc)) {
