@@ -136,9 +136,9 @@ private:
   std::map<size_t, Outcome> waiting_;
 };
 
-/// For the line of progress, which only a terminal gets.
-std::optional<size_t> countIfWatched(InputWalk walk) {
-  if (!llvm::errs().is_displayed())
+/// For the line of progress, which only a terminal gets, and only where no rows would run into it.
+std::optional<size_t> countIfWatched(InputWalk walk, const llvm::raw_ostream &stats) {
+  if (!llvm::errs().is_displayed() || stats.is_displayed())
     return std::nullopt;
   size_t count = 0;
   while (walk.next())
@@ -149,7 +149,7 @@ std::optional<size_t> countIfWatched(InputWalk walk) {
 Status runAll(const Batch &batch, llvm::ArrayRef<std::string> arguments, llvm::raw_ostream &stats,
               llvm::raw_ostream &indexPage) {
   InputWalk walk(arguments, batch.outDir);
-  Summary summary(countIfWatched(walk));
+  Summary summary(countIfWatched(walk, stats));
   report::IndexWriter index(indexPage);
   stats << report::statsHeader();
   auto consume = [&](const Outcome &outcome) {
@@ -161,6 +161,7 @@ Status runAll(const Batch &batch, llvm::ArrayRef<std::string> arguments, llvm::r
                outcome.warnings, outcome.error});
   };
   OrderedPool(batch, walk, consume).run();
+  summary.clearProgress();
   index.finish();
   stats.flush();
   if (!summary.numFiles())

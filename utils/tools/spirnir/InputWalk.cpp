@@ -18,6 +18,14 @@ bool isModuleName(StringRef name) {
   return name.ends_with_insensitive(".spv") || name.ends_with_insensitive(".spvasm");
 }
 
+/// Whether it is, or leads to, something other than a file: reading a pipe or a device could wait
+/// for ever. A link to nothing is not special, and so gets its error.
+bool isSpecial(const fs::directory_entry &entry) {
+  fs::file_status status;
+  return entry.type() != fs::file_type::regular_file && !fs::status(entry.path(), status) &&
+         !fs::is_regular_file(status);
+}
+
 std::string joined(StringRef folder, StringRef name) {
   llvm::SmallString<128> result = folder;
   path::append(result, name);
@@ -76,10 +84,8 @@ bool InputWalk::expand(Input &folder) {
        at != end && !folder.error; at.increment(folder.error)) {
     // A link to a folder is not followed: it could lead round in a circle.
     bool isFolder = at->type() == fs::file_type::directory_file;
-    // Reading a pipe or a device could wait for ever.
-    bool isFile =
-        at->type() == fs::file_type::regular_file || at->type() == fs::file_type::symlink_file;
-    if (isFolder ? !fs::equivalent(at->path(), skipped_) : isFile && isModuleName(at->path()))
+    if (isFolder ? !fs::equivalent(at->path(), skipped_)
+                 : isModuleName(at->path()) && !isSpecial(*at))
       pending_.push_back(
           {{at->path(), joined(folder.relative, path::filename(at->path()))}, isFolder});
   }

@@ -56,7 +56,6 @@ void Summary::add(llvm::StringRef path, Status status, llvm::StringRef messages,
 }
 
 void Summary::finish() {
-  clearProgress();
   errs() << llvm::formatv("{0} {1}: {2} done, {3} with warnings, {4} failed\n", numFiles_,
                           numFiles_ == 1 ? "file" : "files", numFiles_ - numFailed_, numWarned_,
                           numFailed_);

@@ -16,6 +16,8 @@ public:
   /// `messages` is all that there is to say of the file; `error` is the gist of its failure.
   void add(llvm::StringRef path, Status status, llvm::StringRef messages, llvm::StringRef error,
            bool hasWarnings);
+  /// Call before anything else is printed.
+  void clearProgress() const;
   /// Prints the counts, and the failures by cause with the most common first.
   void finish();
 
@@ -27,7 +29,6 @@ private:
     size_t count = 0;
     std::vector<std::string> examples;
   };
-  void clearProgress() const;
 
   std::optional<size_t> total_;
   std::chrono::steady_clock::time_point nextProgress_;
