@@ -5,8 +5,26 @@ using namespace llvm;
 namespace spirnir::runner {
 namespace {
 
+/// What people and scripts write that JSON lacks, and LLVM's message does not explain. `rest`
+/// starts outside a string.
+const char *commonSlip(StringRef rest) {
+  if (rest.starts_with("/"))
+    return R"(JSON has no comments; any object may have the key "comment")";
+  if (rest.starts_with_insensitive("nan") || rest.starts_with_insensitive("inf"))
+    return R"(JSON has no NaN or Infinity; write the string "nan", "inf" or "-inf")";
+  if (rest.starts_with_insensitive("0x"))
+    return R"(JSON has no hexadecimal numbers; write the bits as a string, such as "0x80")";
+  if (rest.starts_with("'"))
+    return "JSON's strings have double quotes";
+  if (rest.consume_front(",") && (rest.ltrim().starts_with("]") || rest.ltrim().starts_with("}")))
+    return "JSON has no comma after the last element";
+  return nullptr;
+}
+
 /// Checks the depth, since LLVM's parser recurses, and returns how many keys the text has.
 size_t scan(StringRef text) {
+  if (text.empty())
+    fail("the file is empty");
   if (!text.ltrim().starts_with("{") && !text.ltrim().starts_with("/"))
     fail("this is not a case file, which holds one JSON object and names the module to run");
   constexpr int kMaxDepth = 64;
@@ -19,9 +37,8 @@ size_t scan(StringRef text) {
       i += text[i] == '\\';
       continue;
     }
-    if (text[i] == '/')
-      fail("line ", text.take_front(i).count('\n') + 1,
-           ": JSON has no comments; any object may have the key \"comment\"");
+    if (const char *slip = commonSlip(text.drop_front(i)))
+      fail("line ", text.take_front(i).count('\n') + 1, ": ", slip);
     keys += text[i] == ':';
     depth += StringRef("[{").contains(text[i]) - StringRef("]}").contains(text[i]);
     if (depth > kMaxDepth)
