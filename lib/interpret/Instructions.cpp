@@ -63,7 +63,7 @@ void Subgroup::execute(const Instr &instr) {
     fail("the interpreter cannot run ", cast<TexInstr>(&instr)->op(), ": it has no images");
   case InstrKind::Call:
     if (cast<CallInstr>(&instr)->isClosure())
-      fail("the interpreter cannot run a closure: it has no cooperative matrices");
+      fail("the interpreter cannot run a closure: it has only KHR cooperative matrices");
     return enterFunction(cast<CallInstr>(&instr));
   case InstrKind::LoadConst: {
     Components value{};

@@ -23,8 +23,6 @@ public:
   Pause resume();
 
   Machine &machine() const { return machine_; }
-  /// The lanes that exist: fewer than the subgroup size at the end of a workgroup.
-  unsigned numLanes() const { return numLanes_; }
   LaneMask active() const { return active_; }
   uint32_t invocation(unsigned lane) const { return firstInvocation_ + lane; }
   /// Runs the work for each active lane, which any error is then laid at.
@@ -101,7 +99,7 @@ private:
 
   Machine &machine_;
   uint32_t firstInvocation_;
-  unsigned numLanes_;
+  unsigned numLanes_; ///< Fewer than the subgroup size at the end of a workgroup.
   std::vector<uint64_t> values_;
   const size_t *slots_ = nullptr; ///< Of the running function.
 
