@@ -6,9 +6,9 @@
 #include "support/Failure.h"
 #include "tool/Files.h"
 #include "tool/IrText.h"
-#include "tool/LimitFlags.h"
-#include "tool/Render.h"
-#include "tool/Shaders.h"
+#include "tool/LimitFlag.h"
+#include "tool/OutputFlags.h"
+#include "tool/PassFlags.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/CommandLine.h"
@@ -24,16 +24,15 @@ namespace {
 
 cl::opt<std::string> inputPath(cl::Positional, cl::desc("FILE"), cl::init("-"),
                                cl::cat(optionCategory()));
-cl::opt<std::string> outputPath("o", cl::desc("Write to this file, not to standard output"),
-                                cl::value_desc("OUT"), cl::init("-"), cl::cat(optionCategory()));
+OutputFlags outputFlags;
 cl::opt<Format>
     format("emit", cl::desc("What to write"), cl::init(Format::Ir), cl::cat(optionCategory()),
            cl::values(clEnumValN(Format::Ir, "ir", "The IR as text (the default)"),
                       clEnumValN(Format::Json, "json", "The interface and the resources"),
                       clEnumValN(Format::Spirv, "spv", "One SPIR-V module, built from the IR"),
                       clEnumValN(Format::Dot, "dot", "The control flow, for Graphviz")));
-cl::opt<std::string> passes("passes", cl::desc("Run these passes and pipelines"),
-                            cl::value_desc("A,B"), cl::cat(optionCategory()));
+PassFlags passFlags;
+LimitFlag limitFlag;
 cl::opt<bool> listPasses("list-passes", cl::desc("List the passes and pipelines, and exit"),
                          cl::cat(optionCategory()));
 cl::opt<bool> listOps("list-ops", cl::desc("List the ALU ops and intrinsics, and exit"),
@@ -108,7 +107,7 @@ std::string passTable() {
   return text;
 }
 
-Error transform(Shader &shader, Instrumentation &instrumentation) {
+Error transform(Shader &shader, const PassPlan &passes, Instrumentation &instrumentation) {
   Error error = runPassesAndVerify(shader, passes, inputPath, llvm::errs(), &instrumentation);
   if (instrumentation.culprit().empty())
     return error;
@@ -118,24 +117,28 @@ Error transform(Shader &shader, Instrumentation &instrumentation) {
 
 Error run() {
   if (listPasses || listOps)
-    return writeFile(outputPath, listOps ? opReference() : passTable());
-  if (Error error = checkPassNames(passes))
-    return error;
-  llvm::Expected<Limits> limits = limitsFromFlags();
+    return writeFile(outputFlags.path(), listOps ? opReference() : passTable());
+  llvm::Expected<PassPlan> passes = passFlags.get();
+  if (!passes)
+    return passes.takeError();
+  llvm::Expected<Limits> limits = limitFlag.get();
   if (!limits)
     return limits.takeError();
-  llvm::Expected<std::vector<ShaderPtr>> shaders = readIr(inputPath, *limits);
+  llvm::Expected<ShaderFile> file = readShaderFile(inputPath);
+  if (!file)
+    return file.takeError();
+  llvm::Expected<std::vector<ShaderPtr>> shaders = toShaders(*file, *limits);
   if (!shaders)
     return shaders.takeError();
 
   Instrumentation instrumentation;
   for (const ShaderPtr &shader : *shaders)
-    if (Error error = transform(*shader, instrumentation))
+    if (Error error = transform(*shader, *passes, instrumentation))
       return error;
   if (timePasses)
     instrumentation.printTimings();
   llvm::Expected<std::string> output = render(*shaders, format, inputPath);
-  return output ? writeOutput(outputPath, format, *output) : output.takeError();
+  return output ? outputFlags.write(format, *output) : output.takeError();
 }
 
 } // namespace
@@ -143,6 +146,6 @@ Error run() {
 
 int main(int argc, char **argv) {
   using namespace spirnir::tool;
-  return runTool(argc, argv, "Reads IR text, runs passes on it, and prints it.\n",
+  return runTool(argc, argv, "Reads IR text, runs passes on it, and prints it.",
                  [] { return report(run()); });
 }

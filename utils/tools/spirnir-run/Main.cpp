@@ -1,11 +1,11 @@
 // spirnir-run: runs a case file on the reference interpreter.
 #include "Results.h"
 #include "Sites.h"
-#include "spirnir/Text.h"
 #include "tool/Files.h"
-#include "tool/LimitFlags.h"
+#include "tool/IrText.h"
+#include "tool/LimitFlag.h"
 #include "tool/Module.h"
-#include "tool/Shaders.h"
+#include "tool/PassFlags.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -20,8 +20,8 @@ const cl::cat category(tool::optionCategory());
 cl::opt<std::string> casePath(cl::Positional, cl::Required, category, cl::desc("CASE.json"));
 cl::opt<std::string> moduleFlag("module", category, cl::value_desc("FILE"),
                                 cl::desc("Run this module or IR text in place of the case's"));
-cl::opt<std::string> passesFlag("passes", category, cl::value_desc("A,B"),
-                                cl::desc("Run these passes or pipelines first, such as driver"));
+tool::PassFlags passFlags;
+tool::LimitFlag limitFlag;
 cl::opt<unsigned long long>
     maxStepsFlag("max-steps", category, cl::value_desc("N"),
                  cl::init(interpret::Job::kDefaultMaxSteps),
@@ -32,7 +32,7 @@ cl::opt<bool> traceFlag("trace", category, cl::desc("Print each value as it is c
 cl::opt<bool> quietFlag("quiet", category, cl::desc("Do not print the buffers and outputs"));
 
 Expected<Case> readCase() {
-  Expected<Limits> limits = tool::limitsFromFlags();
+  Expected<Limits> limits = limitFlag.get();
   if (!limits)
     return limits.takeError();
   Expected<std::string> text = tool::readText(casePath);
@@ -59,39 +59,31 @@ std::string modulePath(const Case &test) {
   return (folder.empty() ? "./" + path : folder + "/" + path).str();
 }
 
-/// IR text starts with its format's name, after any comments.
-bool isIrText(StringRef text) {
-  for (text = text.ltrim(); text.starts_with("//") || text.starts_with(";");)
-    text = text.split('\n').second.ltrim();
-  return text.starts_with("spirnir");
-}
-
-Expected<ShaderPtr> parseShader(StringRef path, StringRef text, const Options &options) {
-  Diagnostics diagnostics;
-  std::vector<ShaderPtr> shaders = parseText(text, diagnostics, options.limits);
-  if (Error error = tool::tell(diagnostics, path))
+Expected<ShaderPtr> parseShader(const tool::ShaderFile &file, const Options &options) {
+  std::vector<ShaderPtr> shaders;
+  if (Error error = tool::toShaders(file, options.limits).moveInto(shaders))
     return error;
   if (!options.specializations.empty())
-    return tool::fail(Status::Refused, tool::displayName(path),
+    return tool::fail(Status::Refused, file.name,
                       "the case has \"spec\", but the constants of IR text are already fixed");
   std::erase_if(shaders, [&](const ShaderPtr &shader) {
     return (options.entryPoint && shader->name() != *options.entryPoint) ||
            (options.stage && shader->stage() != *options.stage);
   });
   if (shaders.size() != 1)
-    return tool::fail(Status::Refused, tool::displayName(path),
+    return tool::fail(Status::Refused, file.name,
                       concat(shaders.size(), " shaders match the case's \"entry\" and \"stage\"; "
                                              "exactly one must"));
   return std::move(shaders.front());
 }
 
 Expected<ShaderPtr> readShader(StringRef path, const Options &options) {
-  Expected<std::string> contents = tool::readFile(path);
-  if (!contents)
-    return contents.takeError();
-  if (std::string text = tool::decodeText(*contents); isIrText(text))
-    return parseShader(path, text, options);
-  Expected<std::string> module = tool::decodeModule(path, std::move(*contents));
+  Expected<tool::ShaderFile> file = tool::readShaderFile(path);
+  if (!file)
+    return file.takeError();
+  if (file->kind == tool::ShaderFile::Kind::IrText)
+    return parseShader(*file, options);
+  Expected<std::string> module = tool::toModule(std::move(*file));
   if (!module)
     return module.takeError();
   Diagnostics diagnostics;
@@ -123,8 +115,9 @@ Error execute(const ShaderPtr &shader, StringRef path, Case &test, llvm::raw_ost
 }
 
 Error runCase() {
-  if (Error error = tool::checkPassNames(passesFlag))
-    return error;
+  Expected<tool::PassPlan> passes = passFlags.get();
+  if (!passes)
+    return passes.takeError();
   if (undefinedFlag > UINT8_MAX)
     return tool::fail(Status::Usage, "", "--undefined takes a byte, from 0 to 255");
   Expected<Case> test = readCase();
@@ -134,17 +127,11 @@ Error runCase() {
   Expected<ShaderPtr> shader = readShader(path, test->options);
   if (!shader)
     return shader.takeError();
-  if (Error error = tool::runPassesAndVerify(**shader, passesFlag, path))
+  if (Error error = tool::runPassesAndVerify(**shader, *passes, path))
     return error;
 
-  llvm::raw_fd_ostream &os = llvm::outs();
-  Error error = execute(*shader, path, *test, os);
-  os.flush();
-  if (os.has_error()) {
-    error = llvm::joinErrors(std::move(error),
-                             tool::fail(Status::Usage, "<stdout>", os.error().message()));
-    os.clear_error();
-  }
+  Error error = execute(*shader, path, *test, llvm::outs());
+  llvm::outs().flush(); // The results come before the errors, where both go to one place.
   return error;
 }
 

@@ -46,6 +46,9 @@ llvm::Expected<Dump> dumpFile(const Job &job, View view, llvm::StringRef path,
   std::string module;
   if (llvm::Error error = readModule(path).moveInto(module))
     return error;
+  if (job.validate)
+    if (llvm::Error error = validateModule(path, module))
+      return error;
   if (view.format != Format::Scan)
     return dumpModule(job, view, module, path, log);
   // Pass 2 does not run, so this view is there for a module that it would refuse.

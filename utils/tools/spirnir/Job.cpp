@@ -1,7 +1,6 @@
 #include "Job.h"
 
 #include "tool/Files.h"
-#include "tool/Module.h"
 #include "tool/Shaders.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -78,9 +77,6 @@ Expected<Translation> translateSelected(Options options, StringRef module, Strin
 
 Expected<Translation> runJob(const Job &job, StringRef module, StringRef path,
                              llvm::raw_ostream &log, Watcher watcher) {
-  if (job.validate)
-    if (Error error = validateModule(path, module))
-      return error;
   Translation translation;
   if (Error error = translateSelected(job.options, module, path, log).moveInto(translation))
     return error;

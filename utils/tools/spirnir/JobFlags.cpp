@@ -3,8 +3,8 @@
 #include "Job.h"
 
 #include "spirv/Grammar.h"
-#include "tool/LimitFlags.h"
-#include "tool/Shaders.h"
+#include "tool/LimitFlag.h"
+#include "tool/PassFlags.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -28,8 +28,8 @@ cl::opt<std::string> stageFlag("s", category, cl::value_desc("STAGE"),
 cl::list<std::string>
     specFlags("spec", category, cl::CommaSeparated, cl::value_desc("ID=VALUE"),
               cl::desc("Set a specialization constant to a number, true, false or hex:BYTES"));
-cl::opt<std::string> passesFlag("passes", category, cl::value_desc("A,B"),
-                                cl::desc("Run these passes or pipelines, such as driver"));
+PassFlags passFlags;
+LimitFlag limitFlag;
 cl::opt<bool> strictFlag("strict", category, cl::desc("Make warnings errors"));
 cl::opt<bool> validateFlag("validate", category,
                            cl::desc("Run SPIRV-Tools' validator on the input first"));
@@ -110,6 +110,9 @@ Error readDevice(Options &options) {
   options.maxInputLocations = maxInputsFlag;
   options.maxOutputLocations = maxOutputsFlag;
   options.subgroupSize = subgroupSizeFlag;
+  if (subgroupSizeFlag.getNumOccurrences() &&
+      (!std::has_single_bit(options.subgroupSize) || options.subgroupSize > 128))
+    return usage("--subgroup-size takes a power of two up to 128");
   options.viewIndexIsInput = viewIndexFlag;
   if (!capabilityFlags.empty())
     options.capabilities.emplace();
@@ -125,14 +128,14 @@ Error readDevice(Options &options) {
 } // namespace
 
 Expected<Job> jobFromFlags() {
-  Job job{.options = {.strict = strictFlag}, .passes = passesFlag, .validate = validateFlag};
-  if (Error error = checkPassNames(job.passes))
+  Job job{.options = {.strict = strictFlag}, .validate = validateFlag};
+  if (Error error = passFlags.get().moveInto(job.passes))
     return error;
   if (Error error = readSelection(job.options))
     return error;
   if (Error error = readDevice(job.options))
     return error;
-  if (Error error = limitsFromFlags().moveInto(job.options.limits))
+  if (Error error = limitFlag.get().moveInto(job.options.limits))
     return error;
   return job;
 }

@@ -2,7 +2,6 @@
 
 #include "spirnir/Link.h"
 #include "text/Symbols.h"
-#include "tool/Shaders.h"
 
 #include <algorithm>
 #include <array>
@@ -40,7 +39,7 @@ std::string formatTable(Stage producer, Stage consumer, std::span<const LinkedVa
 
 } // namespace
 
-llvm::Error linkPipeline(std::span<const ShaderPtr> shaders, llvm::StringRef passes,
+llvm::Error linkPipeline(std::span<const ShaderPtr> shaders, const PassPlan &passes,
                          std::string &tables) {
   tables.clear();
   if (shaders.size() < 2)

@@ -1,15 +1,13 @@
 /// spirnir --link: matches the interfaces of consecutive stages.
 #pragma once
 
-#include "spirnir/Shader.h"
-
-#include "llvm/Support/Error.h"
+#include "tool/Shaders.h"
 
 namespace spirnir::tool {
 
 /// Links the shaders in pipeline order, then runs the passes. `tables` gets a table for each pair,
 /// even where that pair has a mismatch.
-llvm::Error linkPipeline(std::span<const ShaderPtr> shaders, llvm::StringRef passes,
+llvm::Error linkPipeline(std::span<const ShaderPtr> shaders, const PassPlan &passes,
                          std::string &tables);
 
 } // namespace spirnir::tool

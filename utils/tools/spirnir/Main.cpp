@@ -5,6 +5,7 @@
 
 #include "spirnir/Capabilities.h"
 #include "tool/Files.h"
+#include "tool/OutputFlags.h"
 
 #include "llvm/Support/CommandLine.h"
 
@@ -17,8 +18,7 @@ namespace {
 const cl::cat mainCategory(optionCategory());
 
 cl::list<std::string> inputFlags(cl::Positional, mainCategory, cl::desc("FILE..."));
-cl::opt<std::string> outputFlag("o", mainCategory, cl::init("-"), cl::value_desc("OUT"),
-                                cl::desc("Write here rather than to standard output"));
+OutputFlags outputFlags;
 cl::opt<Format> emitFlag(
     "emit", mainCategory, cl::init(Format::Ir), cl::desc("What to write"),
     cl::values(clEnumValN(Format::Ir, "ir", "The IR as text (the default)"),
@@ -53,7 +53,7 @@ std::string listCapabilities() {
 }
 
 /// Why the options do not go together; null if they do.
-const char *conflict() {
+const char *conflict(const Job &job) {
   bool isBatch = outDirFlag.getNumOccurrences();
   if (inputFlags.empty())
     return "no input file; see --help";
@@ -63,10 +63,12 @@ const char *conflict() {
     return "--link goes only with --emit=ir, json, spv or dot, into one output";
   if (isBatch && outDirFlag.empty())
     return "--out-dir needs the name of a folder";
-  if (isBatch && !statsFlag && outputFlag.getNumOccurrences())
+  if (outputFlags.path().empty())
+    return "-o needs the name of a file";
+  if (isBatch && !statsFlag && outputFlags.isGiven())
     return "give either -o or --out-dir";
-  if (statsFlag && emitFlag == Format::Scan)
-    return "--emit=scan makes no IR for --stats to count";
+  if (emitFlag == Format::Scan && (statsFlag || !job.passes.names.empty()))
+    return "--emit=scan makes no IR for --stats or --passes to work on";
   if (statsFlag && !isBatch && (annotateFlag || emitFlag.getNumOccurrences()))
     return "--stats takes the place of the dump; add --out-dir to get both";
   if (!isBatch && emitFlag == Format::Html && inputFlags.size() > 1)
@@ -76,7 +78,7 @@ const char *conflict() {
 
 /// All the files in one output, which is written only if none fails.
 Status runToOneOutput(Job job, View view) {
-  std::string passesAfterLinking = linkFlag ? std::exchange(job.passes, "") : "";
+  PassPlan passesAfterLinking = linkFlag ? std::exchange(job.passes, {}) : PassPlan();
   std::string output;
   std::vector<ShaderPtr> shaders;
   Status status = Status::Success;
@@ -92,7 +94,7 @@ Status runToOneOutput(Job job, View view) {
   if (linkFlag) {
     status = report(linkPipeline(shaders, passesAfterLinking, output));
     if (!emitFlag.getNumOccurrences() && !output.empty())
-      return std::max(status, report(writeFile(outputFlag, output)));
+      return std::max(status, report(writeFile(outputFlags.path(), output)));
     if (status != Status::Success)
       return status;
   }
@@ -100,24 +102,24 @@ Status runToOneOutput(Job job, View view) {
   if (!view.showsModule())
     if (Error error = render(shaders, view.format, path).moveInto(output))
       return report(std::move(error));
-  return report(writeOutput(outputFlag, view.format, output));
+  return report(outputFlags.write(view.format, output));
 }
 
 Status run() {
   if (listCapabilitiesFlag)
-    return report(writeFile(outputFlag, listCapabilities()));
-  if (const char *reason = conflict())
-    return report(fail(Status::Usage, "", reason));
+    return report(writeFile(outputFlags.path(), listCapabilities()));
   llvm::Expected<Job> job = jobFromFlags();
   if (!job)
     return report(job.takeError());
+  if (const char *reason = conflict(*job))
+    return report(fail(Status::Usage, "", reason));
   View view{emitFlag, annotateFlag};
   if (outDirFlag.empty() && !statsFlag)
     return runToOneOutput(*job, view);
   return runBatch({.job = std::move(*job),
                    .view = outDirFlag.empty() ? View{Format::None} : view,
                    .outDir = outDirFlag,
-                   .statsPath = statsFlag ? outputFlag.getValue() : "",
+                   .statsPath = statsFlag ? outputFlags.path() : "",
                    .threads = threadsFlag},
                   inputFlags);
 }

@@ -8,6 +8,9 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
+#include <cstdio>
+#include <filesystem>
+
 using namespace llvm;
 namespace fs = llvm::sys::fs;
 
@@ -29,16 +32,29 @@ std::error_code write(StringRef path, fs::CreationDisposition disposition, Produ
   return error;
 }
 
+/// What a symbolic link leads to, whether or not that exists yet. The links form no circle.
+std::string behindLinks(StringRef path) {
+  std::filesystem::path target = path.str();
+  for (std::error_code noLink;;) {
+    std::filesystem::path next = std::filesystem::read_symlink(target, noLink);
+    if (noLink)
+      return target;
+    target = target.parent_path() / next;
+  }
+}
+
+bool isStandardOutput(const fs::file_status &file) {
+  fs::file_status output;
+  return !fs::status(fileno(stdout), output) && fs::equivalent(file, output);
+}
+
 /// Writes beside the file, then renames. `old` is the status of what `path` leads to, if anything.
 std::error_code replace(StringRef path, const fs::file_status &old, Producer produce) {
-  // A symbolic link stays one, and the file behind it keeps its permissions.
-  SmallString<128> target = path;
-  if (fs::exists(old)) {
+  if (fs::exists(old))
     if (std::error_code error = fs::access(path, fs::AccessMode::Write))
       return error;
-    if (std::error_code error = fs::real_path(path, target))
-      return error;
-  }
+  // A symbolic link stays one, and the file behind it keeps its permissions.
+  std::string target = behindLinks(path);
   // Not TempFile::create: it would randomize each '%' in the folder's name too.
   SmallString<128> name;
   fs::createUniquePath(".spirnir-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
@@ -53,6 +69,19 @@ std::error_code replace(StringRef path, const fs::file_status &old, Producer pro
   if (error)
     std::remove(temporary.c_str());
   return error;
+}
+
+std::error_code writeOrReplace(StringRef path, Producer produce) {
+  if (path == "-")
+    return write(path, fs::CD_CreateAlways, produce);
+  fs::file_status old;
+  if (std::error_code error = fs::status(path, old))
+    return error == std::errc::no_such_file_or_directory ? replace(path, old, produce) : error;
+  // /dev/stdout may lead to a log that the shell appends to, or that others write to as well.
+  if (isStandardOutput(old))
+    return write("-", fs::CD_CreateAlways, produce);
+  return fs::is_regular_file(old) ? replace(path, old, produce)
+                                  : write(path, fs::CD_CreateAlways, produce);
 }
 
 } // namespace
@@ -97,10 +126,7 @@ Error writeFile(StringRef path, StringRef contents) {
 }
 
 Error writeFile(StringRef path, Producer produce) {
-  fs::file_status old;
-  bool inPlace = path == "-" || (!fs::status(path, old) && !fs::is_regular_file(old));
-  if (std::error_code error =
-          inPlace ? write(path, fs::CD_CreateAlways, produce) : replace(path, old, produce))
+  if (std::error_code error = writeOrReplace(path, produce))
     return fail(Status::Usage, path == "-" ? "<stdout>" : path, "cannot write: " + error.message());
   return Error::success();
 }

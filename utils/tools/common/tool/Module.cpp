@@ -16,63 +16,6 @@ namespace {
 
 constexpr uint32_t magic = 0x07230203;
 
-bool hasMagic(StringRef bytes) {
-  return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
-}
-
-/// The text of an assembly file, split at its first instruction.
-struct Assembly {
-  uint32_t version = 0x10600;
-  StringRef code;
-};
-
-Assembly readHeaderComments(StringRef text) {
-  Assembly assembly{.code = text.ltrim()};
-  while (assembly.code.starts_with(";")) {
-    auto [comment, rest] = assembly.code.split('\n');
-    assembly.code = rest.ltrim();
-    comment = comment.ltrim("; \t");
-    if (!comment.consume_front_insensitive("version:"))
-      continue;
-    auto [majorText, minorText] = comment.ltrim().split('.');
-    uint8_t major = 0, minor = 0;
-    if (!majorText.getAsInteger(10, major) && !minorText.consumeInteger(10, minor))
-      assembly.version = major << 16 | minor << 8;
-  }
-  return assembly;
-}
-
-/// Why a file that lacks the magic number is not assembly text either; null if it may be.
-const char *whyNotAssembly(StringRef text, StringRef code) {
-  if (text.empty())
-    return "the file is empty";
-  if (text.starts_with("DXBC") || text.starts_with("DXIL"))
-    return "this is DXIL or DXBC, not SPIR-V; compile the source with dxc -spirv";
-  if (text.starts_with("BC\xc0\xde"))
-    return "this is LLVM bitcode or bare DXIL, not SPIR-V";
-  if (hasMagic(text))
-    return "this SPIR-V binary was saved as text, which damaged it; write it with -o, not with >";
-  if (text.size() < 4 && StringRef("\x03\x02\x23\x07").starts_with(text))
-    return "the file is truncated: it ends within the SPIR-V magic number";
-  if (text.contains('\0') && (code.starts_with("Op") || code.starts_with("%")))
-    return "this assembly text holds a zero byte";
-  if (text.contains('\0'))
-    return "this is not SPIR-V: it does not start with the magic number 0x07230203";
-  if (text.starts_with("\x1b[") || text.contains("\n\x1b["))
-    return "this text holds a terminal's colour codes; save it with spirv-dis --no-color";
-  if (code.empty())
-    return "the file holds no instructions";
-  if (code.starts_with("Op") || code.starts_with("%") || code.starts_with("!"))
-    return nullptr;
-  if (text.contains("#version"))
-    return "this is GLSL source, not SPIR-V; compile it with glslangValidator -V";
-  if (text.contains("0x07230203"))
-    return "this is a SPIR-V module as a list of numbers; give the binary or its assembly text";
-  if (code.starts_with("spirnir"))
-    return "this is spirnir's IR, not SPIR-V; read it with spirnir-opt";
-  return "this text is not SPIR-V assembly; shader source must be compiled to SPIR-V first";
-}
-
 /// The first message of a SPIRV-Tools call.
 struct ToolMessage {
   std::string text;
@@ -89,18 +32,18 @@ struct ToolMessage {
   }
 };
 
-Expected<std::string> assemble(StringRef name, const std::string &text, uint32_t version) {
+Expected<std::string> assemble(const ShaderFile &file) {
   ToolMessage message;
   spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
   tools.SetMessageConsumer(message.consumer());
   std::vector<uint32_t> words;
   // Numeric IDs stay, so that a diagnostic names them as the file does.
-  if (!tools.Assemble(text, &words, SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS))
+  if (!tools.Assemble(file.contents, &words, SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS))
     return fail(Status::Refused,
-                name + ":" + Twine(message.position.line + 1) + ":" +
+                file.name + ":" + Twine(message.position.line + 1) + ":" +
                     Twine(message.position.column + 1),
                 message.text + " (assembler of SPIRV-Tools " + spvSoftwareVersionString() + ")");
-  words[1] = version;
+  words[1] = file.version;
   return std::string(reinterpret_cast<const char *>(words.data()), words.size() * 4);
 }
 
@@ -113,20 +56,21 @@ spv_target_env vulkanEnvironment(uint32_t version) {
 } // namespace
 
 Expected<std::string> readModule(StringRef path) {
-  Expected<std::string> contents = readFile(path);
-  if (!contents)
-    return contents.takeError();
-  return decodeModule(path, std::move(*contents));
+  Expected<ShaderFile> file = readShaderFile(path);
+  return file ? toModule(std::move(*file)) : file.takeError();
 }
 
-Expected<std::string> decodeModule(StringRef path, std::string contents) {
-  if (hasMagic(contents))
-    return contents;
-  std::string text = decodeText(std::move(contents));
-  Assembly assembly = readHeaderComments(text);
-  if (const char *reason = whyNotAssembly(text, assembly.code))
-    return fail(Status::Refused, displayName(path), reason);
-  return assemble(displayName(path), text, assembly.version);
+Expected<std::string> toModule(ShaderFile file) {
+  using enum ShaderFile::Kind;
+  if (file.kind == Binary)
+    return std::move(file.contents);
+  if (file.kind == Assembly)
+    return assemble(file);
+  return fail(
+      Status::Refused, file.name,
+      file.kind == IrText
+          ? "this is spirnir's IR, not SPIR-V; read it with spirnir-opt"
+          : "this text is not SPIR-V assembly; shader source must be compiled to SPIR-V first");
 }
 
 Error validateModule(StringRef path, StringRef bytes) {

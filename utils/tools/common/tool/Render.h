@@ -15,8 +15,4 @@ enum class Format { Ir, Json, Spirv, Dot, Html, Scan, None };
 llvm::Expected<std::string> render(std::span<const ShaderPtr> shaders, Format format,
                                    llvm::StringRef path);
 
-/// `writeFile` for what was rendered. A terminal is spared binaries, and gets IR text in colour
-/// unless NO_COLOR is set; a tool gains the option --color by calling this.
-llvm::Error writeOutput(llvm::StringRef path, Format format, llvm::StringRef contents);
-
 } // namespace spirnir::tool

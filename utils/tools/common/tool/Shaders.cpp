@@ -3,7 +3,6 @@
 #include "passes/Registry.h"
 #include "support/Failure.h"
 #include "tool/Files.h"
-#include "tool/LoweringFlags.h"
 
 #include "llvm/Support/Format.h"
 
@@ -64,23 +63,15 @@ llvm::Error verifyAfter(const llvm::Twine &step, const Shader &shader, llvm::Str
                   describe(diagnostics.back()));
 }
 
-llvm::Error checkPassNames(llvm::StringRef passes) {
-  Diagnostics diagnostics;
-  if (guarded(diagnostics, [&] { checkPassList(passes); }))
-    return llvm::Error::success();
-  return fail(Status::Usage, "", "--passes: " + diagnostics.back().message);
-}
-
-llvm::Error runPassesAndVerify(Shader &shader, llvm::StringRef passes, llvm::StringRef path,
+llvm::Error runPassesAndVerify(Shader &shader, const PassPlan &passes, llvm::StringRef path,
                                llvm::raw_ostream &log, PassObserver *observer) {
-  if (passes.empty())
+  if (passes.names.empty())
     return llvm::Error::success();
   Diagnostics diagnostics;
-  LoweringOptions lowering = loweringOptionsFromFlags();
-  guarded(diagnostics, [&] { runPassList(shader, passes, &lowering, observer); });
+  guarded(diagnostics, [&] { runPassList(shader, passes.names, &passes.lowering, observer); });
   if (llvm::Error error = tell(diagnostics, path, log))
     return error;
-  return verifyAfter("--passes=" + passes, shader, path);
+  return verifyAfter("--passes=" + passes.names, shader, path);
 }
 
 } // namespace spirnir::tool

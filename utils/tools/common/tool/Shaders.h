@@ -1,6 +1,7 @@
 /// The library's results as the tools tell them.
 #pragma once
 
+#include "spirnir/Lowering.h"
 #include "spirnir/Shader.h"
 #include "tool/Tool.h"
 
@@ -17,11 +18,13 @@ llvm::Error tell(const Diagnostics &diagnostics, llvm::StringRef path,
 /// Runs the verifier on IR that `step` has just made. A broken rule is our fault.
 llvm::Error verifyAfter(const llvm::Twine &step, const Shader &shader, llvm::StringRef path);
 
-/// Fails as bad usage unless each name in the list is a pass or a pipeline.
-llvm::Error checkPassNames(llvm::StringRef passes);
+struct PassPlan {
+  std::string names; ///< Of passes and pipelines, with commas between them.
+  LoweringOptions lowering;
+};
 
 /// Runs the passes on a shader that verifies, then the verifier.
-llvm::Error runPassesAndVerify(Shader &shader, llvm::StringRef passes, llvm::StringRef path,
+llvm::Error runPassesAndVerify(Shader &shader, const PassPlan &passes, llvm::StringRef path,
                                llvm::raw_ostream &log = llvm::errs(),
                                PassObserver *observer = nullptr);
 

@@ -36,6 +36,25 @@ private:
   std::_Exit(static_cast<int>(Status::Refused));
 }
 
+/// At exit, since --help and --version never return.
+void checkStandardOutput() {
+  outs().flush();
+  if (outs().has_error())
+    std::_Exit(static_cast<int>(
+        report(fail(Status::Usage, "<stdout>", "cannot write: " + outs().error().message()))));
+}
+
+/// LLVM Support brings options of its own, such as --color and --stats, that do nothing here.
+void removeForeignOptions() {
+  cl::HideUnrelatedOptions(optionCategory());
+  std::vector<cl::Option *> foreign;
+  for (const auto &entry : cl::getRegisteredOptions())
+    if (entry.second->getOptionHiddenFlag() == cl::ReallyHidden)
+      foreign.push_back(entry.second);
+  for (cl::Option *option : foreign)
+    option->removeArgument();
+}
+
 } // namespace
 
 Error fail(Status status, const Twine &where, const Twine &message, ArrayRef<std::string> notes) {
@@ -93,7 +112,11 @@ StringRef takeOptionName(StringRef name) {
 int runTool(int argc, char **argv, StringRef overview, function_ref<Status()> body) {
   toolName = sys::path::filename(argv[0]);
   install_bad_alloc_error_handler([](void *, const char *, bool) { exitOutOfMemory(); });
-  cl::HideUnrelatedOptions(optionCategory());
+  // The streams are made first, so that they outlive the handler.
+  outs().flush();
+  errs().flush();
+  std::atexit(checkStandardOutput);
+  removeForeignOptions();
   cl::SetVersionPrinter([](raw_ostream &os) { os << toolName << " " SPIRNIR_VERSION "\n"; });
   if (!cl::ParseCommandLineOptions(argc, argv, overview, &errs()))
     return static_cast<int>(Status::Usage);

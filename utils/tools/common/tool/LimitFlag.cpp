@@ -1,22 +1,20 @@
-#include "tool/LimitFlags.h"
+#include "tool/LimitFlag.h"
 
 #include "support/LimitNames.h"
 #include "tool/Tool.h"
-
-#include "llvm/Support/CommandLine.h"
 
 namespace cl = llvm::cl;
 
 namespace spirnir::tool {
 
-static cl::list<std::string>
-    limitFlags("limit", cl::CommaSeparated, cl::value_desc("NAME=VALUE"),
-               cl::desc("Change a limit, by the name that its error gives"),
-               cl::cat(optionCategory()));
+LimitFlag::LimitFlag()
+    : settings_("limit", cl::cat(optionCategory()), cl::CommaSeparated,
+                cl::value_desc("NAME=VALUE"),
+                cl::desc("Change a limit, by the name that its error gives")) {}
 
-llvm::Expected<Limits> limitsFromFlags() {
+llvm::Expected<Limits> LimitFlag::get() const {
   Limits limits;
-  for (llvm::StringRef flag : limitFlags) {
+  for (llvm::StringRef flag : settings_) {
     auto [name, text] = flag.split('=');
     if (uint64_t value = 0; !text.getAsInteger(10, value) && setLimit(limits, name, value))
       continue;
