@@ -37,7 +37,7 @@ Value readRayValue(Body &body, const IntrinsicInstr &instr) {
 
   Args args{pointerTo(body, *instr.deref())};
   // Some values belong to an intersection, which a further operand chooses.
-  if (spv::info(op).minWords > 4)
+  if (spv::info(op).minOperands > 3)
     args.push_back(body.uint(instr.attr(Attr::Committed) != 0));
   if (!value.columns)
     return body.op(op, type, args);

@@ -34,12 +34,27 @@ struct Requirements {
   uint32_t coreVersion = 0;
 };
 
+/// The form of an opcode's instructions, held so that pass 1 need not unpack it.
+struct OpInfo {
+  static constexpr uint16_t kUnknown = UINT16_MAX;
+
+  /// The fewest that the grammar allows. For an unknown opcode, more than any instruction has.
+  uint16_t minOperands;
+  /// Which word is the result's ID, or 0. The result's type, if it has one, comes before.
+  uint8_t resultWord;
+  /// All ones if it has a result.
+  int8_t resultMask;
+
+  bool known() const { return minOperands != kUnknown; }
+  bool hasResult() const { return resultWord != 0; }
+  bool hasType() const { return resultWord == 2; }
+};
+
 namespace detail {
 std::string_view name(RowRange range, uint32_t value);
 std::optional<uint32_t> fromName(RowRange range, std::string_view name);
 Requirements requirements(RowRange range, uint32_t value);
-/// By opcode: the least word count, then a bit each for having a result and a result type.
-[[gnu::visibility("hidden")]] extern const uint8_t packedOpInfo[opcodeLimit];
+[[gnu::visibility("hidden")]] extern const OpInfo opInfos[opcodeLimit];
 } // namespace detail
 
 /// The name as a disassembler prints it ("OpLoad", "2D"); empty for an unknown value.
@@ -68,18 +83,9 @@ inline std::span<const Capability> impliedCapabilities(Capability capability) {
   return requirements(capability).capabilities;
 }
 
-struct OpInfo {
-  bool known;
-  bool hasType;
-  bool hasResult;
-  /// The fewest words that the grammar allows, the first word included.
-  uint8_t minWords;
-};
-
-inline OpInfo info(Op op) {
-  auto opcode = static_cast<uint32_t>(op);
-  uint8_t packed = opcode < opcodeLimit ? detail::packedOpInfo[opcode] : 0;
-  return {packed != 0, (packed & 1) != 0, (packed & 2) != 0, static_cast<uint8_t>(packed >> 2)};
+inline const OpInfo &info(Op op) {
+  static constexpr OpInfo kUnknown{OpInfo::kUnknown};
+  return static_cast<uint32_t>(op) < opcodeLimit ? detail::opInfos[static_cast<size_t>(op)] : kUnknown;
 }
 
 } // namespace spirnir::spv

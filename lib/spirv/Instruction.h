@@ -20,6 +20,9 @@ public:
   uint32_t offset() const { return offset_; }
   uint32_t endOffset() const { return offset_ + numWords(); }
 
+  /// There must be one.
+  Instruction next() const { return {words_ - offset_, endOffset()}; }
+
   /// Operands count from 0, and start with the result type and the result where it has them.
   uint32_t numOperands() const { return numWords() - 1; }
   bool has(uint32_t operand) const { return operand + uint64_t{1} < numWords(); }

@@ -1,77 +1,10 @@
 // Arithmetic, comparisons and bit operations on scalars and vectors.
 #include "translate/Handlers.h"
 #include "translate/Pointers.h"
+#include "translate/SimpleAlu.h"
 #include "translate/Walk.h"
 
-#include <array>
-
 namespace spirnir::translator {
-namespace {
-
-constexpr auto kSimpleAlu = [] {
-  using enum AluOp;
-  using enum Number;
-  constexpr bool kSwapped = true;
-  constexpr std::pair<Op, SimpleAlu> kRows[] = {
-      {Op::FNegate, {fneg, Float}},
-      {Op::FAdd, {fadd, Float}},
-      {Op::FSub, {fsub, Float}},
-      {Op::FMul, {fmul, Float}},
-      {Op::FDiv, {fdiv, Float}},
-      {Op::FRem, {frem, Float}},
-      {Op::FMod, {fmod, Float}},
-      {Op::QuantizeToF16, {fquantize2f16, Float}},
-      {Op::IsNan, {fisnan, Float}},
-      {Op::IsInf, {fisinf, Float}},
-      {Op::FOrdEqual, {feq, Float}},
-      {Op::FUnordEqual, {fequ, Float}},
-      {Op::FOrdNotEqual, {fneo, Float}},
-      {Op::FUnordNotEqual, {fneu, Float}},
-      {Op::FOrdLessThan, {flt, Float}},
-      {Op::FUnordLessThan, {fltu, Float}},
-      {Op::FOrdGreaterThan, {flt, Float, kSwapped}},
-      {Op::FUnordGreaterThan, {fltu, Float, kSwapped}},
-      {Op::FOrdLessThanEqual, {fge, Float, kSwapped}},
-      {Op::FUnordLessThanEqual, {fgeu, Float, kSwapped}},
-      {Op::FOrdGreaterThanEqual, {fge, Float}},
-      {Op::FUnordGreaterThanEqual, {fgeu, Float}},
-      {Op::SNegate, {ineg, Integer}},
-      {Op::IAdd, {iadd, Integer}},
-      {Op::ISub, {isub, Integer}},
-      {Op::IMul, {imul, Integer}},
-      {Op::UDiv, {udiv, Integer}},
-      {Op::SDiv, {idiv, Integer}},
-      {Op::UMod, {umod, Integer}},
-      {Op::SRem, {irem, Integer}},
-      {Op::SMod, {imod, Integer}},
-      {Op::Not, {inot, Integer}},
-      {Op::BitwiseAnd, {iand, Integer}},
-      {Op::BitwiseOr, {ior, Integer}},
-      {Op::BitwiseXor, {ixor, Integer}},
-      {Op::BitReverse, {bitfield_reverse, Integer}},
-      {Op::IEqual, {ieq, Integer}},
-      {Op::INotEqual, {ine, Integer}},
-      {Op::ULessThan, {ult, Integer}},
-      {Op::SLessThan, {ilt, Integer}},
-      {Op::UGreaterThan, {ult, Integer, kSwapped}},
-      {Op::SGreaterThan, {ilt, Integer, kSwapped}},
-      {Op::ULessThanEqual, {uge, Integer, kSwapped}},
-      {Op::SLessThanEqual, {ige, Integer, kSwapped}},
-      {Op::UGreaterThanEqual, {uge, Integer}},
-      {Op::SGreaterThanEqual, {ige, Integer}},
-      {Op::LogicalNot, {inot, Bool}},
-      {Op::LogicalAnd, {iand, Bool}},
-      {Op::LogicalOr, {ior, Bool}},
-      {Op::LogicalEqual, {ieq, Bool}},
-      {Op::LogicalNotEqual, {ine, Bool}},
-  };
-  std::array<SimpleAlu, static_cast<size_t>(Op::BitReverse) + 1> table{};
-  for (auto [op, alu] : kRows)
-    table[static_cast<size_t>(op)] = alu;
-  return table;
-}();
-
-} // namespace
 
 Shape resultShape(Context &ctx, Instruction inst, Number number) {
   Shape shape = ctx.types.result(inst).shape;
@@ -80,50 +13,33 @@ Shape resultShape(Context &ctx, Instruction inst, Number number) {
   return shape;
 }
 
-namespace {
-
-template <size_t Count>
-[[gnu::always_inline]] inline Instr *componentWise(Builder &builder, AluOp op, Shape result,
-                                                   std::array<Instr *, Count> values) {
-  std::array<AluSrc, Count> srcs;
-  for (size_t i = 0; i < Count; ++i)
-    srcs[i].value = values[i];
-  return builder.alu(op, result.bitSize, result.components, srcs);
-}
-
-[[noreturn, gnu::cold]] void failSimpleAlu(Context &ctx, Instruction inst, SimpleAlu alu) {
-  ctx.values.number(inst, 2, alu.operands);
+[[noreturn, gnu::cold]] static void failSimpleAlu(Context &ctx, Instruction inst) {
+  ctx.values.number(inst, 2, simpleAlu(inst.op()).operands);
   fail("this instruction cannot give a result of type ", ctx.describe(inst[0]), " from ",
        ctx.describe(inst[2]));
 }
 
-} // namespace
-
-SimpleAlu simpleAlu(Op op) {
-  auto index = static_cast<size_t>(op);
-  return index < kSimpleAlu.size() ? kSimpleAlu[index] : SimpleAlu();
-}
-
-void translateSimpleAlu(Context &ctx, Instruction inst, SimpleAlu alu) {
-  const AluInfo &entry = info(alu.op);
-  const SpvType &type = ctx.types.result(inst);
+void translateSimpleAlu(Context &ctx, Instruction inst) {
+  const SimpleAlu &alu = kSimpleAlu[static_cast<size_t>(inst.op())];
   const Value &first = ctx.values[inst[2]];
-  Shape operands = first.type->shape, result = operands;
-  if (entry.result.kind == Operand::Kind::Bool)
-    result = {Number::Bool, 1, operands.components};
-  if (operands.number != alu.operands || type.shape != result ||
-      (entry.srcs[0].bitSize && entry.srcs[0].bitSize != operands.bitSize)) [[unlikely]]
-    failSimpleAlu(ctx, inst, alu);
+  const SpvType &type = ctx.types.result(inst);
+  const Shape &operands = first.type->shape;
+  bool fits = alu.givesBooleans() ? type.shape.number == Number::Bool && type.shape.components == operands.components : type.shape == operands;
+  if (!fits || operands.number != alu.operands) [[unlikely]]
+    failSimpleAlu(ctx, inst);
 
-  Instr *a = ctx.values.leaf(first), *value = nullptr;
-  if (entry.numSrcs == 1) {
-    value = componentWise(ctx.builder, alu.op, result, std::array{a});
-  } else {
-    Instr *b = ctx.values.shaped(inst, 3, operands);
-    value = componentWise(ctx.builder, alu.op, result,
-                          alu.swapped ? std::array{b, a} : std::array{a, b});
+  Instr *a = ctx.values.leaf(first);
+  if (alu.isUnary()) {
+    if (alu.op == AluOp::fquantize2f16 && operands.bitSize != 32)
+      failSimpleAlu(ctx, inst);
+    AluSrc src(a, {}, 0);
+    return ctx.values.defineAs(inst, type, ctx.builder.alu(alu.op, type.shape.bitSize, type.shape.components, {&src, 1}));
   }
-  ctx.values.defineAs(inst, type, value);
+  Instr *b = ctx.values.shaped(inst, 3, operands);
+  if (alu.isSwapped())
+    std::swap(a, b);
+  const AluSrc srcs[] = {{a, {}, 0}, {b, {}, 0}};
+  ctx.values.defineAs(inst, type, ctx.builder.alu(alu.op, type.shape.bitSize, type.shape.components, srcs));
 }
 
 void translateShift(Context &ctx, Instruction inst, AluOp op) {

@@ -50,7 +50,7 @@ template <class Visit> void Edges::forEachSuccessor(const Target &from, Visit vi
       return visit(target(inst[2]));
     // The selector is not translated yet, but its definition tells how wide the literals are.
     Instruction selector = ctx_.module.definition(inst[0]);
-    if (!spv::info(selector.op()).hasType)
+    if (!spv::info(selector.op()).hasType())
       fail("the selector ", ctx_.describe(inst[0]), " is not a value");
     unsigned words = switchCaseWords(ctx_.types.result(selector));
     for (uint32_t operand = 2; inst.has(operand); operand += words)

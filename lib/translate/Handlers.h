@@ -5,25 +5,17 @@
 
 namespace spirnir::translator {
 
-/// Translates the instructions from one offset up to another.
-void translateInstructions(Context &ctx, uint32_t offset, uint32_t end);
+/// Those between the block's label and its terminator.
+void translateInstructions(Context &ctx, const BlockInfo &block);
 /// One instruction, once its result's decorations have been read.
 void translateInstruction(Context &ctx, Instruction inst);
 /// A terminator that ends the invocation.
 void translateHalt(Context &ctx, Instruction inst);
 
-/// An instruction that is one ALU op on operands of one shape.
-struct SimpleAlu {
-  AluOp op = AluOp::mov;
-  Number operands = Number::None; ///< None when the instruction is no such thing.
-  bool swapped = false;
-};
-SimpleAlu simpleAlu(Op op);
-
 // Arithmetic.cpp
 /// Fails unless the result is a scalar or vector of this kind.
 Shape resultShape(Context &ctx, Instruction inst, Number number);
-void translateSimpleAlu(Context &ctx, Instruction inst, SimpleAlu alu);
+void translateSimpleAlu(Context &ctx, Instruction inst);
 void translateShift(Context &ctx, Instruction inst, AluOp op);
 void translateBitField(Context &ctx, Instruction inst, AluOp op);
 void translateBitCount(Context &ctx, Instruction inst);

@@ -33,6 +33,8 @@ public:
     return entries_[id];
   }
 
+T *data() const { return entries_; }
+
 private:
   struct Free {
     void operator()(void *memory) const { std::free(memory); }

@@ -46,6 +46,18 @@ bool shapesControlFlow(Op op) {
          (op >= Op::Function && op <= Op::FunctionCall) || op >= Op::TerminateInvocation;
 }
 
+uint16_t decorationKind(Instruction inst, uint32_t operand) {
+  if (inst[operand] >= Decoration::kMemberName) [[unlikely]]
+    fail("the decoration ", inst[operand], " is not supported");
+  return static_cast<uint16_t>(inst[operand]);
+}
+
+uint32_t memberIndex(Instruction inst, uint32_t operand) {
+  if (inst[operand] == kNone) [[unlikely]]
+    fail("no struct has member ", kNone);
+  return inst[operand];
+}
+
 } // namespace
 
 /// Checks that each instruction is known and whole, and notes its result. A loop makes its own, so
@@ -53,27 +65,36 @@ bool shapesControlFlow(Op op) {
 class Module::Framer {
 public:
   explicit Framer(Module &module)
-      : module_(module), words_(module.words_.data()), ids_(&module.ids_[0]),
+      : module_(module), words_(module.words_.data()), ids_(module.ids_.data()),
         numWords_(module.numWords()), bound_(module.bound()) {}
 
-  [[gnu::always_inline]] Instruction operator()(uint32_t offset) const {
+  /// The instruction at an offset inside the module.
+  [[gnu::always_inline]] Instruction read(uint32_t offset) const {
     module_.current_ = offset;
+    Instruction inst(words_, offset);
+    if (static_cast<uint32_t>(inst.op()) >= spv::opcodeLimit ||
+        inst.numWords() <= spv::info(inst.op()).minOperands || inst.endOffset() > numWords_) [[unlikely]]
+      module_.failFraming(offset);
+    return inst;
+  }
+  /// Where the module must go on.
+  [[gnu::always_inline]] Instruction expect(uint32_t offset) const {
     if (offset == numWords_) [[unlikely]]
       module_.failFraming(offset);
-    Instruction inst(words_, offset);
-    spv::OpInfo info = spv::info(inst.op());
-    // An unknown opcode needs 0 words, which wraps.
-    if (inst.numWords() <= info.minWords - 1U || inst.endOffset() > numWords_) [[unlikely]]
-      module_.failFraming(offset);
-    // Whether there is a result is a branch that no processor predicts. So an instruction with
-    // none "defines" ID 0, which no module may use.
-    uint32_t ifResult = 0U - info.hasResult;
-    uint32_t id = words_[offset + info.hasResult + info.hasType] & ifResult;
+    return read(offset);
+  }
+
+  /// Whether there is a result is a branch that no processor predicts. So an instruction with none
+  /// "defines" ID 0, which no module may use.
+  [[gnu::always_inline]] Id &define(Instruction inst) const {
+    const spv::OpInfo &info = spv::info(inst.op());
+    auto ifResult = static_cast<uint32_t>(int32_t{info.resultMask});
+    uint32_t id = words_[size_t{inst.offset()} + info.resultWord] & ifResult;
     if (id >= bound_ || ids_[id].definition & ifResult) [[unlikely]]
       fail("%", id, id == 0 || id >= bound_ ? " is not a valid ID" : " is defined twice",
            "; the module's bound is ", bound_);
-    ids_[id].definition = offset;
-    return inst;
+    ids_[id].definition = inst.offset();
+    return ids_[id];
   }
 
 private:
@@ -90,20 +111,22 @@ Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &sc
       calls_(scratch), groupBudget_(uint64_t{numWords()} + limits.aggregateElements) {
   try {
     ids_[0].definition = spv::kHeaderWords;
-    uint32_t offset = scanPreamble(spv::kHeaderWords);
-    const Framer frame(*this);
+    uint32_t offset = scanDeclarations(scanPreamble(spv::kHeaderWords));
+    const Framer framer(*this);
     while (offset < numWords()) {
-      Instruction inst = frame(offset);
+      Instruction inst = framer.read(offset);
+      framer.define(inst);
       if (inst.op() == Op::Function)
-        offset = scanFunction(offset);
+        offset = scanFunction(inst);
       else if (isDebugInfo(inst.op()))
         offset = inst.endOffset();
       else
         fail("this instruction cannot stand after the first function and outside any");
     }
   } catch (Failure &failure) {
-    failure.diagnostic.byteOffset = size_t{current_} * 4;
-    if (current_ < numWords())
+    if (!failure.diagnostic.byteOffset)
+      failure.diagnostic.byteOffset = size_t{current_} * 4;
+    if (current_ < numWords() && failure.diagnostic.byteOffset == size_t{current_} * 4)
       failure.diagnostic.opcode = spv::name(static_cast<Op>(words_[current_] & 0xffff));
     throw;
   }
@@ -114,45 +137,47 @@ Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &sc
 
 void Module::failFraming(uint32_t offset) const {
   if (offset == numWords())
-    fail("the module is truncated: it ends inside a function");
+    failWith("the module is truncated: it ends inside a function", offset);
   uint32_t count = words_[offset] >> 16, opcode = words_[offset] & 0xffff;
-  spv::OpInfo info = spv::info(static_cast<Op>(opcode));
-  if (!info.known)
+  const spv::OpInfo &info = spv::info(static_cast<Op>(opcode));
+  if (!info.known())
     fail("opcode ", opcode, " is unknown");
-  if (count < info.minWords)
-    fail("the instruction has ", count, " words, and needs at least ", info.minWords);
+  if (count <= info.minOperands)
+    fail("the instruction has ", count, " words, and needs at least ", info.minOperands + 1);
   fail("the module is truncated: it ends inside this instruction of ", count, " words");
 }
 
 uint32_t Module::scanPreamble(uint32_t offset) {
-  const Framer frame(*this);
-  for (uint32_t end = numWords(); offset < end && at(offset).op() != Op::Function;) {
-    Instruction inst = frame(offset);
+  const Framer framer(*this);
+  for (uint32_t end = numWords(); offset < end;) {
+    Instruction inst = framer.read(offset);
     switch (inst.op()) {
+    case Op::ExtInstImport: framer.define(inst); [[fallthrough]];
     case Op::Capability:
     case Op::Extension:
-    case Op::ExtInstImport:
     case Op::MemoryModel:
     case Op::ExecutionMode:
     case Op::ExecutionModeId: preamble_.push(offset); break;
     case Op::EntryPoint: addEntryPoint(inst); break;
     case Op::Name: ids_[inst[0]].name = offset; break;
-    case Op::MemberName: decorate(inst[0], {inst, nullptr, inst[1], 2}); break;
+    case Op::MemberName: decorate(inst[0], memberIndex(inst, 1), inst, Decoration::kMemberName, 2); break;
     case Op::Decorate:
     case Op::DecorateId:
-    case Op::DecorateString: decorate(inst[0], {inst, nullptr, kNone, 2}); break;
+    case Op::DecorateString: decorate(inst[0], kNone, inst, decorationKind(inst, 1), 2); break;
     case Op::MemberDecorate:
     case Op::MemberDecorateIdEXT:
-    case Op::MemberDecorateString: decorate(inst[0], {inst, nullptr, inst[1], 3}); break;
+    case Op::MemberDecorateString:
+      decorate(inst[0], memberIndex(inst, 1), inst, decorationKind(inst, 2), 3);
+      break;
     case Op::GroupDecorate:
     case Op::GroupMemberDecorate: applyGroup(inst); break;
+    case Op::String:
+    case Op::DecorationGroup: framer.define(inst); break;
     case Op::Source:
     case Op::SourceContinued:
     case Op::SourceExtension:
-    case Op::String:
-    case Op::ModuleProcessed:
-    case Op::DecorationGroup: break;
-    default: return scanDeclarations(inst);
+    case Op::ModuleProcessed: break;
+    default: return offset;
     }
     offset = inst.endOffset();
   }
@@ -160,12 +185,16 @@ uint32_t Module::scanPreamble(uint32_t offset) {
 }
 
 /// Pass 2 refuses whatever does not belong among them.
-uint32_t Module::scanDeclarations(Instruction first) {
-  const Framer frame(*this);
-  uint32_t offset = first.endOffset();
-  for (uint32_t end = numWords(); offset < end && at(offset).op() != Op::Function;)
-    offset = frame(offset).endOffset();
-  startOfDeclarations_ = first.offset();
+uint32_t Module::scanDeclarations(uint32_t offset) {
+  const Framer framer(*this);
+  startOfDeclarations_ = offset;
+  for (uint32_t end = numWords(); offset < end;) {
+    Instruction inst = framer.read(offset);
+    if (inst.op() == Op::Function)
+      break;
+    framer.define(inst);
+    offset = inst.endOffset();
+  }
   return endOfDeclarations_ = offset;
 }
 
@@ -173,14 +202,12 @@ void Module::addEntryPoint(Instruction inst) {
   entryPoints_.push({inst, inst.string(2), stageOf(inst.as<spv::ExecutionModel>(0))});
 }
 
-[[gnu::always_inline]] inline void Module::decorate(uint32_t target, Decoration decoration) {
+[[gnu::always_inline]] inline void Module::decorate(uint32_t target, uint32_t member, Instruction inst,
+                                                    uint16_t kind, uint16_t firstOperand) {
   Id &id = ids_[target];
   if (id.definition && target && at(id.definition).op() == Op::DecorationGroup) [[unlikely]]
     fail("the decorations of the group %", target, " must come before it");
-  if (decoration.member == kNone && (decoration.isMemberName() || decoration.firstOperand != 2))
-    fail("no struct has member ", kNone);
-  decoration.next = id.decorations;
-  id.decorations = scratch_.make<Decoration>(decoration);
+  id.decorations = new (scratch_.allocate(sizeof(Decoration))) Decoration{inst, id.decorations, member, kind, firstOperand};
 }
 
 void Module::applyGroup(Instruction inst) {
@@ -191,42 +218,46 @@ void Module::applyGroup(Instruction inst) {
     for (const Decoration *shared = decorations(inst[0]); shared; shared = shared->next) {
       if (groupBudget_-- == 0)
         fail("the decorations that groups expand to exceed the aggregate-elements limit");
-      Decoration copy = *shared;
-      if (toMembers)
-        copy.member = inst[operand + 1];
-      decorate(inst[operand], copy);
+      decorate(inst[operand], toMembers ? memberIndex(inst, operand + 1) : shared->member, shared->inst,
+               shared->number, shared->firstOperand);
     }
 }
 
-uint32_t Module::scanFunction(uint32_t offset) {
-  const Framer frame(*this);
-  FunctionInfo function{.start = offset,
+uint32_t Module::scanFunction(Instruction start) {
+  const Framer framer(*this);
+  FunctionInfo function{.start = start.offset(),
                         .firstBlock = static_cast<uint32_t>(blocks_.size()),
                         .firstCall = static_cast<uint32_t>(calls_.size())};
-  ids_[at(offset)[1]].index = static_cast<uint32_t>(functions_.size());
-  offset = at(offset).endOffset();
-  for (Instruction inst = frame(offset); inst.op() != Op::FunctionEnd; inst = frame(offset)) {
+  ids_[start[1]].index = static_cast<uint32_t>(functions_.size());
+  for (uint32_t offset = start.endOffset();;) {
+    Instruction inst = framer.expect(offset);
+    if (inst.op() == Op::FunctionEnd) {
+      function.end = offset;
+      function.endOfBlocks = static_cast<uint32_t>(blocks_.size());
+      function.endOfCalls = static_cast<uint32_t>(calls_.size());
+      functions_.push(function);
+      return inst.endOffset();
+    }
+    Id &result = framer.define(inst);
     bool isParameter = inst.op() == Op::FunctionParameter && blocks_.size() == function.firstBlock;
-    if (inst.op() == Op::Label)
-      offset = scanBlock(offset);
-    else if (isParameter || isDebugInfo(inst.op()))
+    if (inst.op() == Op::Label) {
+      result.index = static_cast<uint32_t>(blocks_.size());
+      offset = scanBlock(inst);
+    } else if (isParameter || isDebugInfo(inst.op())) {
       offset = inst.endOffset();
-    else
+    } else {
       fail("this instruction stands in a function but outside any block");
+    }
   }
-  function.end = offset;
-  function.endOfBlocks = static_cast<uint32_t>(blocks_.size());
-  function.endOfCalls = static_cast<uint32_t>(calls_.size());
-  functions_.push(function);
-  return at(offset).endOffset();
 }
 
-uint32_t Module::scanBlock(uint32_t offset) {
-  const Framer frame(*this);
-  BlockInfo block{.label = offset};
-  ids_[at(offset)[0]].index = static_cast<uint32_t>(blocks_.size());
-  for (offset = at(offset).endOffset();;) {
-    Instruction inst = frame(offset);
+uint32_t Module::scanBlock(Instruction label) {
+  const Framer framer(*this);
+  BlockInfo &block = blocks_.push({.label = label.offset()});
+  uintptr_t decorations = 0;
+  for (uint32_t offset = label.endOffset();;) {
+    Instruction inst = framer.expect(offset);
+    decorations |= reinterpret_cast<uintptr_t>(framer.define(inst).decorations);
     Op op = inst.op();
     offset = inst.endOffset();
     if (!shapesControlFlow(op)) [[likely]]
@@ -234,7 +265,7 @@ uint32_t Module::scanBlock(uint32_t offset) {
     if (isTerminator(op)) {
       if (!block.terminator)
         block.terminator = inst.offset();
-      blocks_.push(block);
+      block.decorated = decorations != 0;
       return offset;
     }
     if (op == Op::Label || (op >= Op::Function && op <= Op::FunctionEnd))
@@ -250,12 +281,6 @@ uint32_t Module::scanBlock(uint32_t offset) {
     else if (op == Op::IgnoreIntersectionNV || op == Op::TerminateRayNV)
       block.terminator = inst.offset();
   }
-}
-
-Instruction Module::definition(uint32_t id) const {
-  if (!ids_[id].definition)
-    fail(describe(id), " is never defined");
-  return at(ids_[id].definition);
 }
 
 uint32_t Module::functionIndex(uint32_t id) const {

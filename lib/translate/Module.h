@@ -19,6 +19,8 @@ struct BlockInfo {
   uint32_t merge;
   /// The first instruction that control does not come back from.
   uint32_t terminator;
+  /// Whether the result of any of its instructions has a decoration.
+  bool decorated;
 };
 
 struct FunctionInfo {
@@ -39,13 +41,17 @@ struct EntryPointInfo {
 
 /// A decoration, whichever instruction applied it; or the OpMemberName of a member.
 struct Decoration {
+  /// The kind of an OpMemberName. Those of the grammar are all lower.
+  static constexpr uint16_t kMemberName = UINT16_MAX;
+
   Instruction inst;
   const Decoration *next;
-  uint32_t member;       ///< kNone on the target itself.
-  uint32_t firstOperand; ///< Of `inst`, after the kind.
+  uint32_t member; ///< kNone on the target itself.
+  uint16_t number; ///< Of its kind.
+  uint16_t firstOperand; ///< Of `inst`, after the kind.
 
-  bool isMemberName() const { return inst.op() == Op::MemberName; }
-  spv::Decoration kind() const { return inst.as<spv::Decoration>(firstOperand - 1); }
+  bool isMemberName() const { return number == kMemberName; }
+  spv::Decoration kind() const { return static_cast<spv::Decoration>(number); }
   uint32_t operand() const { return inst[firstOperand]; }
 };
 
@@ -67,7 +73,11 @@ public:
   Instruction at(uint32_t offset) const { return {words_.data(), offset}; }
 
   /// Fails when nothing defines the ID.
-  Instruction definition(uint32_t id) const;
+  Instruction definition(uint32_t id) const {
+    if (!ids_[id].definition) [[unlikely]]
+      fail(describe(id), " is never defined");
+    return at(ids_[id].definition);
+  }
   /// From OpName. A zero byte follows it.
   std::string_view name(uint32_t id) const {
     return ids_[id].name ? at(ids_[id].name).string(1) : "";
@@ -107,11 +117,11 @@ private:
   class Framer;
   [[noreturn, gnu::cold, gnu::noinline]] void failFraming(uint32_t offset) const;
   uint32_t scanPreamble(uint32_t offset);
-  uint32_t scanDeclarations(Instruction first);
-  uint32_t scanFunction(uint32_t offset);
-  uint32_t scanBlock(uint32_t offset);
+  uint32_t scanDeclarations(uint32_t offset);
+  uint32_t scanFunction(Instruction start);
+  uint32_t scanBlock(Instruction label);
   void addEntryPoint(Instruction inst);
-  inline void decorate(uint32_t target, Decoration decoration);
+  inline void decorate(uint32_t target, uint32_t member, Instruction inst, uint16_t kind, uint16_t firstOperand);
   void applyGroup(Instruction inst);
 
   Arena &scratch_;

@@ -1,4 +1,5 @@
 // OpSpecConstantOp: the opcode is operand 2, and that opcode's own operands follow it.
+#include "translate/SimpleAlu.h"
 #include "translate/Constants.h"
 #include "translate/Handlers.h"
 
@@ -33,7 +34,7 @@ Part Constants::operation(Instruction inst, const SpvType &type) {
   SimpleAlu alu = simpleAlu(op);
   if (alu.operands == Number::None)
     fail(spv::describe(op), " is not supported in OpSpecConstantOp");
-  return arithmetic(inst, type, alu.op, alu.operands, alu.swapped);
+  return arithmetic(inst, type, alu.op, alu.operands, alu.isSwapped());
 }
 
 Part Constants::arithmetic(Instruction inst, const SpvType &type, AluOp op, Number operands,

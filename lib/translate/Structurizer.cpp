@@ -207,7 +207,7 @@ private:
     if (isLoop)
       openLoop(edge, ctx_.module.at(info.merge));
     graph_.enter(edge);
-    translateInstructions(ctx_, ctx_.module.at(info.label).endOffset(), info.terminator);
+    translateInstructions(ctx_, info);
 
     Instruction inst = ctx_.module.at(info.terminator);
     builder_.setWordOffset(inst.offset());

@@ -16,14 +16,14 @@ TEST(Grammar, NamesAreTheCurrentOnes) {
 
 TEST(Grammar, OpInfoGivesTheLeastShape) {
   OpInfo load = info(Op::Load);
-  EXPECT_TRUE(load.known && load.hasType && load.hasResult);
-  EXPECT_EQ(load.minWords, 4);
+  EXPECT_TRUE(load.known() && load.hasType() && load.hasResult());
+  EXPECT_EQ(load.minOperands, 3);
   OpInfo typeFloat = info(Op::TypeFloat);
-  EXPECT_TRUE(typeFloat.hasResult && !typeFloat.hasType);
-  EXPECT_EQ(typeFloat.minWords, 3);
-  EXPECT_TRUE(info(Op::Nop).known);
-  EXPECT_FALSE(info(Op(9)).known);
-  EXPECT_FALSE(info(Op(0xffff)).known);
+  EXPECT_TRUE(typeFloat.hasResult() && !typeFloat.hasType());
+  EXPECT_EQ(typeFloat.minOperands, 2);
+  EXPECT_TRUE(info(Op::Nop).known());
+  EXPECT_FALSE(info(Op(9)).known());
+  EXPECT_FALSE(info(Op(0xffff)).known());
 }
 
 TEST(Grammar, AnExtensionIsNeededUntilItIsCore) {

@@ -17,7 +17,7 @@ spv::Op opOf(const Words &inst) { return static_cast<spv::Op>(inst[0] & 0xffff);
 /// The position of the result's ID, or 0.
 size_t resultPosition(const Words &inst) {
   spv::OpInfo info = spv::info(opOf(inst));
-  size_t position = info.hasResult ? 1 + info.hasType : 0;
+  size_t position = info.resultWord;
   return position < inst.size() ? position : 0;
 }
 
@@ -105,9 +105,9 @@ private:
       auto opcode =
           static_cast<uint16_t>(nearby ? inst[0] + below(33) - 16 : below(spv::opcodeLimit));
       spv::OpInfo info = spv::info(static_cast<spv::Op>(opcode));
-      if (info.known && info.hasResult == old.hasResult && info.hasType == old.hasType) {
+      if (info.known() && info.resultWord == old.resultWord) {
         inst[0] = opcode;
-        while (inst.size() < info.minWords)
+        while (inst.size() <= info.minOperands)
           inst.push_back(below(2) ? inst.back() : anyId());
         return;
       }

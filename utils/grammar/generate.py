@@ -70,10 +70,12 @@ def tables(kinds: Kinds) -> Iterator[str]:
     yield "constexpr Capability capabilityPool[] = {"
     yield from (f"  Capability({value})," for value in capabilities)
     yield "};"
-    yield "const uint8_t packedOpInfo[opcodeLimit] = {"
+    yield "const OpInfo opInfos[opcodeLimit] = {"
     for opcode in range(max(kinds["Op"]) + 1):
-        op = kinds["Op"].get(opcode, Entry(""))
-        yield f"  {op.min_words << 2 | op.has_result << 1 | op.has_type},"
+        if op := kinds["Op"].get(opcode):
+            yield f"  {{{op.min_words - 1}, {op.has_result + op.has_type}, {-op.has_result}}},"
+        else:
+            yield "  {OpInfo::kUnknown},"
     yield "};"
 
 

@@ -1,5 +1,6 @@
 // Cooperative matrices, and the tensor layouts and views that address them. Such a value is a local
 // variable that is written once: by the intrinsic whose first source it is.
+#include "translate/SimpleAlu.h"
 #include "translate/Walk.h"
 #include "translate/features/Features.h"
 

@@ -158,12 +158,12 @@ void translateFeature(Context &ctx, Instruction inst) {
     if (!translateImageOp(ctx, inst) && !translateRayOp(ctx, inst) &&
         !translateFromTable(ctx, inst) && !translateCooperativeOp(ctx, inst) &&
         !translateIntegerFunction(ctx, inst))
-      failUnsupported(spv::info(inst.op()).known ? "" : "opcode ", inst.op());
+      failUnsupported(spv::info(inst.op()).known() ? "" : "opcode ", inst.op());
   }
 }
 
 bool translateWide(Context &ctx, Instruction inst) {
-  return spv::info(inst.op()).hasType &&
+  return spv::info(inst.op()).hasType() &&
          (translateElementwiseOp(ctx, inst) || translateLongVectorOp(ctx, inst));
 }
 

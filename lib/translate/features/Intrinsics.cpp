@@ -81,7 +81,7 @@ void IntrinsicBuilder::define(std::initializer_list<AttrValue> attrs) {
 }
 
 void translatePlain(Context &ctx, Instruction inst, Intrinsic op) {
-  IntrinsicBuilder(ctx, inst, op).read(spv::info(inst.op()).hasResult ? 2 : 0).define();
+  IntrinsicBuilder(ctx, inst, op).read(spv::info(inst.op()).hasResult() ? 2 : 0).define();
 }
 
 } // namespace spirnir::translator

@@ -1,5 +1,6 @@
 // Vectors of one component, or of more than four, are trees of scalars. An instruction that works
 // on each component runs its ordinary handler once a lane, with its IDs standing for scalars.
+#include "translate/SimpleAlu.h"
 #include "translate/features/Features.h"
 
 #include <algorithm>

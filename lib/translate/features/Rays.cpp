@@ -21,8 +21,8 @@ constexpr RayProperty kRayProperties[] = {
 
 /// Whether a query instruction asks about the committed hit. Some have no such operand.
 uint32_t asksForCommitted(Context &ctx, Instruction inst) {
-  constexpr unsigned kWordsWithIntersection = 5;
-  if (spv::info(inst.op()).minWords < kWordsWithIntersection)
+  constexpr unsigned kOperandsWithIntersection = 4;
+  if (spv::info(inst.op()).minOperands < kOperandsWithIntersection)
     return 0;
   uint32_t intersection = constantOperand(ctx, inst, 3);
   if (intersection > 1)

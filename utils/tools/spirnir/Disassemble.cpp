@@ -24,15 +24,15 @@ constexpr size_t kLongestInstruction = 1000;
 /// "%7 = OpNew %2 !5 !1": as the assembler takes operands whose kind it is not told.
 std::string rawText(Instruction inst) {
   spv::OpInfo shape = spv::info(inst.op());
-  std::string text = shape.hasResult ? concat("%", inst[shape.hasType], " = ") : "";
+  std::string text = shape.hasResult() ? concat("%", inst[shape.hasType()], " = ") : "";
   text += spv::describe(inst.op());
   if (inst.op() == Op::Capability)
     return text + " " + spv::describe(inst.as<spv::Capability>(0));
   if (inst.op() == Op::Source) // Its file and text are in the source pane.
     return concat(text, " ", spv::describe(inst.as<spv::SourceLanguage>(0)), " ", inst[1]);
   for (uint32_t operand = 0; operand < inst.numOperands(); ++operand)
-    if (!shape.hasResult || operand != uint32_t{shape.hasType})
-      text += concat(operand == 0 && shape.hasType ? " %" : " !", inst[operand]);
+    if (!shape.hasResult() || operand != uint32_t{shape.hasType()})
+      text += concat(operand == 0 && shape.hasType() ? " %" : " !", inst[operand]);
   return text;
 }
 
