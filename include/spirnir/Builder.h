@@ -105,13 +105,15 @@ public:
                                        std::span<const AluSrc> srcs) {
     auto *instr = insert<AluInstr>(static_cast<unsigned>(op), srcs.size(), bitSize, numComponents);
     instr->flags_ = aluFlags_;
+    #pragma GCC unroll 4
     for (unsigned i = 0; i < srcs.size(); ++i)
       new (&instr->use(i)) Use(i, srcs[i].value, srcs[i].swizzle);
     return instr;
   }
   /// The result is as wide as the widest source, unless the op fixes its width.
   AluInstr *alu(AluOp op, std::span<const AluSrc> srcs);
-  AluInstr *alu(AluOp op, std::initializer_list<AluSrc> srcs) { return alu(op, std::span(srcs)); }
+  /// The same for a list in braces, of 1 to 4 sources.
+  template <size_t Count> SPIRNIR_API AluInstr *alu(AluOp op, const AluSrc (&srcs)[Count]);
 
   // A function for each op: fadd(a, b).
   // NOLINTBEGIN(readability-identifier-naming)
@@ -193,8 +195,10 @@ private:
     cursor_.block->instrs_.insertBefore(cursor_.instr, instr);
     return instr;
   }
+  /// The kind says which of the sources it has.
   [[gnu::always_inline]] DerefInstr *deref(DerefKind kind, Mode mode, const Type *type,
                                            Instr *parent, Instr *index);
+  [[gnu::always_inline]] inline AluInstr *inferAlu(AluOp op, std::span<const AluSrc> srcs);
   void insertConstruct(Construct *node);
 
   Function *function_;
@@ -218,14 +222,14 @@ inline LoadConstInstr *Builder::constant(unsigned bitSize, std::span<const uint6
 inline DerefInstr *Builder::deref(DerefKind kind, Mode mode, const Type *type, Instr *parent,
                                   Instr *index) {
   size_t payloadBytes = kind == DerefKind::Array ? sizeof(void *) : sizeof(DerefInstr::Payload);
-  unsigned numSrcs = index ? 2 : parent ? 1 : 0;
+  unsigned numSrcs = kind == DerefKind::Var ? 0 : kind == DerefKind::Array || kind == DerefKind::PtrAsArray ? 2 : 1;
   auto *instr =
       insert<DerefInstr>(DerefInstr::packOp(kind, mode), numSrcs, kPointerBits, 1, payloadBytes);
-  if (parent) {
+  if (numSrcs > 0) {
     new (&instr->use(0)) Use(0, parent);
     instr->flags_ = parent->flags() & InstrFlag::NonUniform;
   }
-  if (index)
+  if (numSrcs > 1)
     new (&instr->use(1)) Use(1, index);
   instr->payload<DerefInstr::Payload>()->type = type;
   return instr;

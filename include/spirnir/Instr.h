@@ -8,6 +8,8 @@
 #include "spirnir/Ops.h"
 #include "spirnir/Storage.h"
 
+#include <bit>
+
 namespace spirnir {
 
 class Block;
@@ -24,11 +26,10 @@ inline constexpr unsigned kPointerBits = 64;
 
 /// For each component that an ALU op reads, the component of the value that it comes from.
 struct Swizzle {
-  uint8_t lanes[4] = {0, 1, 2, 3};
+  alignas(4) uint8_t lanes[4] = {0, 1, 2, 3};
 
   static constexpr Swizzle splat(unsigned lane) {
-    auto index = static_cast<uint8_t>(lane);
-    return {{index, index, index, index}};
+    return std::bit_cast<Swizzle>((lane & 0xff) * 0x01010101U);
   }
   constexpr unsigned operator[](unsigned component) const { return lanes[component]; }
 };
@@ -77,6 +78,7 @@ private:
   Swizzle swizzle_;
   uint16_t position_;
   TexSrc role_;
+  [[maybe_unused]] uint8_t padding_ = 0; ///< Lets the last four fields be written as one word.
 };
 
 enum class InstrKind : uint8_t { Alu, Deref, Intrinsic, Tex, Call, LoadConst, Undef, Phi, Jump };
@@ -339,9 +341,9 @@ void Use::link(Instr *value) {
   value_ = value;
   if (!value)
     return;
-  next_ = value->firstUse_;
-  if (next_)
-    next_->linkToThis_ = &next_;
+  // No processor predicts whether a use is the first, so then it links back from itself.
+  Use *next = next_ = value->firstUse_;
+  (next ? next : this)->linkToThis_ = &next_;
   linkToThis_ = &value->firstUse_;
   value->firstUse_ = this;
 }

@@ -67,7 +67,7 @@ public:
 
 private:
   struct Chunk;
-  SPIRNIR_API void *grow(size_t bytes);
+  [[gnu::cold]] SPIRNIR_API void *grow(size_t bytes);
   SPIRNIR_API void release();
 
   std::byte *next_;

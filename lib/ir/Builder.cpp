@@ -23,17 +23,29 @@ UndefInstr *Builder::undef(unsigned bitSize, unsigned numComponents) {
   return insert<UndefInstr>(0, 0, bitSize, numComponents);
 }
 
-AluInstr *Builder::alu(AluOp op, std::span<const AluSrc> srcs) {
+inline AluInstr *Builder::inferAlu(AluOp op, std::span<const AluSrc> srcs) {
   const AluInfo &entry = info(op);
-  unsigned bitSize = entry.result.bitSize, numComponents = entry.result.components;
+  unsigned sharedSize = 0, widest = 0;
+#pragma GCC unroll 4
   for (size_t i = 0; i < srcs.size(); ++i) {
-    if (bitSize == Operand::kShared && entry.srcs[i].bitSize == Operand::kShared)
-      bitSize = srcs[i].value->bitSize();
-    if (entry.result.components == Operand::kShared)
-      numComponents = std::max(numComponents, srcs[i].numComponents);
+    unsigned size = srcs[i].value->bitSize();
+    sharedSize = sharedSize == 0 && entry.srcs[i].bitSize == Operand::kShared ? size : sharedSize;
+    widest = std::max(widest, srcs[i].numComponents);
   }
-  return alu(op, bitSize, numComponents, srcs);
+  Operand result = entry.result;
+  return alu(op, result.bitSize == Operand::kShared ? sharedSize : result.bitSize,
+             result.components == Operand::kShared ? widest : result.components, srcs);
 }
+
+template <size_t Count> AluInstr *Builder::alu(AluOp op, const AluSrc (&srcs)[Count]) {
+  return inferAlu(op, srcs);
+}
+template AluInstr *Builder::alu(AluOp, const AluSrc (&)[1]);
+template AluInstr *Builder::alu(AluOp, const AluSrc (&)[2]);
+template AluInstr *Builder::alu(AluOp, const AluSrc (&)[3]);
+template AluInstr *Builder::alu(AluOp, const AluSrc (&)[4]);
+
+AluInstr *Builder::alu(AluOp op, std::span<const AluSrc> srcs) { return inferAlu(op, srcs); }
 
 DerefInstr *Builder::derefCast(Instr *pointer, Mode mode, const Type *type, uint32_t alignment) {
   DerefInstr *instr = deref(DerefKind::Cast, mode, type, pointer, nullptr);

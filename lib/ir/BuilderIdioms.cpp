@@ -2,6 +2,7 @@
 #include "spirnir/Builder.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace spirnir {
 namespace {
@@ -21,23 +22,29 @@ std::pair<AluOp, AluOp> packingOps(unsigned wide, unsigned narrow) {
 } // namespace
 
 Instr *Builder::materialize(AluSrc src) {
-  bool whole = src.numComponents == src.value->numComponents();
-  for (unsigned i = 0; whole && i < src.numComponents; ++i)
-    whole = src.swizzle[i] == i;
-  return whole ? src.value : alu(AluOp::mov, src.value->bitSize(), src.numComponents, {&src, 1});
+  static_assert(std::endian::native == std::endian::little);
+  uint32_t moved = std::bit_cast<uint32_t>(src.swizzle) ^ std::bit_cast<uint32_t>(Swizzle());
+  if (src.numComponents == src.value->numComponents() && (moved & ~(UINT64_MAX << 8 * src.numComponents)) == 0)
+    return src.value;
+  return alu(AluOp::mov, src.value->bitSize(), src.numComponents, {&src, 1});
 }
 
 Instr *Builder::vec(std::span<const AluSrc> components) {
   auto count = static_cast<unsigned>(components.size());
-  AluSrc gathered(components[0].value, {}, count);
-  for (unsigned i = 0; i < count; ++i) {
-    if (components[i].value != gathered.value) {
-      AluOp op = count == 2 ? AluOp::vec2 : count == 3 ? AluOp::vec3 : AluOp::vec4;
-      return alu(op, gathered.value->bitSize(), count, components);
-    }
-    gathered.swizzle.lanes[i] = components[i].swizzle.lanes[0];
+  Instr *first = components[0].value;
+  // Four steps whatever the count, so that there is no branch to predict.
+  uint32_t lanes = 0;
+  bool mixed = false;
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < 4; ++i) {
+    const AluSrc &component = components[std::min(i, count - 1)];
+    mixed |= component.value != first;
+    lanes |= component.swizzle[0] << 8 * i;
   }
-  return materialize(gathered);
+  if (!mixed)
+    return materialize({first, std::bit_cast<Swizzle>(lanes), count});
+  static_assert(static_cast<int>(AluOp::vec2) == 1 && static_cast<int>(AluOp::vec4) == 3);
+  return alu(static_cast<AluOp>(count - 1), first->bitSize(), count, components);
 }
 
 Instr *Builder::fdot(AluSrc a, AluSrc b) {

@@ -113,9 +113,8 @@ struct TypeTable::Entry {
   Entry *next;
 };
 
+/// For two of one kind, length and stride.
 bool TypeTable::equal(const Type &a, const Type &b, std::string_view nameOfB) {
-  if (a.kind_ != b.kind_ || a.length_ != b.length_ || a.stride_ != b.stride_)
-    return false;
   if (a.is(TypeKind::Struct))
     return a.block_ == b.block_ && std::ranges::equal(a.members(), b.members(), equalMembers) &&
            a.name() == nameOfB;
@@ -149,7 +148,7 @@ void TypeTable::rehash() {
 const Type *TypeTable::intern(Type &key, std::string_view name) {
   Entry *&bucket = buckets_[bucketMask_ ? fullHash(key, name) & bucketMask_ : 0];
   for (Entry *entry = bucket; entry; entry = entry->next)
-    if (equal(entry->type, key, name))
+    if (const Type &type = entry->type; ((type.kind_ == key.kind_) & (type.length_ == key.length_) & (type.stride_ == key.stride_)) && equal(type, key, name))
       return &entry->type;
 
   if (key.depth_ > std::min(maxDepth_, UINT16_MAX - 1U))

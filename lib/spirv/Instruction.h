@@ -48,14 +48,14 @@ public:
     const auto *text = reinterpret_cast<const char *>(words_ + 1) + (room ? operand * 4 : 0);
     size_t length = strnlen(text, room);
     if (length == room) [[unlikely]]
-      failWith("a string runs past the end of its instruction", offset_);
+      failAt(offset_, "a string runs past the end of its instruction");
     return {text, length};
   }
 
 private:
   [[noreturn, gnu::cold, gnu::noinline]] static void failMissing(uint32_t offset,
                                                                  uint32_t operand) {
-    failWith(concat("the instruction ends before its operand ", operand + 1), offset);
+    failAt(offset, "the instruction ends before its operand ", operand + 1);
   }
 
   const uint32_t *words_;

@@ -53,6 +53,13 @@ template <class... Pieces> [[noreturn, gnu::cold, gnu::noinline]] void fail(Piec
   failWith(concat(pieces...));
 }
 
+/// At an instruction other than the one being translated.
+template <class... Pieces>
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+[[noreturn, gnu::cold, gnu::noinline]] void failAt(uint32_t wordOffset, Pieces... pieces) {
+  failWith(concat(pieces...), wordOffset);
+}
+
 /// Says that `what` is past the limit of the given name, which is `value`.
 [[noreturn]] void failLimit(std::string_view what, std::string_view limit, uint64_t value);
 

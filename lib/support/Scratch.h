@@ -24,6 +24,9 @@ private:
 template <class T> class ArenaVector {
 public:
   explicit ArenaVector(Arena &arena) : arena_(&arena) {}
+  /// For one that is sure to be used.
+  ArenaVector(Arena &arena, uint32_t capacity)
+      : arena_(&arena), data_(arena.uninitialized<T>(capacity).data()), capacity_(capacity) {}
 
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
@@ -35,11 +38,9 @@ public:
   /// The elements from an index on.
   std::span<T> from(size_t index) const { return {data_ + index, size_ - index}; }
 
-  T &push(const T &value) {
-    if (size_ == capacity_) [[unlikely]]
-      reserve(capacity_ ? size_t{capacity_} * 2 : kFirstCapacity);
-    return *new (data_ + size_++) T(value);
-  }
+  T &push(const T &value) { return *new (extend()) T(value); }
+  /// A new element with its defaults. Filling that in is quicker than copying one just built.
+  T &push() { return *new (extend()) T(); }
   T pop() { return data_[--size_]; }
   void truncate(size_t size) { size_ = static_cast<uint32_t>(size); }
   void clear() { size_ = 0; }
@@ -57,6 +58,12 @@ public:
   }
 
 private:
+  [[gnu::always_inline]] void *extend() {
+    if (size_ == capacity_) [[unlikely]]
+      reserve(capacity_ ? size_t{capacity_} * 2 : kFirstCapacity);
+    return static_cast<void *>(data_ + size_++);
+  }
+
   static constexpr size_t kFirstCapacity = 8;
   Arena *arena_;
   T *data_ = nullptr;

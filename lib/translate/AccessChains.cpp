@@ -93,23 +93,53 @@ Pointer stepAside(Context &ctx, Pointer from, Instr *element, const SpvType &bas
           .access = from.access};
 }
 
-} // namespace
-
-Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand) {
-  const Value &value = ctx.values[inst[operand]];
-  if (!value.type->is(Kind::Pointer))
-    fail(ctx.describe(inst[operand]), " must be a pointer");
-  if (value.part.isInstr())
-    return {.deref = cast<DerefInstr>(value.part.instr()), .access = value.access};
-  if (auto *variable = value.part.as<VariableNode>())
-    return {.deref = ctx.values.derefOf(*variable), .access = value.access};
+[[gnu::noinline]] Pointer unusualPointer(Context &ctx, const Value &value) {
   if (auto *node = value.part.as<PointerNode>())
     return node->pointer;
   return {.deref = cast<DerefInstr>(ctx.values.leaf(value))};
 }
 
+[[gnu::always_inline]] inline Pointer pointerOf(Context &ctx, uint32_t id) {
+  const Value &value = ctx.values[id];
+  if (!value.type->is(Kind::Pointer))
+    fail(ctx.describe(id), " must be a pointer");
+  if (DerefInstr *deref = ctx.values.plainDeref(value))
+    return {.deref = deref, .access = value.access};
+  return unusualPointer(ctx, value);
+}
+
+/// Where an untyped chain or an OpPtrAccessChain is before its indices, which start at `operand`.
+Pointer startOfChain(Context &ctx, Instruction inst, uint32_t &operand) {
+  Op op = inst.op();
+  bool untyped = op >= Op::UntypedAccessChainKHR;
+  operand = untyped ? 3 : 2;
+  const SpvType &baseType = ctx.values.typeOf(inst, operand);
+  Pointer pointer = pointerOperand(ctx, inst, operand++);
+  if (untyped)
+    pointer = castTo(ctx, pointer, ctx.types[inst[2]]);
+  if (!untyped || op >= Op::UntypedPtrAccessChainKHR)
+    pointer = stepAside(ctx, pointer, ctx.values.integer(inst, operand++), baseType);
+  return pointer;
+}
+
+[[gnu::always_inline]] inline void followChain(Context &ctx, Instruction inst, Pointer pointer, uint32_t operand) {
+  for (; inst.has(operand); ++operand)
+    pointer = wantsMember(pointer) ? stepToMember(ctx, pointer, ctx.values.constant(inst[operand]))
+                                   : stepToElement(ctx, pointer, ctx.values.integer(inst, operand));
+  const SpvType &type = ctx.types.result(inst);
+  if (pointer.block || pointer.index || !type.is(Kind::Pointer) || ctx.module.decorations(inst[1]))
+    return definePointer(ctx, inst, Pointer(pointer));
+  ctx.values.defineAs(inst, type, pointer.deref, pointer.access);
+}
+
+} // namespace
+
+Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand) {
+  return pointerOf(ctx, inst[operand]);
+}
+
 Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand, const SpvType &pointee) {
-  Pointer pointer = pointerOperand(ctx, inst, operand);
+  Pointer pointer = pointerOf(ctx, inst[operand]);
   const SpvType *declared = ctx.values.typeOf(inst, operand).element;
   if (!declared)
     return castTo(ctx, pointer, pointee);
@@ -154,20 +184,13 @@ Pointer step(Context &ctx, Pointer from, uint32_t index) {
 }
 
 void translateAccessChain(Context &ctx, Instruction inst) {
-  Op op = inst.op();
-  bool untyped = op >= Op::UntypedAccessChainKHR;
-  uint32_t operand = untyped ? 3 : 2;
-  const SpvType &baseType = ctx.values.typeOf(inst, operand);
-  Pointer pointer = pointerOperand(ctx, inst, operand++);
-  if (untyped)
-    pointer = castTo(ctx, pointer, ctx.types[inst[2]]);
-  if (op == Op::PtrAccessChain || op == Op::InBoundsPtrAccessChain ||
-      op >= Op::UntypedPtrAccessChainKHR)
-    pointer = stepAside(ctx, pointer, ctx.values.integer(inst, operand++), baseType);
-  for (; inst.has(operand); ++operand)
-    pointer = wantsMember(pointer) ? stepToMember(ctx, pointer, ctx.values.constant(inst[operand]))
-                                   : stepToElement(ctx, pointer, ctx.values.integer(inst, operand));
-  definePointer(ctx, inst, pointer);
+  followChain(ctx, inst, pointerOf(ctx, inst[2]), 3);
+}
+
+void translatePointerChain(Context &ctx, Instruction inst) {
+  uint32_t operand = 0;
+  Pointer start = startOfChain(ctx, inst, operand);
+  followChain(ctx, inst, start, operand);
 }
 
 void translateArrayLength(Context &ctx, Instruction inst) {

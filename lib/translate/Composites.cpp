@@ -47,16 +47,8 @@ Part CompositePath::replace(Part innermost) const {
   return innermost;
 }
 
-void translateCompositeExtract(Context &ctx, Instruction inst) {
+[[gnu::noinline]] static void translateAnyExtract(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.types.result(inst);
-  // Nearly always, it is one component of a vector.
-  if (const Value &vector = ctx.values[inst[2]];
-      vector.type->is(Kind::Vector) && vector.type->element == &type && inst.numOperands() == 4 &&
-      inst[3] < vector.type->length) {
-    AluSrc component = channel(ctx.values.leaf(vector), inst[3]);
-    return ctx.values.defineAs(inst, type,
-                               ctx.builder.alu(AluOp::mov, type.shape.bitSize, 1, {&component, 1}));
-  }
   CompositePath path(ctx, inst, 2, 3, type);
   if (!path.component())
     return ctx.values.define(inst, path.innermost());
@@ -66,6 +58,17 @@ void translateCompositeExtract(Context &ctx, Instruction inst) {
   ctx.values.define(inst, ctx.builder.intrinsic(Intrinsic::cmat_extract,
                                                 {whole, ctx.values.imm(*path.component())}, {},
                                                 type.shape.bitSize));
+}
+
+// Nearly always, it is one component of a vector.
+void translateCompositeExtract(Context &ctx, Instruction inst) {
+  const Value &vector = ctx.values[inst[2]];
+  const SpvType &type = ctx.types.result(inst);
+  if (inst.numOperands() != 4 || !vector.type->is(Kind::Vector) || vector.type->element != &type ||
+      inst[3] >= vector.type->length || !vector.part.isInstr())
+    return translateAnyExtract(ctx, inst);
+  AluSrc component = channel(vector.part.instr(), inst[3]);
+  ctx.values.defineAs(inst, type, ctx.builder.alu(AluOp::mov, type.shape.bitSize, 1, {&component, 1}));
 }
 
 void translateCompositeInsert(Context &ctx, Instruction inst) {
@@ -98,12 +101,13 @@ void constructVector(Context &ctx, Instruction inst, const SpvType &type) {
     Instr *part = ctx.values.number(inst, operand, type.shape.number);
     if (part->bitSize() != type.shape.bitSize || count + part->numComponents() > type.length)
       fail("the constituent ", ctx.describe(inst[operand]), " does not fit the vector");
-    for (unsigned i = 0; i < part->numComponents(); ++i)
+    components[count++] = channel(part, 0);
+    for (unsigned i = 1; i < part->numComponents(); ++i)
       components[count++] = channel(part, i);
   }
   if (count != type.length)
     fail("the constituents have ", count, " components, and the vector ", type.length);
-  ctx.values.define(inst, ctx.builder.vec({components, count}));
+  ctx.values.defineAs(inst, type, ctx.builder.vec({components, count}));
 }
 
 } // namespace

@@ -34,20 +34,39 @@ std::optional<uint64_t> convert(const Specialization &given, const Type &type) {
 
 } // namespace
 
-bool Constants::declare(Instruction inst) {
-  Op op = inst.op();
-  if ((op < Op::ConstantTrue || op > Op::SpecConstantOp) && op != Op::Undef &&
-      op != Op::ConstantCompositeReplicateEXT && op != Op::SpecConstantCompositeReplicateEXT &&
-      op != Op::ConstantSizeOfEXT && op != Op::PoisonKHR && op != Op::ConstantDataKHR &&
-      op != Op::SpecConstantDataKHR)
-    return false;
+[[gnu::always_inline]] inline uint64_t Constants::literal(Instruction inst, const SpvType &type) const {
+  if (!type.is(Kind::Scalar) || type.shape.number < Number::Integer ||
+      inst.numOperands() != (type.shape.bitSize > 32 ? 4 : 3))
+    fail("the literal does not fit the type ", ctx_.describe(type.id));
+  return inst.number(2, type.shape.bitSize);
+}
+
+[[gnu::always_inline]] inline ConstantNode *Constants::allocate(Instruction inst, unsigned bitSize, unsigned count) {
+  auto *node =
+      new (ctx_.scratch.allocate(sizeof(ConstantNode) + count * sizeof(uint64_t))) ConstantNode;
+  node->bitSize = static_cast<uint8_t>(bitSize);
+  node->numComponents = static_cast<uint8_t>(count);
+  node->offset = inst.offset();
+  return node;
+}
+
+void Constants::declareLiteral(Instruction inst) {
+  const SpvType &type = ctx_.types.result(inst);
+  uint64_t bits = literal(inst, type);
+  ConstantNode *node = allocate(inst, type.shape.bitSize, 1);
+  node->components()[0] = bits;
+  ctx_.values.defineGlobal(inst[1], node, type);
+  if (ctx_.module.decorations(inst[1]))
+    readDecorations(inst);
+}
+
+void Constants::declare(Instruction inst) {
   const SpvType &type = ctx_.types.result(inst);
   if (!type.isLeaf() && !type.isTree())
     fail("there is no constant of type ", ctx_.describe(type.id));
   ctx_.values.defineGlobal(inst[1], evaluate(inst, type), type);
   if (ctx_.module.decorations(inst[1]))
     readDecorations(inst);
-  return true;
 }
 
 Part Constants::evaluate(Instruction inst, const SpvType &type) {
@@ -63,12 +82,7 @@ Part Constants::evaluate(Instruction inst, const SpvType &type) {
     if (type.shape.number != Number::Bool)
       fail("true and false must be booleans");
     return scalar(inst, type, op == Op::ConstantTrue || op == Op::SpecConstantTrue);
-  case Op::Constant:
-  case Op::SpecConstant:
-    if (type.shape.number < Number::Integer ||
-        inst.numOperands() != (type.shape.bitSize > 32 ? 4 : 3))
-      fail("the literal does not fit the type ", ctx_.describe(type.id));
-    return scalar(inst, type, inst.number(2, type.shape.bitSize));
+  case Op::SpecConstant: return scalar(inst, type, literal(inst, type));
   case Op::ConstantSizeOfEXT: return scalar(inst, type, sizeOfDescriptor(inst));
   case Op::ConstantComposite:
   case Op::SpecConstantComposite: return composite(inst, type);
@@ -83,11 +97,7 @@ Part Constants::evaluate(Instruction inst, const SpvType &type) {
 
 Part Constants::make(Instruction inst, const SpvType &type, const Components &components) {
   unsigned count = type.shape.components;
-  auto *node =
-      new (ctx_.scratch.allocate(sizeof(ConstantNode) + count * sizeof(uint64_t))) ConstantNode;
-  node->bitSize = type.shape.bitSize;
-  node->numComponents = static_cast<uint8_t>(count);
-  node->offset = inst.offset();
+  ConstantNode *node = allocate(inst, type.shape.bitSize, count);
   for (unsigned i = 0; i < count; ++i)
     node->components()[i] = components[i] & UINT64_MAX >> (64 - node->bitSize);
   return node;

@@ -12,8 +12,10 @@ public:
   Constants(Context &ctx, uint32_t entryId)
       : ctx_(ctx), entryId_(entryId), declared_(ctx.scratch), byId_(ctx.scratch) {}
 
-  /// False if the instruction declares no constant.
-  bool declare(Instruction inst);
+  /// OpConstant.
+  void declareLiteral(Instruction inst);
+  /// Any other.
+  void declare(Instruction inst);
 
   std::span<const SpecConstant> specConstants() const { return declared_.from(0); }
   /// The ID of the constant that is decorated as the WorkgroupSize built-in, or 0.
@@ -22,6 +24,8 @@ public:
   Components components(uint32_t id, Number kind);
 
 private:
+  inline uint64_t literal(Instruction inst, const SpvType &type) const;
+  inline ConstantNode *allocate(Instruction inst, unsigned bitSize, unsigned count);
   Part evaluate(Instruction inst, const SpvType &type);
   Part make(Instruction inst, const SpvType &type, const Components &components);
   Part scalar(Instruction inst, const SpvType &type, uint64_t bits);

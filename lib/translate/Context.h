@@ -16,7 +16,11 @@ struct Context {
           Diagnostics &diagnostics);
 
   /// Reports invalid input whose meaning is plain; with Options::strict, fails.
-  void warn(uint32_t wordOffset, std::string message);
+  template <class... Pieces>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): as in fail().
+  [[gnu::cold, gnu::noinline]] void warn(uint32_t wordOffset, Pieces... pieces) {
+    addWarning(wordOffset, concat(pieces...));
+  }
   Deferred describe(uint32_t id) const { return module.describe(id); }
   Stage stage() const { return shader.stage(); }
 
@@ -31,6 +35,8 @@ struct Context {
   Functions functions;
 
 private:
+  void addWarning(uint32_t wordOffset, std::string message);
+
   Diagnostics &diagnostics_;
   unsigned numWarnings_ = 0;
 };

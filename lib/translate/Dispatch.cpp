@@ -57,13 +57,13 @@ constexpr Handler handlerOf(Op op) {
   case Op::CopyMemory:
   case Op::CopyMemorySized: return translateCopyMemory;
   case Op::AccessChain:
-  case Op::InBoundsAccessChain:
+  case Op::InBoundsAccessChain: return translateAccessChain;
   case Op::PtrAccessChain:
   case Op::InBoundsPtrAccessChain:
   case Op::UntypedAccessChainKHR:
   case Op::UntypedInBoundsAccessChainKHR:
   case Op::UntypedPtrAccessChainKHR:
-  case Op::UntypedInBoundsPtrAccessChainKHR: return translateAccessChain;
+  case Op::UntypedInBoundsPtrAccessChainKHR: return translatePointerChain;
   case Op::ArrayLength:
   case Op::UntypedArrayLengthKHR: return translateArrayLength;
   case Op::PtrEqual:

@@ -34,8 +34,6 @@ Edges::Edges(Context &ctx, const FunctionInfo &function)
     targets_[i].info = &ctx.module.blocks()[function.firstBlock + i];
     targets_[i].id = ctx.module.at(targets_[i].info->label)[0];
   }
-  if (entry().info->lastPhi)
-    failWith("the first block of a function cannot have a phi", entry().info->lastPhi);
   countPredecessors();
 }
 
@@ -65,9 +63,7 @@ void Edges::countPredecessors() {
     Target *block;
     bool leaving;
   };
-  if (ctx_.module.at(entry().info->terminator).op() == Op::Return)
-    return;
-  ArenaVector<Step> stack(ctx_.scratch);
+  ArenaVector<Step> stack(ctx_.scratch, 16);
   for (stack.push({&entry(), false}); !stack.empty();) {
     auto [from, leaving] = stack.pop();
     if (leaving)

@@ -39,18 +39,19 @@ ExecutionModeEntry readMode(Context &ctx, Instruction inst) {
 } // namespace
 
 void translateExecutionModes(Context &ctx, Constants &constants, uint32_t entryId) {
-  ArenaVector<ExecutionModeEntry> modes(ctx.scratch);
+  ArenaVector<ExecutionModeEntry> modes(ctx.scratch, 4);
   // The WorkgroupSize constant takes precedence over any LocalSize.
-  bool hasWorkgroups = hasExecutionMode(ctx.stage(), ExecutionMode::LocalSize);
-  uint32_t sizeConstant = hasWorkgroups ? constants.workgroupSize() : 0;
+  uint32_t sizeConstant = constants.workgroupSize();
+  if (sizeConstant && !hasExecutionMode(ctx.stage(), ExecutionMode::LocalSize))
+    sizeConstant = 0;
   if (sizeConstant) {
     Components size = constants.components(sizeConstant, Number::Integer);
     ExecutionModeEntry &entry = modes.push({ExecutionMode::LocalSize});
     std::copy_n(size.begin(), 3, entry.operands);
   }
-  for (uint32_t offset : ctx.module.preamble()) {
+  for (uint32_t offset : ctx.module.executionModes()) {
     Instruction inst = ctx.module.at(offset);
-    if ((inst.op() != Op::ExecutionMode && inst.op() != Op::ExecutionModeId) || inst[0] != entryId)
+    if (inst[0] != entryId)
       continue;
     // It lets some results be poison, for which the values that the IR defines will do.
     if (inst.as<spv::ExecutionMode>(1) == spv::ExecutionMode::ArithmeticPoisonKHR)

@@ -88,6 +88,8 @@ void translateMatrixOp(Context &ctx, Instruction inst);
 
 // AccessChains.cpp
 void translateAccessChain(Context &ctx, Instruction inst);
+/// OpPtrAccessChain and the untyped chains.
+void translatePointerChain(Context &ctx, Instruction inst);
 void translateArrayLength(Context &ctx, Instruction inst);
 void translatePointerComparison(Context &ctx, Instruction inst);
 
@@ -108,9 +110,10 @@ bool translateWide(Context &ctx, Instruction inst);
 uint32_t callbackOf(Context &ctx, Instruction inst);
 /// Image, sampler, ray and matrix types; false if the instruction declares none of them.
 bool declareOpaqueType(Context &ctx, Instruction inst);
-/// Fails by name on an OpCapability, OpExtension or OpExtInstImport that is not supported, or that
-/// the device lacks.
-void checkSupported(Context &ctx, Instruction inst);
+/// Gives its name; fails by name if it is not supported, or if the device lacks it.
+std::string_view requireCapability(spv::Capability capability, const Options &options);
+/// Fails by name on an OpExtension or OpExtInstImport that is not supported.
+void requireExtension(Instruction inst);
 /// Whether an OpExtInst cannot change the meaning: debug information and NonSemantic sets.
 bool isIgnorable(Context &ctx, Instruction extInst);
 

@@ -47,7 +47,7 @@ Qualifiers inherit(const Qualifiers &block, const Member &member) {
 
 } // namespace
 
-Interface::Interface(Context &ctx) : ctx_(ctx), builtIns_(ctx.scratch), located_(ctx.scratch) {}
+Interface::Interface(Context &ctx) : ctx_(ctx), builtIns_(ctx.scratch, 8), located_(ctx.scratch, 8) {}
 
 Part Interface::declare(const VariableDecl &decl) {
   if (!decl.pointee)
@@ -98,17 +98,17 @@ Part Interface::splitBlock(const VariableDecl &decl, const SpvType &block, bool 
     if (location != kNone && decl.io.location != kNone && !std::exchange(warned, true))
       ctx_.warn(
           decl.inst.offset(),
-          concat("both the block ", ctx_.describe(decl.id), " and its member ", i,
-                 " have a Location (VUID-StandaloneSpirv-Location-04918); the member's counts"));
+          "both the block ", ctx_.describe(decl.id), " and its member ", i,
+                 " have a Location (VUID-StandaloneSpirv-Location-04918); the member's counts");
     bool follows = location == kNone && !hasBuiltIn(member);
     if (follows && next < kNone && decl.io.location == kNone && !std::exchange(warned, true))
       ctx_.warn(decl.inst.offset(),
-                concat("neither the block ", ctx_.describe(decl.id), " nor its member ", i,
+                "neither the block ", ctx_.describe(decl.id), " nor its member ", i,
                        " has a Location (VUID-StandaloneSpirv-Location-04919); it follows the "
-                       "member before"));
+                       "member before");
     if (hasBuiltIn(member) != hasBuiltIn(members[0]) && !std::exchange(warned, true))
       ctx_.warn(decl.inst.offset(),
-                concat("the block ", ctx_.describe(decl.id), " mixes BuiltIn members with others"));
+                "the block ", ctx_.describe(decl.id), " mixes BuiltIn members with others");
     if (follows)
       location = static_cast<uint32_t>(std::min<uint64_t>(next, kNone));
     if (!hasBuiltIn(member))
@@ -201,17 +201,17 @@ Mode Interface::adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
   BuiltIn builtIn = io.builtIn;
   if (std::exchange(io.location, kNone) != kNone || io.component)
     ctx_.warn(decl.inst.offset(),
-              concat("the Location or Component of the built-in ", builtIn, " on ",
-                     ctx_.describe(decl.id), " is ignored (VUID-StandaloneSpirv-Location-04915)"));
+              "the Location or Component of the built-in ", builtIn, " on ",
+                     ctx_.describe(decl.id), " is ignored (VUID-StandaloneSpirv-Location-04915)");
   io.component = 0;
   if (builtIn == BuiltIn::TessLevelOuter || builtIn == BuiltIn::TessLevelInner)
     io.flags |= IoFlag::Patch;
   if (stage == Stage::Vertex && (builtIn == BuiltIn::VertexId || builtIn == BuiltIn::InstanceId))
     ctx_.warn(decl.inst.offset(),
-              concat("Vulkan does not allow ", builtIn, " on ", ctx_.describe(decl.id),
+              "Vulkan does not allow ", builtIn, " on ", ctx_.describe(decl.id),
                      " in a vertex shader; it counts from zero, where ",
                      builtIn == BuiltIn::VertexId ? "VertexIndex" : "InstanceIndex",
-                     " includes the draw's base"));
+                     " includes the draw's base");
   if (builtIn == BuiltIn::ViewIndex && stage == Stage::Fragment && ctx_.options.viewIndexIsInput) {
     io.interpolation = Interpolation::Flat;
     return Mode::ShaderIn;

@@ -114,7 +114,7 @@ void Interface::checkRules(const Declared &declared) {
   InterfaceInfo &io = variable.io();
   Stage stage = ctx_.stage();
   auto warn = [&](const char *fault) {
-    ctx_.warn(declared.node->offset, concat(describe(declared), " ", fault));
+    ctx_.warn(declared.node->offset, describe(declared), " ", fault);
   };
   if (io.index && (stage != Stage::Fragment || variable.mode() != Mode::ShaderOut)) {
     warn("has an Index, which is ignored on all but a fragment output");

@@ -64,13 +64,10 @@ void Interface::checkLocations() {
                   {static_cast<uint8_t>(mask & 15), static_cast<uint8_t>(mask >> 4)}};
     uint32_t available = output ? ctx_.options.maxOutputLocations : ctx_.options.maxInputLocations;
     if (!mask)
-      failWith(
-          concat(describe(located_[i]), " does not fit its location from Component ", io.component),
-          located_[i].node->offset);
+      failAt(located_[i].node->offset, describe(located_[i]), " does not fit its location from Component ", io.component);
     if (extents[i].end() > available)
-      failWith(concat(describe(located_[i]), " takes ", type->numLocations(),
-                      " locations from Location ", io.location, ", and there are only ", available),
-               located_[i].node->offset);
+      failAt(located_[i].node->offset, describe(located_[i]), " takes ", type->numLocations(),
+                      " locations from Location ", io.location, ", and there are only ", available);
     uint64_t locations = extents[i].end() < 64
                              ? (uint64_t{1} << extents[i].end()) - (uint64_t{1} << io.location)
                              : UINT64_MAX;
@@ -90,12 +87,11 @@ void Interface::checkLocations() {
       if (earlier->space != extent.space || earlier->end() <= extent.first)
         continue;
       if (std::optional<uint32_t> shared = firstShared(*earlier, extent))
-        failWith(concat(describe(located_[earlier->owner]), " and ",
+        failAt(located_[extent.owner].node->offset, describe(located_[earlier->owner]), " and ",
                         describe(located_[extent.owner]), " overlap at location ", *shared,
                         ": the first takes ", earlier->count,
                         earlier->count == 1 ? " location" : " locations", " from Location ",
-                        earlier->first),
-                 located_[extent.owner].node->offset);
+                        earlier->first);
       open[kept++] = earlier;
     }
     open.truncate(kept);

@@ -83,6 +83,22 @@ MemoryAccess forLeaf(MemoryAccess whole, const SpvType &leaf) {
   return whole;
 }
 
+/// By far the commonest aggregate, whose columns are all alike.
+Part loadMatrix(Context &ctx, const Pointer &from, const SpvType &type, MemoryAccess memory) {
+  ctx.values.expand(type.weight);
+  Flags<Access> access = accessOf(from) | memory.access;
+  Part columns[4];
+  for (uint32_t i = 0; i < type.length; ++i) {
+    DerefInstr *column = ctx.builder.derefArray(from.deref, ctx.values.imm(i));
+    if (i == 0)
+      checkPointee(ctx, {.deref = column}, *type.element);
+    Instr *value = ctx.builder.load(column, access, memory.alignment, memory.scope);
+    value->setFlags(ctx.values.resultFlags() & InstrFlag::RelaxedPrecision);
+    columns[i] = value;
+  }
+  return Part::tree(ctx.scratch, {columns, type.length});
+}
+
 MemoryAccess memoryAccessAt(Context &ctx, Instruction inst, uint32_t operand) {
   return inst.has(operand) ? readMemoryAccess(ctx, inst, operand) : MemoryAccess();
 }
@@ -141,6 +157,8 @@ MemoryAccess readMemoryAccess(Context &ctx, Instruction inst, uint32_t &operand)
 Part load(Context &ctx, const Pointer &from, const SpvType &type, MemoryAccess memory) {
   if (!type.isTree())
     return loadLeaf(ctx, from, type, memory);
+  if (type.is(Kind::Matrix) && from.deref && !from.index && from.deref->type()->is(TypeKind::Matrix))
+    return loadMatrix(ctx, from, type, forLeaf(memory, *type.element));
   return mapLeaves(
       ctx, type, from, [&](Pointer at, uint32_t index) { return step(ctx, at, index); },
       [&](Pointer at, const SpvType &leaf) {
@@ -177,26 +195,21 @@ DerefInstr *copyStored(Context &ctx, DerefInstr *from, Flags<Access> access) {
   return copy;
 }
 
+namespace {
+
 /// The deref, where a pointer is just that and leads to a scalar or vector of the given type. Most
 /// loads and stores are of this kind, and need none of the general work.
-[[gnu::always_inline]] static inline DerefInstr *plainDeref(Context &ctx, const Value &pointer,
-                                                            const SpvType &type) {
+[[gnu::always_inline]] inline DerefInstr *derefOfNumber(Context &ctx, const Value &pointer,
+                                                        const SpvType &type) {
   if (pointer.type->element != &type || !pointer.type->is(Kind::Pointer) ||
       type.shape.number == Number::None)
     return nullptr;
-  auto *variable = pointer.part.as<VariableNode>();
-  auto *deref = variable                 ? ctx.values.derefOf(*variable)
-                : pointer.part.isInstr() ? cast<DerefInstr>(pointer.part.instr())
-                                         : nullptr;
+  DerefInstr *deref = ctx.values.plainDeref(pointer);
   return deref && deref->type() == type.simple() && deref->flags().empty() ? deref : nullptr;
 }
 
-void translateLoad(Context &ctx, Instruction inst) {
+[[gnu::noinline]] void translateAnyLoad(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.types.result(inst);
-  const Value &pointer = ctx.values[inst[2]];
-  if (DerefInstr *deref = plainDeref(ctx, pointer, type);
-      deref && !inst.has(3) && !ctx.values.resultFlags().has(InstrFlag::NonUniform))
-    return ctx.values.defineAs(inst, type, ctx.builder.load(deref, pointer.access));
   Pointer from = pointerOperand(ctx, inst, 2, type);
   MemoryAccess memory = memoryAccessAt(ctx, inst, 3);
   if (ctx.values.resultFlags().has(InstrFlag::NonUniform) && from.deref &&
@@ -206,16 +219,30 @@ void translateLoad(Context &ctx, Instruction inst) {
                     type.is(Kind::Handle) ? from.access : Flags<Access>());
 }
 
-void translateStore(Context &ctx, Instruction inst) {
+[[gnu::noinline]] void translateAnyStore(Context &ctx, Instruction inst) {
   const Value &value = ctx.values[inst[1]];
-  const Value &pointer = ctx.values[inst[0]];
-  if (DerefInstr *deref = plainDeref(ctx, pointer, *value.type);
-      deref && !inst.has(2) && !isReadOnly(deref->mode())) {
-    ctx.builder.store(deref, ctx.values.leaf(value), 0xf, pointer.access);
-    return;
-  }
   Pointer to = pointerOperand(ctx, inst, 0, *value.type);
   store(ctx, to, value.part, *value.type, memoryAccessAt(ctx, inst, 2));
+}
+
+} // namespace
+
+[[gnu::flatten]] void translateLoad(Context &ctx, Instruction inst) {
+  const Value &pointer = ctx.values[inst[2]];
+  const SpvType &type = ctx.types.result(inst);
+  DerefInstr *deref = derefOfNumber(ctx, pointer, type);
+  if (!deref || inst.has(3) || ctx.values.resultFlags().has(InstrFlag::NonUniform))
+    return translateAnyLoad(ctx, inst);
+  ctx.values.defineAs(inst, type, ctx.builder.load(deref, pointer.access));
+}
+
+[[gnu::flatten]] void translateStore(Context &ctx, Instruction inst) {
+  const Value &value = ctx.values[inst[1]];
+  const Value &pointer = ctx.values[inst[0]];
+  DerefInstr *deref = derefOfNumber(ctx, pointer, *value.type);
+  if (!deref || inst.has(2) || isReadOnly(deref->mode()))
+    return translateAnyStore(ctx, inst);
+  ctx.builder.store(deref, ctx.values.leaf(value), 0xf, pointer.access);
 }
 
 void translateCopyMemory(Context &ctx, Instruction inst) {

@@ -107,7 +107,7 @@ private:
 
 Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &scratch)
     : scratch_(scratch), words_(spv::readWords(bytes, limits, scratch)), ids_(scratch, bound()),
-      preamble_(scratch), entryPoints_(scratch), functions_(scratch), blocks_(scratch),
+      preamble_(scratch, 16), executionModes_(scratch, 8), entryPoints_(scratch, 1), functions_(scratch, 4), blocks_(scratch, 16),
       calls_(scratch), groupBudget_(uint64_t{numWords()} + limits.aggregateElements) {
   try {
     ids_[0].definition = spv::kHeaderWords;
@@ -137,7 +137,7 @@ Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &sc
 
 void Module::failFraming(uint32_t offset) const {
   if (offset == numWords())
-    failWith("the module is truncated: it ends inside a function", offset);
+    failAt(offset, "the module is truncated: it ends inside a function");
   uint32_t count = words_[offset] >> 16, opcode = words_[offset] & 0xffff;
   const spv::OpInfo &info = spv::info(static_cast<Op>(opcode));
   if (!info.known())
@@ -155,9 +155,9 @@ uint32_t Module::scanPreamble(uint32_t offset) {
     case Op::ExtInstImport: framer.define(inst); [[fallthrough]];
     case Op::Capability:
     case Op::Extension:
-    case Op::MemoryModel:
+    case Op::MemoryModel: preamble_.push(offset); break;
     case Op::ExecutionMode:
-    case Op::ExecutionModeId: preamble_.push(offset); break;
+    case Op::ExecutionModeId: executionModes_.push(offset); break;
     case Op::EntryPoint: addEntryPoint(inst); break;
     case Op::Name: ids_[inst[0]].name = offset; break;
     case Op::MemberName: decorate(inst[0], memberIndex(inst, 1), inst, Decoration::kMemberName, 2); break;
@@ -225,17 +225,17 @@ void Module::applyGroup(Instruction inst) {
 
 uint32_t Module::scanFunction(Instruction start) {
   const Framer framer(*this);
-  FunctionInfo function{.start = start.offset(),
-                        .firstBlock = static_cast<uint32_t>(blocks_.size()),
-                        .firstCall = static_cast<uint32_t>(calls_.size())};
   ids_[start[1]].index = static_cast<uint32_t>(functions_.size());
+  FunctionInfo &function = functions_.push();
+  function.start = start.offset();
+  function.firstBlock = static_cast<uint32_t>(blocks_.size());
+  function.firstCall = static_cast<uint32_t>(calls_.size());
   for (uint32_t offset = start.endOffset();;) {
     Instruction inst = framer.expect(offset);
     if (inst.op() == Op::FunctionEnd) {
       function.end = offset;
       function.endOfBlocks = static_cast<uint32_t>(blocks_.size());
       function.endOfCalls = static_cast<uint32_t>(calls_.size());
-      functions_.push(function);
       return inst.endOffset();
     }
     Id &result = framer.define(inst);
@@ -253,7 +253,8 @@ uint32_t Module::scanFunction(Instruction start) {
 
 uint32_t Module::scanBlock(Instruction label) {
   const Framer framer(*this);
-  BlockInfo &block = blocks_.push({.label = label.offset()});
+  BlockInfo &block = blocks_.push();
+  block.label = label.offset();
   uintptr_t decorations = 0;
   for (uint32_t offset = label.endOffset();;) {
     Instruction inst = framer.expect(offset);

@@ -89,8 +89,10 @@ public:
   /// Adds the opcode and the source line to a diagnostic that has an offset.
   void locate(Diagnostic &diagnostic) const;
 
-  /// Offsets of OpCapability, OpExtension, OpExtInstImport, OpMemoryModel and execution modes.
+  /// Offsets of OpCapability, OpExtension, OpExtInstImport and OpMemoryModel.
   std::span<const uint32_t> preamble() const { return preamble_.from(0); }
+  /// Offsets of those of every entry point.
+  std::span<const uint32_t> executionModes() const { return executionModes_.from(0); }
   std::span<const EntryPointInfo> entryPoints() const { return entryPoints_.from(0); }
   /// The types, constants and global variables lie between these offsets.
   uint32_t startOfDeclarations() const { return startOfDeclarations_; }
@@ -128,6 +130,7 @@ private:
   std::span<const uint32_t> words_;
   IdTable<Id> ids_;
   ArenaVector<uint32_t> preamble_;
+  ArenaVector<uint32_t> executionModes_;
   ArenaVector<EntryPointInfo> entryPoints_;
   ArenaVector<FunctionInfo> functions_;
   ArenaVector<BlockInfo> blocks_;

@@ -12,24 +12,21 @@ BuiltIn builtInOf(const Decoration &decoration) {
 #include "spirnir/BuiltIns.def"
   case spv::BuiltIn::HitTNV: return BuiltIn::RayTmaxKHR;
   default:
-    failWith(concat("the built-in ", spv::describe(builtIn), " is not supported"),
-             decoration.inst.offset());
+    failAt(decoration.inst.offset(), "the built-in ", spv::describe(builtIn), " is not supported");
   }
 }
 
 uint32_t operandUpTo(const Decoration &decoration, uint32_t largest) {
   if (decoration.operand() > largest)
-    failWith(concat(spv::name(decoration.kind()), " must be at most ", largest, ", not ",
-                    decoration.operand()),
-             decoration.inst.offset());
+    failAt(decoration.inst.offset(), spv::name(decoration.kind()), " must be at most ", largest, ", not ",
+                    decoration.operand());
   return decoration.operand();
 }
 
 /// Two different values would leave the meaning open.
 template <class T> void setOnce(T &field, T value, const Decoration &decoration, T unset = T()) {
   if (field != unset && field != value)
-    failWith(concat(spv::name(decoration.kind()), " is given as both ", value, " and ", field),
-             decoration.inst.offset());
+    failAt(decoration.inst.offset(), spv::name(decoration.kind()), " is given as both ", value, " and ", field);
   field = value;
 }
 
@@ -98,9 +95,8 @@ void requireHarmless(const Decoration &decoration) {
   case HitObjectShaderRecordBufferNV:
   case HitObjectShaderRecordBufferEXT: return;
   default:
-    failWith(concat("the decoration ", spv::describe(decoration.kind()),
-                    " is not supported on this target"),
-             decoration.inst.offset());
+    failAt(decoration.inst.offset(), "the decoration ", spv::describe(decoration.kind()),
+                    " is not supported on this target");
   }
 }
 
@@ -119,7 +115,7 @@ VariableDecl::VariableDecl(Context &ctx, Instruction inst)
 
   for (const Decoration *at = ctx.module.decorations(id); at; at = at->next) {
     if (at->member != kNone)
-      failWith("only a struct type has members", at->inst.offset());
+      failAt(at->inst.offset(), "only a struct type has members");
     if (at->kind() == spv::Decoration::DescriptorSet)
       setOnce(set, *at);
     else if (at->kind() == spv::Decoration::Binding)

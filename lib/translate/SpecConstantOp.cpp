@@ -80,7 +80,7 @@ FloatControls Constants::floatControls() {
   if (floatControls_)
     return *floatControls_;
   FloatControls controls;
-  for (uint32_t offset : ctx_.module.preamble()) {
+  for (uint32_t offset : ctx_.module.executionModes()) {
     Instruction inst = ctx_.module.at(offset);
     if (inst.op() != Op::ExecutionMode || inst[0] != entryId_)
       continue;

@@ -60,9 +60,9 @@ template <class Predicate> Edge *findEdge(Edge *edges, Predicate predicate) {
 class Structurizer {
 public:
   Structurizer(Context &ctx, const FunctionInfo &function)
-      : ctx_(ctx), builder_(ctx.builder), graph_(ctx, function), frames_(ctx.scratch) {}
+      : ctx_(ctx), builder_(ctx.builder), graph_(ctx, function), frames_(ctx.scratch, 4) {}
 
-  void run() {
+  [[gnu::noinline]] void run() {
     Edge start{.target = &graph_.entry()};
     Edge *edges = &start;
     for (;;) {
@@ -78,9 +78,8 @@ public:
         break;
     }
     if (edges)
-      failWith(concat("the branches to ", ctx_.describe(edges->target->id),
-                      " make control flow unstructured; that is not supported"),
-               edges->target->info->label);
+      failAt(edges->target->info->label, "the branches to ", ctx_.describe(edges->target->id),
+                      " make control flow unstructured; that is not supported");
     settleDominance();
   }
 
@@ -349,9 +348,8 @@ private:
       repairDominance(function, ctx_.scratch);
     } else if (ctx_.values.mayHaveLostDominance()) {
       if (const Use *use = findUndominatedUse(function, ctx_.scratch))
-        failWith(concat("an operand's definition, at byte ", size_t{use->value()->wordOffset()} * 4,
-                        ", does not dominate this use"),
-                 use->isCondition() ? use->userIf()->wordOffset() : use->user()->wordOffset());
+        failAt(use->isCondition() ? use->userIf()->wordOffset() : use->user()->wordOffset(), "an operand's definition, at byte ", size_t{use->value()->wordOffset()} * 4,
+                        ", does not dominate this use");
     }
   }
 
@@ -365,7 +363,16 @@ private:
 } // namespace
 
 void translateBody(Context &ctx, const FunctionInfo &function) {
-  Structurizer(ctx, function).run();
+  const BlockInfo &first = ctx.module.blocks()[function.firstBlock];
+  if (first.lastPhi)
+    failAt(first.lastPhi, "the first block of a function cannot have a phi");
+  // Half of all functions return from their first block, and have no graph to speak of.
+  Instruction last = ctx.module.at(first.terminator);
+  if (first.merge || (last.op() != Op::Return && last.op() != Op::ReturnValue))
+    return Structurizer(ctx, function).run();
+  translateInstructions(ctx, first);
+  ctx.builder.setWordOffset(last.offset());
+  ctx.functions.storeResult(last);
 }
 
 } // namespace spirnir::translator

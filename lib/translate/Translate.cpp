@@ -1,5 +1,6 @@
 // The public entry: pass 1, then pass 2 over the declarations and what the entry point reaches.
 #include "ir/Cfg.h"
+#include "translate/Declarations.h"
 #include "translate/ExecutionModes.h"
 #include "translate/Handlers.h"
 
@@ -13,7 +14,7 @@ Context::Context(const Module &module, const Options &options, Arena &scratch, F
       builder(entryPoint), types(*this), values(*this), variables(*this), functions(*this),
       diagnostics_(diagnostics) {}
 
-void Context::warn(uint32_t wordOffset, std::string message) {
+void Context::addWarning(uint32_t wordOffset, std::string message) {
   if (options.strict)
     failWith(std::move(message), wordOffset);
   // Finding the source line takes a walk over the module.
@@ -72,47 +73,20 @@ void readMemoryModel(Context &ctx, Instruction inst) {
 }
 
 void readPreamble(Context &ctx) {
-  ArenaVector<std::string_view> capabilities(ctx.scratch);
+  ArenaVector<std::string_view> capabilities(ctx.scratch, 8);
   for (uint32_t offset : ctx.module.preamble()) {
     Instruction inst = ctx.module.at(offset);
     ctx.builder.setWordOffset(offset);
-    if (inst.op() == Op::MemoryModel)
-      readMemoryModel(ctx, inst);
-    else if (inst.op() != Op::ExecutionMode && inst.op() != Op::ExecutionModeId)
-      checkSupported(ctx, inst);
     if (inst.op() == Op::Capability)
-      capabilities.push(spv::name(inst.as<spv::Capability>(0)));
+      capabilities.push(requireCapability(inst.as<spv::Capability>(0), ctx.options));
+    else if (inst.op() == Op::MemoryModel)
+      readMemoryModel(ctx, inst);
+    else
+      requireExtension(inst);
   }
   ctx.shader.setCapabilities(capabilities.from(0));
   ctx.shader.setSpirvVersion(ctx.module.version());
   ctx.shader.setSubgroupSize(ctx.options.subgroupSize);
-}
-
-bool isDebugInformation(Context &ctx, Instruction inst) {
-  Op op = inst.op();
-  if (op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR)
-    return isIgnorable(ctx, inst);
-  return op == Op::Line || op == Op::NoLine || op == Op::Nop;
-}
-
-void readDeclarations(Context &ctx, Constants &constants) {
-  const Module &module = ctx.module;
-  for (uint32_t offset = module.startOfDeclarations(); offset < module.endOfDeclarations();) {
-    Instruction inst = module.at(offset);
-    ctx.builder.setWordOffset(offset);
-    offset = inst.endOffset();
-    Op op = inst.op();
-    bool known = true;
-    if (op >= Op::TypeVoid && op <= Op::TypeForwardPointer)
-      known = ctx.types.declare(inst);
-    else if (op == Op::Variable || op == Op::UntypedVariableKHR)
-      ctx.variables.note(inst);
-    else
-      known = constants.declare(inst) || isDebugInformation(ctx, inst) || ctx.types.declare(inst);
-    if (!known)
-      fail(spv::name(op), " is not supported among the types, constants and global variables");
-  }
-  ctx.shader.setSpecConstants(constants.specConstants());
 }
 
 /// These are known only once every function has said which variables it uses.

@@ -22,8 +22,7 @@ public:
 
   void read(const Decoration &decoration) {
     if (decoration.member >= members_.size())
-      failWith(concat(ctx_.describe(type_.id), " has no member ", decoration.member),
-               decoration.inst.offset());
+      failAt(decoration.inst.offset(), ctx_.describe(type_.id), " has no member ", decoration.member);
     MemberDecl &member = members_[decoration.member];
     if (decoration.isMemberName()) {
       member.name = decoration.inst.string(2).data();
@@ -47,8 +46,8 @@ public:
     case spv::Decoration::Binding:
     case spv::Decoration::DescriptorSet:
       return ctx_.warn(decoration.inst.offset(),
-                       concat(spv::name(decoration.kind()), " on ", describe(decoration),
-                              " is ignored: only a variable can have it"));
+                       spv::name(decoration.kind()), " on ", describe(decoration),
+                              " is ignored: only a variable can have it");
     default:
       if (!member.read(decoration))
         requireHarmless(decoration);
@@ -58,16 +57,14 @@ public:
 private:
   void setOnce(uint32_t &field, uint64_t value, const Decoration &decoration) const {
     if (value >= kNone)
-      failWith(concat(spv::name(decoration.kind()), " ", value, " is too large"),
-               decoration.inst.offset());
+      failAt(decoration.inst.offset(), spv::name(decoration.kind()), " ", value, " is too large");
     if (field != kNone && field != value)
       failTwoLayouts(decoration, concat(spv::name(decoration.kind()), " ", value, " and ", field));
     field = static_cast<uint32_t>(value);
   }
   [[noreturn]] void failTwoLayouts(const Decoration &decoration, const std::string &both) const {
-    failWith(concat(describe(decoration), " has two layouts, with ", both,
-                    ": each layout needs a type of its own"),
-             decoration.inst.offset());
+    failAt(decoration.inst.offset(), describe(decoration), " has two layouts, with ", both,
+                    ": each layout needs a type of its own");
   }
   std::string describe(const Decoration &decoration) const {
     return concat("member ", decoration.member, " of ", ctx_.describe(type_.id));
@@ -174,7 +171,7 @@ const Type *Types::build(const SpvType &root, Flavor rootFlavor) {
     uint32_t nextChild;
   };
   Scratch<512> scratch(ctx_.options.limits.memoryBytes);
-  ArenaVector<Pending> stack(scratch);
+  ArenaVector<Pending> stack(scratch, 8);
   stack.push({&root, rootFlavor, 0});
   const Type *built = nullptr;
   while (!stack.empty()) {
@@ -183,16 +180,18 @@ const Type *Types::build(const SpvType &root, Flavor rootFlavor) {
     bool isOpaquePointer = isPointer && (!type->element || modeOf(*type) == Mode::Global);
     uint32_t numChildren =
         type->is(Kind::Struct) ? type->length : type->element && !isOpaquePointer;
+    auto flavorIn = [&, type = type, flavor = flavor](const SpvType &child) {
+      return isPointer ? flavorOf(child, modeOf(*type)) : flavor;
+    };
+    while (next < numChildren && type->child(next).ir[static_cast<size_t>(flavorIn(type->child(next)))])
+      ++next;
     if (next == numChildren) {
       built = type->ir[static_cast<size_t>(flavor)] = buildFromChildren(*type, flavor);
       stack.pop();
-      continue;
+    } else {
+      stack.back().nextChild = next + 1;
+      stack.push({&type->child(next), flavorIn(type->child(next)), 0});
     }
-    ++stack.back().nextChild;
-    const SpvType &child = type->child(next);
-    Flavor childFlavor = isPointer ? flavorOf(child, modeOf(*type)) : flavor;
-    if (!child.ir[static_cast<size_t>(childFlavor)])
-      stack.push({&child, childFlavor, 0});
   }
   return built;
 }

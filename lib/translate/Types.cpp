@@ -22,28 +22,6 @@ void Types::failNotType(uint32_t id) const {
   fail(ctx_.describe(id), " is not a type that has been declared by now");
 }
 
-bool Types::declare(Instruction inst) {
-  switch (inst.op()) {
-  case Op::TypeVoid: add(inst, Kind::Void); return true;
-  case Op::TypeBool: declareNumber(inst, ScalarKind::Bool, 1); return true;
-  case Op::TypeInt:
-    declareNumber(inst, inst[2] ? ScalarKind::Int : ScalarKind::Uint, inst[1]);
-    return true;
-  case Op::TypeFloat: declareFloat(inst); return true;
-  case Op::TypeVector: declareVector(inst, inst[2]); return true;
-  case Op::TypeVectorIdEXT: declareVector(inst, ctx_.values.constant(inst[2])); return true;
-  case Op::TypeMatrix: declareMatrix(inst); return true;
-  case Op::TypeArray:
-  case Op::TypeRuntimeArray: declareArray(inst); return true;
-  case Op::TypeStruct: declareStruct(inst); return true;
-  case Op::TypePointer:
-  case Op::TypeForwardPointer:
-  case Op::TypeUntypedPointerKHR: declarePointer(inst); return true;
-  case Op::TypeFunction: declareFunction(inst); return true;
-  default: return declareOpaqueType(ctx_, inst);
-  }
-}
-
 [[gnu::always_inline]] inline SpvType &Types::add(Instruction inst, Kind kind) {
   auto *type = ctx_.scratch.make<SpvType>();
   type->kind = kind;
@@ -52,16 +30,22 @@ bool Types::declare(Instruction inst) {
   hasWideTypes_ |= kind == Kind::LongVector || kind == Kind::Stored;
   if (type->isLeaf())
     type->shape = {Number::None, kPointerBits, 1};
-  if (ctx_.module.decorations(type->id))
+  if (ctx_.module.decorations(inst[0]))
     readDecorations(*type);
   return *type;
 }
 
-SpvType &Types::declareSimple(Instruction inst, Kind kind, const Type *simple) {
+[[gnu::always_inline]] inline SpvType &Types::addSimple(Instruction inst, Kind kind, const Type *simple) {
   SpvType &type = add(inst, kind);
   std::ranges::fill(type.ir, simple);
   return type;
 }
+
+SpvType &Types::declareSimple(Instruction inst, Kind kind, const Type *simple) {
+  return addSimple(inst, kind, simple);
+}
+
+void Types::declareVoid(Instruction inst) { add(inst, Kind::Void); }
 
 /// Those of members are read when the IR type is built.
 void Types::readDecorations(SpvType &type) {
@@ -73,37 +57,38 @@ void Types::readDecorations(SpvType &type) {
       type.holdsLayout |= kind == spv::Decoration::Offset;
     } else if (kind == spv::Decoration::Block || kind == spv::Decoration::BufferBlock) {
       if (!type.is(Kind::Struct))
-        failWith(concat("the target of ", spv::name(kind), " must be a struct, and ",
-                        ctx_.describe(type.id), " is not"),
-                 at->inst.offset());
+        failAt(at->inst.offset(), "the target of ", spv::name(kind), " must be a struct, and ",
+                        ctx_.describe(type.id), " is not");
       type.block = true;
       type.bufferBlock |= kind == spv::Decoration::BufferBlock;
     } else if (kind == spv::Decoration::ArrayStride || kind == spv::Decoration::ArrayStrideIdEXT) {
       uint64_t stride = kind == spv::Decoration::ArrayStride ? at->operand()
                                                              : ctx_.values.constant(at->operand());
       if (stride == 0 || stride > UINT32_MAX)
-        failWith(concat(ctx_.describe(type.id), " cannot have a stride of ", stride),
-                 at->inst.offset());
+        failAt(at->inst.offset(), ctx_.describe(type.id), " cannot have a stride of ", stride);
       if (type.stride && type.stride != stride)
-        failWith(concat(ctx_.describe(type.id), " has two layouts, with ArrayStride ", stride,
-                        " and ", type.stride, ": each layout needs a type of its own"),
-                 at->inst.offset());
+        failAt(at->inst.offset(), ctx_.describe(type.id), " has two layouts, with ArrayStride ", stride,
+                        " and ", type.stride, ": each layout needs a type of its own");
       type.stride = static_cast<uint32_t>(stride);
       type.holdsLayout |= !type.is(Kind::Pointer);
     }
   }
 }
 
+[[gnu::always_inline]] inline void Types::deepen(SpvType &type, const SpvType &child) const {
+  type.depth = std::max(type.depth, child.depth + 1);
+  if (type.depth > ctx_.options.limits.typeNesting)
+    failLimit("the nesting of a type", "type-nesting", ctx_.options.limits.typeNesting);
+}
+
 [[gnu::always_inline]] inline void Types::nest(SpvType &type, const SpvType &child,
                                                uint32_t count) {
   if (child.is(Kind::Void) || child.is(Kind::Function) || &child == &type)
     fail(ctx_.describe(child.id), " cannot be part of ", ctx_.describe(type.id));
-  type.depth = std::max(type.depth, child.depth + 1);
-  if (type.depth > ctx_.options.limits.typeNesting)
-    failLimit("the nesting of a type", "type-nesting", ctx_.options.limits.typeNesting);
+  deepen(type, child);
   type.weight = static_cast<uint32_t>(
       std::min<uint64_t>(type.weight + uint64_t{child.weight} * count, UINT32_MAX));
-  type.holdsLayout |= child.holdsLayout && !type.is(Kind::Pointer);
+  type.holdsLayout |= child.holdsLayout;
 }
 
 void Types::declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize) {
@@ -114,7 +99,7 @@ void Types::declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize) {
                   : kind < ScalarKind::Float  ? Number::Integer
                   : kind == ScalarKind::Float ? Number::Float
                                               : Number::SmallFloat;
-  SpvType &type = declareSimple(inst, Kind::Scalar, scalar);
+  SpvType &type = addSimple(inst, Kind::Scalar, scalar);
   type.shape = {number, static_cast<uint8_t>(bitSize), 1};
   type.length = 1;
 }
@@ -137,7 +122,7 @@ void Types::declareVector(Instruction inst, uint64_t length) {
   auto count = static_cast<uint32_t>(length);
   bool isLong = count < 2 || count > 4;
   SpvType &type = isLong ? add(inst, Kind::LongVector)
-                         : declareSimple(inst, Kind::Vector,
+                         : addSimple(inst, Kind::Vector,
                                          Type::get(component.simple()->scalarKind(),
                                                    component.shape.bitSize, count));
   type.length = count;
@@ -191,24 +176,30 @@ void Types::declareStruct(Instruction inst) {
 // and is not followed when the pointer's IR type is built.
 void Types::declarePointer(Instruction inst) {
   auto storage = inst.as<spv::StorageClass>(1);
-  bool physical = storage == spv::StorageClass::PhysicalStorageBuffer;
-  const SpvType *pointee = inst.op() == Op::TypePointer ? &(*this)[inst[2]] : nullptr;
-  auto *type = const_cast<SpvType *>(table_[inst[0]]);
-  if (inst.op() == Op::TypeForwardPointer) {
-    Instruction later = ctx_.module.definition(inst[0]);
-    if (!physical || later.op() != Op::TypePointer || later[1] != inst[1])
-      fail("a forward pointer must be to PhysicalStorageBuffer, as its OpTypePointer is");
-    if (type)
-      return;
-  }
-  if (!type)
-    type = &add(inst, Kind::Pointer);
-  type->storage = storage;
-  if (pointee && pointee->is(Kind::Function))
+  const SpvType &pointee = (*this)[inst[2]];
+  auto *forward = const_cast<SpvType *>(table_[inst[0]]);
+  SpvType &type = forward ? *forward : add(inst, Kind::Pointer);
+  type.storage = storage;
+  if (pointee.is(Kind::Function))
     fail("pointers to functions are not supported");
-  type->element = pointee && !pointee->is(Kind::Void) ? pointee : nullptr;
-  if (type->element && !physical)
-    nest(*type, *pointee, 0);
+  if (pointee.is(Kind::Void))
+    return;
+  type.element = &pointee;
+  if (storage != spv::StorageClass::PhysicalStorageBuffer)
+    deepen(type, pointee);
+}
+
+void Types::declareForwardPointer(Instruction inst) {
+  Instruction later = ctx_.module.definition(inst[0]);
+  if (inst.as<spv::StorageClass>(1) != spv::StorageClass::PhysicalStorageBuffer ||
+      later.op() != Op::TypePointer || later[1] != inst[1])
+    fail("a forward pointer must be to PhysicalStorageBuffer, as its OpTypePointer is");
+  if (!table_[inst[0]])
+    declareUntypedPointer(inst);
+}
+
+void Types::declareUntypedPointer(Instruction inst) {
+  add(inst, Kind::Pointer).storage = inst.as<spv::StorageClass>(1);
 }
 
 void Types::declareFunction(Instruction inst) {
@@ -223,9 +214,7 @@ void Types::declareFunction(Instruction inst) {
   type.members = params.data();
 }
 
-bool Types::match(const SpvType &a, const SpvType &b) {
-  if (&a == &b)
-    return true;
+bool Types::matchDistinct(const SpvType &a, const SpvType &b) {
   if (a.kind != b.kind || a.shape != b.shape || a.length != b.length)
     return false;
   if (a.shape.number != Number::None)

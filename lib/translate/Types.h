@@ -70,7 +70,7 @@ struct SpvType {
   bool bufferBlock = false;
   bool holdsLayout = false; ///< It, or something in it, has an offset or a stride.
   /// Number::None but for scalars and vectors. Any other leaf is 64 bits wide.
-  Shape shape;
+  alignas(4) Shape shape;
   uint32_t id = 0;
   uint32_t length = 0; ///< Components, columns, elements, members or parameters.
   uint32_t stride = 0; ///< ArrayStride, of an array or a pointer.
@@ -99,8 +99,17 @@ class Types {
 public:
   explicit Types(Context &ctx);
 
-  /// Any OpType instruction; false if it is not one.
-  bool declare(Instruction inst);
+  void declareVoid(Instruction inst);
+  void declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize);
+  void declareFloat(Instruction inst);
+  void declareVector(Instruction inst, uint64_t length);
+  void declareMatrix(Instruction inst);
+  void declareArray(Instruction inst);
+  void declareStruct(Instruction inst);
+  void declarePointer(Instruction inst);
+  void declareForwardPointer(Instruction inst);
+  void declareUntypedPointer(Instruction inst);
+  void declareFunction(Instruction inst);
   /// For a type that one IR type stands for in every flavor.
   SpvType &declareSimple(Instruction inst, SpvType::Kind kind, const Type *type);
 
@@ -136,24 +145,19 @@ public:
   static Mode modeOf(spv::StorageClass storage, const SpvType *pointee);
 
   /// Whether values of the two have the same parts, whatever their decorations.
-  bool match(const SpvType &a, const SpvType &b);
+  bool match(const SpvType &a, const SpvType &b) { return &a == &b || matchDistinct(a, b); }
   /// Whether any type is a long vector or a stored type, which ordinary handlers do not take.
   bool hasWideTypes() const { return hasWideTypes_; }
   void allowSharedLayout() { sharedLayout_ = true; }
 
 private:
   inline SpvType &add(Instruction inst, SpvType::Kind kind);
+  inline SpvType &addSimple(Instruction inst, SpvType::Kind kind, const Type *type);
+  inline void deepen(SpvType &type, const SpvType &child) const;
   inline void nest(SpvType &type, const SpvType &child, uint32_t count);
-  void declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize);
-  void declareFloat(Instruction inst);
-  void declareVector(Instruction inst, uint64_t length);
-  void declareMatrix(Instruction inst);
-  void declareArray(Instruction inst);
-  void declareStruct(Instruction inst);
-  void declarePointer(Instruction inst);
-  void declareFunction(Instruction inst);
   void readDecorations(SpvType &type);
 
+  bool matchDistinct(const SpvType &a, const SpvType &b);
   Flavor flavorOf(const SpvType &type, Mode mode) const;
   const Type *build(const SpvType &root, Flavor flavor);
   const Type *buildFromChildren(const SpvType &type, Flavor flavor);

@@ -39,15 +39,10 @@ std::string describeShape(Shape shape) {
                                : concat("a vector of ", shape.components, " ", number, "s");
 }
 
-unsigned shapeIndex(unsigned bitSize, unsigned numComponents) {
-  unsigned size = bitSize == 1 ? 0 : std::countr_zero(bitSize) - 2;
-  return size * kMaxComponents + numComponents - 1;
-}
-
 } // namespace
 
 Values::Values(Context &ctx) // NOLINT(*-member-init): enterFunction() clears the prologue.
-    : ctx_(ctx), types_(ctx.types), table_(ctx.scratch, ctx.module.bound()), isOpen_(ctx.scratch),
+    : ctx_(ctx), types_(ctx.types), table_(ctx.scratch, ctx.module.bound()), isOpen_(ctx.scratch, 32),
       expansionBudget_(ctx.options.limits.aggregateElements + uint64_t{ctx.module.numWords()} * 2) {
   isOpen_.push(false);
   isOpen_.push(true);
@@ -88,13 +83,7 @@ Part Values::ofType(Instruction inst, uint32_t operand, const SpvType &type) {
   return value.part;
 }
 
-uint64_t Values::constant(uint32_t id) {
-  const Value &value = table_[id];
-  if (value.region == kGlobalRegion && value.type->is(Kind::Scalar) &&
-      value.type->shape.number <= Number::Integer) {
-    auto *known = value.part.as<ConstantNode>();
-    return known ? known->components()[0] : 0;
-  }
+void Values::failNotConstant(uint32_t id) const {
   fail(ctx_.describe(id), " must be an integer constant that has been declared by now");
 }
 
@@ -102,7 +91,7 @@ void Values::decorateResult(const Decoration *decorations) {
   Flags<InstrFlag> flags;
   for (const Decoration *at = decorations; at; at = at->next) {
     if (at->member != kNone)
-      failWith("only a struct type has members", at->inst.offset());
+      failAt(at->inst.offset(), "only a struct type has members");
     switch (at->kind()) {
     case spv::Decoration::RelaxedPrecision: flags |= InstrFlag::RelaxedPrecision; break;
     case spv::Decoration::NonUniform: flags |= InstrFlag::NonUniform; break;
@@ -135,21 +124,27 @@ const Decoration *Values::resultDecoration(Instruction inst, spv::Decoration kin
   return nullptr;
 }
 
-void Values::define(Instruction inst, Part part, Flags<Access> access) {
+void Values::define(Instruction inst, Instr *value, Flags<Access> access) {
   const SpvType &type = types_.result(inst);
-  if (part.isInstr())
-    define(inst, part.instr(), access);
-  else
-    table_[inst[1]].set(part, type, region_, access);
+  if (type.shape.number == Number::None || !type.shape.fits(value))
+    return defineWithCare(inst, value, access);
+  defineAs(inst, type, value, access);
 }
 
-Instr *Values::conform(Instruction inst, const SpvType &type, Instr *value) {
+void Values::define(Instruction inst, Part part, Flags<Access> access) {
+  if (part.isInstr())
+    return define(inst, part.instr(), access);
+  table_[inst[1]].set(part, types_.result(inst), region_, access);
+}
+
+void Values::defineWithCare(Instruction inst, Instr *value, Flags<Access> access) {
+  const SpvType &type = types_.result(inst);
   if (!type.isLeaf() || !type.shape.fits(value))
     fail("the result type ", ctx_.describe(inst[0]), " does not fit the result, which has ",
          value->numComponents(), " components of ", value->bitSize(), " bits");
   if (type.shape.number == Number::None && !isa<DerefInstr>(value))
     value = ctx_.builder.derefCast(value, types_.modeOf(type), types_.pointee(type));
-  return value;
+  table_[inst[1]].set(resultFlags_.empty() ? value : qualify(value), type, region_, access);
 }
 
 /// Puts the result's decorations on its value, or on a copy if other results share that value.
@@ -179,17 +174,14 @@ Instr *Values::qualify(Instr *value) {
   return value;
 }
 
-void Values::expand(uint64_t elements) {
-  if (elements > expansionBudget_)
-    failLimit("taking arrays and structs apart", "aggregate-elements",
-              ctx_.options.limits.aggregateElements);
-  expansionBudget_ -= elements;
+void Values::failExpansion() const {
+  failLimit("taking arrays and structs apart", "aggregate-elements",
+            ctx_.options.limits.aggregateElements);
 }
 
-template <class Make> auto *Values::inPrologue(uint32_t wordOffset, Make make) {
-  Function &function = ctx_.builder.function();
-  Builder builder(function, prologue_.last ? Cursor::after(prologue_.last)
-                                           : Cursor::atStart(function.startBlock()));
+template <class Make> [[gnu::always_inline]] inline auto *Values::inPrologue(uint32_t wordOffset, Make make) {
+  Builder builder(*function_, prologue_.last ? Cursor::after(prologue_.last)
+                                             : Cursor::atStart(function_->startBlock()));
   builder.setWordOffset(wordOffset);
   auto *instr = make(builder);
   prologue_.last = instr;
@@ -200,22 +192,29 @@ Instr *Values::imm(uint64_t value, unsigned bitSize) {
   return scalar(value, bitSize, ctx_.builder.wordOffset());
 }
 
-Instr *Values::scalar(uint64_t value, unsigned bitSize, uint32_t wordOffset) {
-  auto make = [&](Builder &builder) { return builder.immInt(value, bitSize); };
-  if (bitSize != 32 || value >= kSmallNumbers)
-    return inPrologue(wordOffset, make);
-  Instr *&known = prologue_.smallNumbers[value];
-  return known ? known : known = inPrologue(wordOffset, make);
+[[gnu::always_inline]] inline Instr *Values::scalar(uint64_t value, unsigned bitSize, uint32_t wordOffset) {
+  Instr *unshared = nullptr;
+  Instr *&known = bitSize == 32 && value < kSmallNumbers ? prologue_.smallNumbers[value] : unshared;
+  if (!known)
+    known = inPrologue(wordOffset, [&](Builder &builder) { return builder.immInt(value, bitSize); });
+  return known;
 }
 
 Instr *Values::immFloat(double value, unsigned bitSize) {
   return imm(encodeFloat(value, bitSize), bitSize);
 }
 
+Instr *&Values::sharedByShape(Instr **&table, unsigned bitSize, unsigned numComponents) {
+  if (!table)
+    table = ctx_.scratch.filled<Instr *>(kShapes).data();
+  unsigned size = bitSize == 1 ? 0 : std::countr_zero(bitSize) - 2;
+  return table[size * kMaxComponents + numComponents - 1];
+}
+
 Instr *Values::zero(unsigned bitSize, unsigned numComponents) {
   if (bitSize == 32 && numComponents == 1)
     return imm(0);
-  Instr *&known = prologue_.zeros[shapeIndex(bitSize, numComponents)];
+  Instr *&known = sharedByShape(prologue_.zeros, bitSize, numComponents);
   constexpr uint64_t kZeros[kMaxComponents] = {};
   return known ? known : known = inPrologue(ctx_.builder.wordOffset(), [&](Builder &builder) {
                            return builder.constant(bitSize, {kZeros, numComponents});
@@ -223,21 +222,17 @@ Instr *Values::zero(unsigned bitSize, unsigned numComponents) {
 }
 
 Instr *Values::undef(unsigned bitSize, unsigned numComponents) {
-  Instr *&known = prologue_.undefs[shapeIndex(bitSize, numComponents)];
+  Instr *&known = sharedByShape(prologue_.undefs, bitSize, numComponents);
   return known ? known : known = inPrologue(ctx_.builder.wordOffset(), [&](Builder &builder) {
                            return builder.undef(bitSize, numComponents);
                          });
 }
 
-DerefInstr *Values::derefOf(VariableNode &node) {
-  if (node.function != &ctx_.builder.function()) {
-    if (!node.variable)
-      fail(node.whyUnusable);
-    node.function = &ctx_.builder.function();
-    node.deref =
-        inPrologue(node.offset, [&](Builder &builder) { return builder.derefVar(node.variable); });
-  }
-  return node.deref;
+DerefInstr *Values::makeDeref(VariableNode &node) {
+  if (!node.variable)
+    fail(node.whyUnusable);
+  node.function = function_;
+  return node.deref = inPrologue(node.offset, [&](Builder &builder) { return builder.derefVar(node.variable); });
 }
 
 DerefInstr *Values::local(const Type *type, std::string_view name) {
@@ -247,22 +242,28 @@ DerefInstr *Values::local(const Type *type, std::string_view name) {
 }
 
 Instr *Values::materialize(ConstantNode &constant) {
-  if (constant.function != &ctx_.builder.function()) {
-    constant.function = &ctx_.builder.function();
-    constant.instr = constant.numComponents == 1
-                         ? scalar(constant.components()[0], constant.bitSize, constant.offset)
-                         : inPrologue(constant.offset, [&](Builder &builder) {
-                             return builder.constant(constant.bitSize, constant.components());
-                           });
-  }
-  return constant.instr;
+  constant.function = function_;
+  return constant.instr = constant.numComponents == 1
+                       ? scalar(constant.components()[0], constant.bitSize, constant.offset)
+                       : inPrologue(constant.offset, [&](Builder &builder) {
+                           return builder.constant(constant.bitSize, constant.components());
+                         });
 }
 
 Instr *Values::leaf(Part part, const SpvType &type) {
+  if (type.shape.number == Number::None)
+    return anyLeaf(part, type);
+  if (part.isInstr())
+    return type.shape.fits(part.instr()) ? part.instr() : anyLeaf(part, type);
   auto *constant = part.as<ConstantNode>();
-  Instr *value = part.isInstr() ? part.instr()
-                 : constant     ? materialize(*constant)
-                                : materialize(part, type);
+  if (!constant || constant->bitSize != type.shape.bitSize || constant->numComponents != type.shape.components)
+    return anyLeaf(part, type);
+  return constant->function == function_ ? constant->instr : materialize(*constant);
+}
+
+/// The same, for all but a number that fits.
+Instr *Values::anyLeaf(Part part, const SpvType &type) {
+  Instr *value = part.isInstr() ? part.instr() : materialize(part, type);
   if (!type.isLeaf() || !type.shape.fits(value))
     fail("a value does not fit its type ", ctx_.describe(type.id));
   if (type.shape.number == Number::None && !isa<DerefInstr>(value))
@@ -304,6 +305,7 @@ void Values::enterFunction() {
     isOpen_[region_] = false;
   openRegion();
   functionRegion_ = region_;
+  function_ = &ctx_.builder.function();
   usedClosedRegion_ = false;
   prologue_ = {};
 }

@@ -67,7 +67,14 @@ public:
   /// A value of this type, or of one with the same parts.
   Part ofType(Instruction inst, uint32_t operand, const SpvType &type);
   /// A scalar integer or boolean constant, zero-extended. No instruction is made for it.
-  uint64_t constant(uint32_t id);
+  uint64_t constant(uint32_t id) {
+    const Value &value = table_[id];
+    if (value.region != kGlobalRegion || !value.type->is(SpvType::Kind::Scalar) ||
+        value.type->shape.number > Number::Integer) [[unlikely]]
+      failNotConstant(id);
+    auto *known = value.part.as<ConstantNode>();
+    return known ? known->components()[0] : 0;
+  }
 
   // Results.
 
@@ -79,17 +86,13 @@ public:
   const Decoration *resultDecoration(Instruction inst, spv::Decoration kind) const;
 
   /// A pointer or a handle that is no deref yet is cast to its type.
-  void define(Instruction inst, Instr *value, Flags<Access> access = {}) {
-    const SpvType &type = types_.result(inst);
-    if (!type.shape.fits(value) || (type.shape.number == Number::None && !isa<DerefInstr>(value)))
-        [[unlikely]]
-      value = conform(inst, type, value);
-    defineAs(inst, type, value, access);
-  }
+  void define(Instruction inst, Instr *value, Flags<Access> access = {});
   /// For a value that is known to fit the result's type, which is given.
   [[gnu::always_inline]] void defineAs(Instruction inst, const SpvType &type, Instr *value,
                                        Flags<Access> access = {}) {
-    table_[inst[1]].set(resultFlags_.empty() ? value : qualify(value), type, region_, access);
+    if (!resultFlags_.empty()) [[unlikely]]
+      return defineWithCare(inst, value, access);
+    table_[inst[1]].set(value, type, region_, access);
   }
   /// The caller has made sure that a node fits the result's type.
   void define(Instruction inst, Part part, Flags<Access> access = {});
@@ -103,9 +106,13 @@ public:
   // Parts.
 
   /// The IR value for a part of a leaf type, made now if need be. It has that type's shape.
-  Instr *leaf(Part part, const SpvType &type);
+  [[gnu::noinline]] Instr *leaf(Part part, const SpvType &type);
   /// Counts an expansion against Limits::aggregateElements.
-  void expand(uint64_t elements);
+  void expand(uint64_t elements) {
+    if (elements > expansionBudget_) [[unlikely]]
+      failExpansion();
+    expansionBudget_ -= elements;
+  }
 
   // These stand in the function's start block, and the common ones only once.
 
@@ -113,7 +120,16 @@ public:
   Instr *immFloat(double value, unsigned bitSize);
   Instr *zero(unsigned bitSize, unsigned numComponents);
   Instr *undef(unsigned bitSize, unsigned numComponents);
-  DerefInstr *derefOf(VariableNode &variable);
+  DerefInstr *derefOf(VariableNode &node) {
+    return node.function == function_ ? node.deref : makeDeref(node);
+  }
+  /// Of a pointer that is just a deref; else null.
+  [[gnu::always_inline]] DerefInstr *plainDeref(const Value &pointer) {
+    if (pointer.part.isInstr())
+      return cast<DerefInstr>(pointer.part.instr());
+    auto *variable = pointer.part.as<VariableNode>();
+    return variable ? derefOf(*variable) : nullptr;
+  }
   /// A new local variable.
   DerefInstr *local(const Type *type, std::string_view name);
 
@@ -132,10 +148,15 @@ private:
 
   [[gnu::noinline]] const Value &outOfReach(uint32_t id);
   [[noreturn]] void failShape(uint32_t id, Shape wanted);
-  [[gnu::noinline]] Instr *conform(Instruction inst, const SpvType &type, Instr *value);
-  [[gnu::noinline]] Instr *qualify(Instr *value);
-  Instr *scalar(uint64_t value, unsigned bitSize, uint32_t wordOffset);
-  Instr *materialize(ConstantNode &constant);
+  [[noreturn]] void failNotConstant(uint32_t id) const;
+  [[noreturn]] void failExpansion() const;
+  [[gnu::noinline]] void defineWithCare(Instruction inst, Instr *value, Flags<Access> access);
+  Instr *qualify(Instr *value);
+  [[gnu::noinline]] Instr *anyLeaf(Part part, const SpvType &type);
+  [[gnu::noinline]] DerefInstr *makeDeref(VariableNode &node);
+  inline Instr *scalar(uint64_t value, unsigned bitSize, uint32_t wordOffset);
+  [[gnu::noinline]] Instr *materialize(ConstantNode &constant);
+  Instr *&sharedByShape(Instr **&table, unsigned bitSize, unsigned numComponents);
   Instr *materialize(Part part, const SpvType &type);
   Instr *materializeStored(Part part, const SpvType &type);
   template <class Make> auto *inPrologue(uint32_t wordOffset, Make make);
@@ -144,6 +165,7 @@ private:
   Types &types_;
   IdTable<Value> table_;
   ArenaVector<bool> isOpen_;
+  Function *function_ = nullptr;
   uint32_t region_ = kGlobalRegion;
   uint32_t functionRegion_ = kGlobalRegion;
   bool usedClosedRegion_ = false;
@@ -154,8 +176,8 @@ private:
   struct Prologue {
     Instr *last;
     Instr *smallNumbers[kSmallNumbers];
-    Instr *zeros[kShapes];
-    Instr *undefs[kShapes];
+    /// By shape, and null until the first is needed.
+    Instr **zeros, **undefs;
   } prologue_;
 };
 

@@ -94,7 +94,7 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
   if (ctx_.values.isDefined(id)) {
     if (ctx_.module.version() >= 0x00010400)
       ctx_.warn(ctx_.builder.wordOffset(),
-                concat("the interface lists ", ctx_.describe(id), " twice"));
+                "the interface lists ", ctx_.describe(id), " twice");
     return;
   }
   uint32_t resume = ctx_.builder.wordOffset();
@@ -102,13 +102,13 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
   VariableDecl decl(ctx_, inst);
   bool isIo = decl.storage == spv::StorageClass::Input || decl.storage == spv::StorageClass::Output;
   if (!listed && (isIo || ctx_.module.version() >= 0x00010400))
-    ctx_.warn(inst.offset(), concat("the entry point uses ", ctx_.describe(id),
-                                    " but does not list it in its interface"));
+    ctx_.warn(inst.offset(), "the entry point uses ", ctx_.describe(id),
+                                    " but does not list it in its interface");
   if ((decl.set != kNone || decl.binding != kNone) &&
       !isDescriptor(Types::modeOf(decl.storage, decl.pointee)))
-    ctx_.warn(inst.offset(), concat("DescriptorSet and Binding on ", ctx_.describe(id),
+    ctx_.warn(inst.offset(), "DescriptorSet and Binding on ", ctx_.describe(id),
                                     " are ignored: a variable of storage class ",
-                                    spv::name(decl.storage), " is not a descriptor"));
+                                    spv::name(decl.storage), " is not a descriptor");
   // An initializer that is a variable could lead from one to the next without end, so it waits.
   if (decl.initializer && !ctx_.values.isDefined(decl.initializer)) {
     initialized_.push(inst.offset());
@@ -129,8 +129,8 @@ Part Variables::declareWhole(const VariableDecl &decl) {
   if (mode == Mode::TileImage)
     variable->io().location = decl.io.location;
   if (decl.io.location != kNone && (isDescriptor(mode) || mode == Mode::PushConst))
-    ctx_.warn(decl.inst.offset(), concat("the Location of ", ctx_.describe(decl.id),
-                                         " is ignored: it is no input or output"));
+    ctx_.warn(decl.inst.offset(), "the Location of ", ctx_.describe(decl.id),
+                                         " is ignored: it is no input or output");
   if (isDescriptor(mode) && !isHeap(decl))
     bind(decl, *variable);
   if (decl.initializer && !initialize(ctx_, *variable, initializerOf(ctx_, decl), *decl.pointee))
@@ -155,13 +155,13 @@ const Type *Variables::typeOf(const VariableDecl &decl, Mode mode) {
       fail(ctx_.describe(decl.id), " must be a Block struct, or for a buffer an array of them");
     // The elements of such an array are descriptors, so a stride means nothing on it.
     if (&inner != &type && type.stride)
-      ctx_.warn(decl.inst.offset(), concat("the ArrayStride of ", ctx_.describe(decl.id),
-                                           " is ignored: it is an array of descriptors"));
+      ctx_.warn(decl.inst.offset(), "the ArrayStride of ", ctx_.describe(decl.id),
+                                           " is ignored: it is an array of descriptors");
     if (mode == Mode::PushConst && std::exchange(hasPushConstants_, true))
       ctx_.warn(
           decl.inst.offset(),
-          concat(ctx_.describe(decl.id),
-                 " is a second PushConstant block of the entry point; both read the same bytes"));
+          ctx_.describe(decl.id),
+                 " is a second PushConstant block of the entry point; both read the same bytes");
     const Type *block = ctx_.types.ir(inner, Flavor::LaidOut);
     return &inner == &type ? block : ctx_.shader.types().array(block, type.length);
   } else if (mode == Mode::Shared && !inner.block) {

@@ -18,12 +18,12 @@ constexpr std::string_view kExtensions[] = {
 static_assert(std::ranges::is_sorted(kCapabilities, {}, &Capability::number));
 static_assert(std::ranges::is_sorted(kExtensions));
 
-bool isSupported(spv::Capability capability) {
+/// Empty unless it is supported.
+std::string_view supportedName(spv::Capability capability) {
   switch (capability) {
-#define SPIRNIR_CAPABILITY(id) case spv::Capability::id:
+#define SPIRNIR_CAPABILITY(id) case spv::Capability::id: return #id;
 #include "translate/features/Supported.def"
-    return true;
-  default: return false;
+  default: return {};
   }
 }
 
@@ -41,25 +41,26 @@ bool deviceHas(std::span<const uint32_t> device, spv::Capability wanted) {
          });
 }
 
-void checkCapability(spv::Capability capability, const Options &options) {
-  if (capability == spv::Capability::Kernel || capability == spv::Capability::Addresses)
-    fail("the capability ", spv::name(capability),
-         " is not supported: it is for OpenCL kernels, not Vulkan shaders");
-  if (!isSupported(capability))
-    translator::failUnsupported("the capability ", capability);
-  if (options.capabilities && !deviceHas(*options.capabilities, capability))
-    fail("the device lacks the capability ", spv::name(capability));
-}
-
 } // namespace
 
 std::span<const Capability> supportedCapabilities() { return kCapabilities; }
 std::span<const std::string_view> supportedExtensions() { return kExtensions; }
 
-void translator::checkSupported(Context &ctx, Instruction inst) {
-  if (inst.op() == Op::Capability)
-    checkCapability(inst.as<spv::Capability>(0), ctx.options);
-  else if (inst.op() == Op::ExtInstImport)
+std::string_view translator::requireCapability(spv::Capability capability, const Options &options) {
+  std::string_view name = supportedName(capability);
+  if (name.empty()) {
+    if (capability == spv::Capability::Kernel || capability == spv::Capability::Addresses)
+      fail("the capability ", spv::name(capability),
+           " is not supported: it is for OpenCL kernels, not Vulkan shaders");
+    failUnsupported("the capability ", capability);
+  }
+  if (options.capabilities && !deviceHas(*options.capabilities, capability))
+    fail("the device lacks the capability ", name);
+  return name;
+}
+
+void translator::requireExtension(Instruction inst) {
+  if (inst.op() == Op::ExtInstImport)
     importedSet(inst);
   else if (!std::ranges::binary_search(kExtensions, inst.string(0)))
     fail("the extension ", inst.string(0), " is not supported");
