@@ -45,10 +45,11 @@ public:
     return {static_cast<T *>(allocate(count * sizeof(T))), count}; // NOLINT(*-sizeof-expression)
   }
 
-  template <class T> std::span<T> filled(size_t count, const T &value = T()) {
+  /// Each element is made from the arguments.
+  template <class T, class... Args> std::span<T> filled(size_t count, const Args &...args) {
     std::span<T> elements = uninitialized<T>(count);
     for (T &element : elements)
-      new (&element) T(value);
+      new (&element) T(args...);
     return elements;
   }
 

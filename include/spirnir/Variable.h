@@ -84,7 +84,16 @@ public:
   /// The first slot of an input, output or system value in a shader of the given stage.
   SPIRNIR_API Slot slot(Stage stage) const;
   /// Whether the outermost array has an element for each vertex or primitive.
-  SPIRNIR_API bool isArrayed(Stage stage) const;
+  bool isArrayed(Stage stage) const { return isArrayed(stage, mode_, io_.flags); }
+  /// The same, for a variable that is not made yet.
+  static bool isArrayed(Stage stage, Mode mode, Flags<IoFlag> flags) {
+    Flags<Stage> stages;
+    if (mode == Mode::ShaderIn)
+      stages = flags.has(IoFlag::PerVertex) ? kArrayedInputs | Stage::Fragment : kArrayedInputs;
+    else if (mode == Mode::ShaderOut)
+      stages = Stage::TessCtrl | Stage::Mesh;
+    return stages.has(stage) && !flags.has(IoFlag::Patch);
+  }
   /// The type without that array.
   const Type *slotType(Stage stage) const {
     return isArrayed(stage) && type_->is(TypeKind::Array) ? type_->element() : type_;
@@ -92,6 +101,8 @@ public:
 
 private:
   friend class Shader;
+  static constexpr Flags<Stage> kArrayedInputs = Stage::TessCtrl | Stage::TessEval | Stage::Geometry;
+
   Variable(Mode mode, const Type *type, const char *name, uint32_t index)
       : name_(name), type_(type), index_(index), mode_(mode) {}
 

@@ -13,9 +13,6 @@ Slot slotOf(const InterfaceInfo &io, Mode mode, Stage stage);
 
 bool hasExecutionMode(Stage stage, ExecutionMode mode);
 
-/// As Variable::isArrayed(), for a variable that is not made yet.
-bool isArrayedIo(Stage stage, Mode mode, Flags<IoFlag> flags);
-
 inline bool isInterfaceMode(Mode mode) {
   return mode == Mode::ShaderIn || mode == Mode::ShaderOut || mode == Mode::SystemValue;
 }

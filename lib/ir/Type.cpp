@@ -154,16 +154,17 @@ const Type *TypeTable::intern(Type &key, std::string_view name) {
   if (key.depth_ > std::min(maxDepth_, UINT16_MAX - 1U))
     failLimit("the nesting of a type", "type-nesting", maxDepth_);
   if (key.is(TypeKind::Struct)) {
-    std::span<Member> members = arena_.copy(key.members());
-    for (Member &member : members) {
-      member.name = arena_.copy(member.name);
+    std::span<Member> members = arena_.uninitialized<Member>(key.length_);
+    for (size_t i = 0; i < members.size(); ++i) {
+      Member &member = members[i] = key.members_[i];
+      member.name = *member.name ? arena_.copy(member.name) : "";
       bool plain = !member.io || *member.io == InterfaceInfo();
       member.io = plain ? nullptr : arena_.make<InterfaceInfo>(*member.io);
     }
     key.members_ = members.data();
     key.name_ = arena_.copy(name);
   }
-  Entry *entry = bucket = arena_.make<Entry>(Entry{key, bucket});
+  Entry *entry = bucket = new (arena_.allocate(sizeof(Entry))) Entry{key, bucket};
   if (++size_ > std::max(bucketMask_, kUnhashedTypes))
     rehash();
   return &entry->type;

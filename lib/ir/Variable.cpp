@@ -86,15 +86,4 @@ Slot slotOf(const InterfaceInfo &io, Mode mode, Stage stage) {
           io.location};
 }
 
-bool isArrayedIo(Stage stage, Mode mode, Flags<IoFlag> flags) {
-  if (flags.has(IoFlag::Patch))
-    return false;
-  if (mode == Mode::ShaderIn)
-    return (Stage::TessCtrl | Stage::TessEval | Stage::Geometry).has(stage) ||
-           (stage == Stage::Fragment && flags.has(IoFlag::PerVertex));
-  return mode == Mode::ShaderOut && (stage == Stage::TessCtrl || stage == Stage::Mesh);
-}
-
-bool Variable::isArrayed(Stage stage) const { return isArrayedIo(stage, mode_, io_.flags); }
-
 } // namespace spirnir

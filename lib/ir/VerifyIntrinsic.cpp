@@ -40,10 +40,13 @@ public:
     matcher.matchResult(instr_, entry.result);
     for (unsigned i = 0; i < entry.numSrcs; ++i)
       matcher.matchSource(i, *instr_.src(i), instr_.src(i)->numComponents(), entry.srcs[i]);
-    for (unsigned i = 0; i < entry.numAttrs; ++i)
-      checkAttr(entry.attrs[i], instr_.attrs()[i]);
-    if (instr_.hasAttr(Attr::WriteMask))
-      checkWriteMask();
+    for (unsigned i = 0; i < entry.numAttrs; ++i) {
+      // Zero suits every attribute but the write mask.
+      if (entry.attrs[i] == Attr::WriteMask)
+        checkWriteMask();
+      else if (uint32_t word = instr_.attrs()[i])
+        checkAttr(entry.attrs[i], word);
+    }
   }
 
   void checkMemory(const Function &function) const {

@@ -12,16 +12,21 @@ namespace spirnir::spv {
 class Instruction {
 public:
   Instruction(const uint32_t *module, uint32_t offset)
-      : words_(module + offset), offset_(offset), first_(*words_) {}
+      : words_(module + offset), offset_(offset) {}
 
-  Op op() const { return static_cast<Op>(first_ & 0xffff); }
-  uint32_t numWords() const { return first_ >> 16; }
+  Op op() const { return static_cast<Op>(*words_ & 0xffff); }
+  uint32_t numWords() const { return *words_ >> 16; }
   /// In words from the start of the module.
   uint32_t offset() const { return offset_; }
   uint32_t endOffset() const { return offset_ + numWords(); }
 
-  /// There must be one.
-  Instruction next() const { return {words_ - offset_, endOffset()}; }
+  /// It may be read only if it lies inside the module.
+  Instruction next() const {
+    Instruction next = *this;
+    next.words_ += numWords();
+    next.offset_ += numWords();
+    return next;
+  }
 
   /// Operands count from 0, and start with the result type and the result where it has them.
   uint32_t numOperands() const { return numWords() - 1; }
@@ -60,7 +65,6 @@ private:
 
   const uint32_t *words_;
   uint32_t offset_;
-  uint32_t first_;
 };
 
 /// The grammar's name, or else the number.

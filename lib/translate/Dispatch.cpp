@@ -30,6 +30,10 @@ void translateVariable(Context &ctx, Instruction inst) { ctx.variables.declareLo
 void translateChecked(Context &ctx, Instruction inst) {
   checked(ctx, [&] { translateFeature(ctx, inst); });
 }
+void translateExtended(Context &ctx, Instruction inst) {
+  if (!translateGlslAlu(ctx, inst))
+    translateChecked(ctx, inst);
+}
 /// A handler that takes more than the instruction, given the rest.
 template <auto Translate, auto... Arguments> void with(Context &ctx, Instruction inst) {
   Translate(ctx, inst, Arguments...);
@@ -49,6 +53,8 @@ constexpr Handler handlerOf(Op op) {
   case Op::Undef:
   case Op::PoisonKHR: return translateUndef;
   case Op::FunctionCall: return translateCall;
+  case Op::ExtInst:
+  case Op::ExtInstWithForwardRefsKHR: return translateExtended;
 
   case Op::Variable:
   case Op::UntypedVariableKHR: return translateVariable;
@@ -135,7 +141,7 @@ constexpr auto kCoreHandlers = [] {
 }
 
 /// For an instruction that may have decorations, or work on long vectors or stored types.
-[[gnu::noinline]] void translateWithCare(Context &ctx, Instruction inst) {
+void translateWithCare(Context &ctx, Instruction inst) {
   const Decoration *decorations =
       spv::info(inst.op()).hasType() ? ctx.module.decorations(inst[1]) : nullptr;
   if (decorations)
@@ -149,6 +155,14 @@ constexpr auto kCoreHandlers = [] {
     ctx.values.clearResultDecorations();
 }
 
+template <Handler Translate> void translateEach(Context &ctx, const BlockInfo &block) {
+  uint32_t end = block.terminator;
+  for (Instruction inst = ctx.module.at(block.label).next(); inst.offset() != end; inst = inst.next()) {
+    ctx.builder.setWordOffset(inst.offset());
+    Translate(ctx, inst);
+  }
+}
+
 } // namespace
 
 void translateInstruction(Context &ctx, Instruction inst) {
@@ -157,14 +171,10 @@ void translateInstruction(Context &ctx, Instruction inst) {
 }
 
 void translateInstructions(Context &ctx, const BlockInfo &block) {
-  bool needsCare = block.decorated || ctx.types.hasWideTypes();
-  for (Instruction inst = ctx.module.at(block.label).next(); inst.offset() != block.terminator; inst = inst.next()) {
-    ctx.builder.setWordOffset(inst.offset());
-    if (needsCare)
-      translateWithCare(ctx, inst);
-    else
-      translateInstruction(ctx, inst);
-  }
+  if (block.decorated || ctx.types.hasWideTypes())
+    translateEach<translateWithCare>(ctx, block);
+  else
+    translateEach<translateInstruction>(ctx, block);
 }
 
 void translateHalt(Context &ctx, Instruction inst) {

@@ -104,6 +104,8 @@ void translateCopyMemory(Context &ctx, Instruction inst);
 /// caller checks all that it builds against the IR's rules. For an instruction that ends the
 /// invocation, such as OpKill, the caller adds the halt.
 void translateFeature(Context &ctx, Instruction inst);
+/// An OpExtInst of GLSL.std.450 that is one ALU op, which it checks itself; false for any other.
+bool translateGlslAlu(Context &ctx, Instruction inst);
 /// Takes over an instruction that works on long vectors or stored types; false if it need not.
 bool translateWide(Context &ctx, Instruction inst);
 /// The ID of the function that a cooperative matrix instruction calls; 0 if it calls none.

@@ -26,7 +26,7 @@ Flags<IoFlag> flagsFromMembers(const Type *type) {
 }
 
 bool isArrayed(Stage stage, bool output, Flags<IoFlag> flags) {
-  return isArrayedIo(stage, output ? Mode::ShaderOut : Mode::ShaderIn, flags);
+  return Variable::isArrayed(stage, output ? Mode::ShaderOut : Mode::ShaderIn, flags);
 }
 
 /// A member's own decorations, and its block variable's where it has none.
@@ -53,8 +53,10 @@ Part Interface::declare(const VariableDecl &decl) {
   if (!decl.pointee)
     fail("the input or output ", ctx_.describe(decl.id), " needs a type");
   const SpvType &inner = decl.pointee->withoutArrays();
-  if (!inner.is(Kind::Struct))
-    return declareWhole(decl);
+  return inner.is(Kind::Struct) ? declareStruct(decl, inner) : declareWhole(decl, decl);
+}
+
+Part Interface::declareStruct(const VariableDecl &decl, const SpvType &inner) {
   const Type *structure = ctx_.types.ir(inner, Flavor::Interface);
   bool arrayed =
       isArrayed(ctx_.stage(), isOutput(decl), decl.io.flags | flagsFromMembers(structure));
@@ -67,17 +69,15 @@ Part Interface::declare(const VariableDecl &decl) {
   if (holdsBuiltIns)
     fail("the block of built-ins ", ctx_.describe(decl.id),
          arrayed ? " must be one array" : " cannot be an array", " in a ", ctx_.stage(), " shader");
-  return declareWhole(decl);
+  Qualifiers qualifiers = decl;
+  qualifiers.io.flags |= flagsFromMembers(structure);
+  if (inner.block && inner.length && decl.io.location == kNone)
+    qualifiers.io.location = ioOf(structure->members()[0]).location;
+  return declareWhole(decl, qualifiers);
 }
 
-Part Interface::declareWhole(const VariableDecl &decl) {
-  const Type *type = ctx_.types.ir(*decl.pointee, Flavor::Interface),
-             *inner = type->withoutArrays();
-  Qualifiers qualifiers = decl;
-  qualifiers.io.flags |= flagsFromMembers(inner);
-  if (inner->is(TypeKind::Struct) && inner->isBlock() && inner->length() &&
-      decl.io.location == kNone)
-    qualifiers.io.location = ioOf(inner->members()[0]).location;
+Part Interface::declareWhole(const VariableDecl &decl, const Qualifiers &qualifiers) {
+  const Type *type = ctx_.types.ir(*decl.pointee, Flavor::Interface);
   VariableNode *node = add(decl, qualifiers, type, ctx_.module.name(decl.id));
   if (decl.initializer)
     initializeOutput(decl, *node->variable, initializerOf(ctx_, decl), *decl.pointee);

@@ -113,7 +113,7 @@ void Interface::checkRules(const Declared &declared) {
   Variable &variable = *declared.node->variable;
   InterfaceInfo &io = variable.io();
   Stage stage = ctx_.stage();
-  auto warn = [&](const char *fault) {
+  auto warn = [&](const char *fault) __attribute__((cold, noinline)) {
     ctx_.warn(declared.node->offset, describe(declared), " ", fault);
   };
   if (io.index && (stage != Stage::Fragment || variable.mode() != Mode::ShaderOut)) {
@@ -126,7 +126,7 @@ void Interface::checkRules(const Declared &declared) {
            " has a Component, which only scalars, vectors and arrays of them may have");
     if (const char *fault = faultOfVarying(variable, stage))
       warn(fault);
-    return;
+    return takeLocations(declared);
   }
   if (BuiltInType wanted = typeOfBuiltIn(io.builtIn); !isOfType(variable.slotType(stage), wanted))
     fail("the built-in ", io.builtIn, " on ", describe(declared),

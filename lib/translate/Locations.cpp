@@ -44,38 +44,38 @@ std::optional<uint32_t> firstShared(const Extent &earlier, const Extent &later) 
   return std::nullopt;
 }
 
+Extent extentOf(const Variable &variable, Stage stage, uint32_t owner) {
+  const InterfaceInfo &io = variable.io();
+  const Type *type = variable.slotType(stage);
+  bool output = variable.mode() == Mode::ShaderOut;
+  unsigned mask = componentsOf(type, io.component);
+  return {unsigned{output} << 2 | unsigned{io.flags.has(IoFlag::Patch)} << 1 | io.index, io.location,
+          type->numLocations(), owner, {static_cast<uint8_t>(mask & 15), static_cast<uint8_t>(mask >> 4)}};
+}
+
 } // namespace
 
-void Interface::checkLocations() {
+void Interface::takeLocations(const Declared &declared) {
+  const Variable &variable = *declared.node->variable;
+  const InterfaceInfo &io = variable.io();
+  const Type *type = variable.slotType(ctx_.stage());
+  if (io.component && !componentsOf(type, io.component))
+    fail(describe(declared), " does not fit its location from Component ", io.component);
+  bool output = variable.mode() == Mode::ShaderOut;
+  uint32_t available = output ? ctx_.options.maxOutputLocations : ctx_.options.maxInputLocations;
+  uint64_t end = uint64_t{io.location} + type->numLocations();
+  if (end > available)
+    fail(describe(declared), " takes ", type->numLocations(), " locations from Location ", io.location,
+         ", and there are only ", available);
+  uint64_t locations = end < 64 ? (uint64_t{1} << end) - (uint64_t{1} << io.location) : UINT64_MAX;
+  mayOverlap_ |= (takenLocations_[output] & locations) != 0;
+  takenLocations_[output] |= locations;
+}
+
+void Interface::checkOverlap() {
   std::span<Extent> extents = ctx_.scratch.uninitialized<Extent>(located_.size());
-  // Usually the locations are low and none is taken twice, which a bit for each shows.
-  uint64_t taken[2] = {};
-  bool mayShare = false;
-  for (uint32_t i = 0; i < extents.size(); ++i) {
-    const Variable &variable = *located_[i].node->variable;
-    const InterfaceInfo &io = variable.io();
-    const Type *type = variable.slotType(ctx_.stage());
-    bool output = variable.mode() == Mode::ShaderOut;
-    unsigned mask = componentsOf(type, io.component);
-    extents[i] = {unsigned{output} << 2 | unsigned{io.flags.has(IoFlag::Patch)} << 1 | io.index,
-                  io.location,
-                  type->numLocations(),
-                  i,
-                  {static_cast<uint8_t>(mask & 15), static_cast<uint8_t>(mask >> 4)}};
-    uint32_t available = output ? ctx_.options.maxOutputLocations : ctx_.options.maxInputLocations;
-    if (!mask)
-      failAt(located_[i].node->offset, describe(located_[i]), " does not fit its location from Component ", io.component);
-    if (extents[i].end() > available)
-      failAt(located_[i].node->offset, describe(located_[i]), " takes ", type->numLocations(),
-                      " locations from Location ", io.location, ", and there are only ", available);
-    uint64_t locations = extents[i].end() < 64
-                             ? (uint64_t{1} << extents[i].end()) - (uint64_t{1} << io.location)
-                             : UINT64_MAX;
-    mayShare |= (taken[output] & locations) != 0;
-    taken[output] |= locations;
-  }
-  if (!mayShare)
-    return;
+  for (uint32_t i = 0; i < extents.size(); ++i)
+    extents[i] = extentOf(*located_[i].node->variable, ctx_.stage(), i);
   std::ranges::sort(extents, {}, &Extent::order);
 
   // Extents that reach a location without overlapping have different components there, so only a

@@ -1,7 +1,7 @@
 #include "translate/Module.h"
 #include "spirv/Words.h"
 
-#include <utility>
+#include <array>
 
 namespace spirnir::translator {
 namespace {
@@ -28,11 +28,14 @@ Stage stageOf(spv::ExecutionModel model) {
   }
 }
 
-bool isTerminator(Op op) {
+constexpr bool isTerminator(Op op) {
   return (op >= Op::Branch && op <= Op::Unreachable) || op == Op::TerminateInvocation ||
          op == Op::IgnoreIntersectionKHR || op == Op::TerminateRayKHR ||
          op == Op::EmitMeshTasksEXT || op == Op::AbortKHR;
 }
+
+/// Control does not come back from these, yet the block goes on to a terminator.
+constexpr bool endsInvocationNV(Op op) { return op == Op::IgnoreIntersectionNV || op == Op::TerminateRayNV; }
 
 /// What may stand between functions, and between the blocks of one.
 bool isDebugInfo(Op op) {
@@ -40,11 +43,16 @@ bool isDebugInfo(Op op) {
          op == Op::ExtInstWithForwardRefsKHR;
 }
 
-/// Whether pass 1 notes anything about an instruction inside a block.
-bool shapesControlFlow(Op op) {
-  return (op >= Op::Phi && op <= Op::Unreachable) ||
-         (op >= Op::Function && op <= Op::FunctionCall) || op >= Op::TerminateInvocation;
-}
+/// By an opcode's low byte: whether pass 1 may have something to note about it inside a block.
+constexpr auto kMayShapeBlock = [] {
+  std::array<bool, 256> table{};
+  for (uint32_t opcode = 0; opcode < spv::opcodeLimit; ++opcode) {
+    auto op = static_cast<Op>(opcode);
+    table[opcode & 0xff] |= (op >= Op::Phi && op <= Op::Label) || (op >= Op::Function && op <= Op::FunctionCall) ||
+         isTerminator(op) || endsInvocationNV(op) || takesCallback(op);
+  }
+  return table;
+}();
 
 uint16_t decorationKind(Instruction inst, uint32_t operand) {
   if (inst[operand] >= Decoration::kMemberName) [[unlikely]]
@@ -151,6 +159,7 @@ uint32_t Module::scanPreamble(uint32_t offset) {
   const Framer framer(*this);
   for (uint32_t end = numWords(); offset < end;) {
     Instruction inst = framer.read(offset);
+    uint32_t next = inst.endOffset();
     switch (inst.op()) {
     case Op::ExtInstImport: framer.define(inst); [[fallthrough]];
     case Op::Capability:
@@ -179,7 +188,7 @@ uint32_t Module::scanPreamble(uint32_t offset) {
     case Op::ModuleProcessed: break;
     default: return offset;
     }
-    offset = inst.endOffset();
+    offset = next;
   }
   return offset;
 }
@@ -192,8 +201,8 @@ uint32_t Module::scanDeclarations(uint32_t offset) {
     Instruction inst = framer.read(offset);
     if (inst.op() == Op::Function)
       break;
-    framer.define(inst);
     offset = inst.endOffset();
+    framer.define(inst);
   }
   return endOfDeclarations_ = offset;
 }
@@ -205,9 +214,14 @@ void Module::addEntryPoint(Instruction inst) {
 [[gnu::always_inline]] inline void Module::decorate(uint32_t target, uint32_t member, Instruction inst,
                                                     uint16_t kind, uint16_t firstOperand) {
   Id &id = ids_[target];
-  if (id.definition && target && at(id.definition).op() == Op::DecorationGroup) [[unlikely]]
-    fail("the decorations of the group %", target, " must come before it");
+  if (id.definition) [[unlikely]]
+    refuseIfGroup(target);
   id.decorations = new (scratch_.allocate(sizeof(Decoration))) Decoration{inst, id.decorations, member, kind, firstOperand};
+}
+
+void Module::refuseIfGroup(uint32_t target) const {
+  if (target && definition(target).op() == Op::DecorationGroup)
+    fail("the decorations of the group %", target, " must come before it");
 }
 
 void Module::applyGroup(Instruction inst) {
@@ -258,10 +272,10 @@ uint32_t Module::scanBlock(Instruction label) {
   uintptr_t decorations = 0;
   for (uint32_t offset = label.endOffset();;) {
     Instruction inst = framer.expect(offset);
-    decorations |= reinterpret_cast<uintptr_t>(framer.define(inst).decorations);
     Op op = inst.op();
     offset = inst.endOffset();
-    if (!shapesControlFlow(op)) [[likely]]
+    decorations |= reinterpret_cast<uintptr_t>(framer.define(inst).decorations);
+    if (!kMayShapeBlock[static_cast<uint8_t>(op)]) [[likely]]
       continue;
     if (isTerminator(op)) {
       if (!block.terminator)
@@ -279,7 +293,7 @@ uint32_t Module::scanBlock(Instruction label) {
       block.merge = inst.offset();
     else if (op == Op::FunctionCall || takesCallback(op))
       calls_.push(inst.offset());
-    else if (op == Op::IgnoreIntersectionNV || op == Op::TerminateRayNV)
+    else if (endsInvocationNV(op))
       block.terminator = inst.offset();
   }
 }

@@ -56,7 +56,7 @@ struct Decoration {
 };
 
 /// Whether it is a cooperative matrix instruction that may name a function, and call it.
-inline bool takesCallback(Op op) {
+constexpr bool takesCallback(Op op) {
   return op == Op::CooperativeMatrixReduceNV || op == Op::CooperativeMatrixPerElementOpNV ||
          op == Op::CooperativeMatrixLoadTensorNV;
 }
@@ -124,6 +124,7 @@ private:
   uint32_t scanBlock(Instruction label);
   void addEntryPoint(Instruction inst);
   inline void decorate(uint32_t target, uint32_t member, Instruction inst, uint16_t kind, uint16_t firstOperand);
+  [[gnu::cold]] void refuseIfGroup(uint32_t target) const;
   void applyGroup(Instruction inst);
 
   Arena &scratch_;

@@ -16,7 +16,7 @@ BuiltIn builtInOf(const Decoration &decoration) {
   }
 }
 
-uint32_t operandUpTo(const Decoration &decoration, uint32_t largest) {
+[[gnu::always_inline]] inline uint32_t operandUpTo(const Decoration &decoration, uint32_t largest) {
   if (decoration.operand() > largest)
     failAt(decoration.inst.offset(), spv::name(decoration.kind()), " must be at most ", largest, ", not ",
                     decoration.operand());
@@ -30,7 +30,7 @@ template <class T> void setOnce(T &field, T value, const Decoration &decoration,
   field = value;
 }
 
-void setOnce(uint32_t &field, const Decoration &decoration) {
+[[gnu::always_inline]] inline void setOnce(uint32_t &field, const Decoration &decoration) {
   setOnce(field, operandUpTo(decoration, kNone - 1), decoration, kNone);
 }
 
@@ -116,16 +116,15 @@ VariableDecl::VariableDecl(Context &ctx, Instruction inst)
   for (const Decoration *at = ctx.module.decorations(id); at; at = at->next) {
     if (at->member != kNone)
       failAt(at->inst.offset(), "only a struct type has members");
-    if (at->kind() == spv::Decoration::DescriptorSet)
-      setOnce(set, *at);
-    else if (at->kind() == spv::Decoration::Binding)
-      setOnce(binding, *at);
-    else if (at->kind() == spv::Decoration::InputAttachmentIndex)
-      setOnce(inputAttachmentIndex, *at);
+    using enum spv::Decoration;
+    uint32_t *number = at->kind() == Location ? &io.location : at->kind() == DescriptorSet ? &set
+                       : at->kind() == Binding ? &binding : at->kind() == InputAttachmentIndex ? &inputAttachmentIndex : nullptr;
+    if (number)
+      setOnce(*number, *at);
     else if (!read(*at))
       requireHarmless(*at);
   }
-  if (pointee && pointee->withoutArrays().shape.number == Number::Bool)
+  if (relaxedPrecision && pointee && pointee->withoutArrays().shape.number == Number::Bool)
     relaxedPrecision = false;
 }
 

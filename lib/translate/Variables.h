@@ -41,7 +41,10 @@ public:
   explicit Interface(Context &ctx);
   Part declare(const VariableDecl &decl);
   /// Once every variable is known.
-  void checkLocations();
+  void finish() {
+    if (mayOverlap_)
+      checkOverlap();
+  }
 
 private:
   struct Declared {
@@ -49,7 +52,8 @@ private:
     uint32_t id;
   };
   Part splitBlock(const VariableDecl &decl, const SpvType &block, bool arrayed);
-  Part declareWhole(const VariableDecl &decl);
+  [[gnu::noinline]] Part declareStruct(const VariableDecl &decl, const SpvType &inner);
+  Part declareWhole(const VariableDecl &decl, const Qualifiers &qualifiers);
   VariableNode *add(const VariableDecl &decl, const Qualifiers &qualifiers, const Type *type,
                     std::string_view name);
   void initializeOutput(const VariableDecl &decl, Variable &variable, Part value,
@@ -61,11 +65,17 @@ private:
   VariableNode *findDuplicate(const VariableDecl &decl, BuiltIn builtIn, Mode mode,
                               const Type *type);
   void checkRules(const Declared &declared);
+  void takeLocations(const Declared &declared);
+  void checkOverlap();
   std::string describe(const Declared &declared) const;
 
   Context &ctx_;
   ArenaVector<Declared> builtIns_;
   ArenaVector<Declared> located_;
+  /// Of inputs and of outputs. Usually the locations are low and none is taken twice, which a bit
+  /// for each shows.
+  uint64_t takenLocations_[2] = {};
+  bool mayOverlap_ = false;
 };
 
 class Variables {
@@ -83,7 +93,7 @@ public:
   bool hasLateInitializers() const { return !initialized_.empty(); }
   /// The outgoing payload or callable data that SPV_NV_ray_tracing names by its Location.
   uint32_t findByLocation(spv::StorageClass storage, uint32_t location) const;
-  void finish() { interface_.checkLocations(); }
+  void finish() { interface_.finish(); }
 
 private:
   Part declareWhole(const VariableDecl &decl);

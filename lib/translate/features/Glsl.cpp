@@ -223,10 +223,15 @@ void translateInterpolation(Context &ctx, Instruction inst, Intrinsic op) {
                                             : value);
 }
 
+bool translateGlslAlu(Context &ctx, Instruction inst) {
+  AluOp op = setOf(ctx, inst) == ExtendedSet::Glsl ? aluOpOf(inst.as<Glsl>(3)) : AluOp::mov;
+  if (op != AluOp::mov)
+    translateAlu(ctx, inst, op, kFirstArgument);
+  return op != AluOp::mov;
+}
+
 void translateGlsl(Context &ctx, Instruction inst) {
   auto op = inst.as<Glsl>(3);
-  if (AluOp alu = aluOpOf(op); alu != AluOp::mov)
-    return translateAlu(ctx, inst, alu, kFirstArgument);
 
   auto define = [&](Instr *value) { ctx.values.define(inst, value); };
   switch (op) {
