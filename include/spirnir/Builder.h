@@ -105,7 +105,7 @@ public:
                                        std::span<const AluSrc> srcs) {
     auto *instr = insert<AluInstr>(static_cast<unsigned>(op), srcs.size(), bitSize, numComponents);
     instr->flags_ = aluFlags_;
-    #pragma GCC unroll 4
+#pragma GCC unroll 4
     for (unsigned i = 0; i < srcs.size(); ++i)
       new (&instr->use(i)) Use(i, srcs[i].value, srcs[i].swizzle);
     return instr;
@@ -222,7 +222,9 @@ inline LoadConstInstr *Builder::constant(unsigned bitSize, std::span<const uint6
 inline DerefInstr *Builder::deref(DerefKind kind, Mode mode, const Type *type, Instr *parent,
                                   Instr *index) {
   size_t payloadBytes = kind == DerefKind::Array ? sizeof(void *) : sizeof(DerefInstr::Payload);
-  unsigned numSrcs = kind == DerefKind::Var ? 0 : kind == DerefKind::Array || kind == DerefKind::PtrAsArray ? 2 : 1;
+  unsigned numSrcs = kind == DerefKind::Var                                      ? 0
+                     : kind == DerefKind::Array || kind == DerefKind::PtrAsArray ? 2
+                                                                                 : 1;
   auto *instr =
       insert<DerefInstr>(DerefInstr::packOp(kind, mode), numSrcs, kPointerBits, 1, payloadBytes);
   if (numSrcs > 0) {

@@ -101,7 +101,8 @@ public:
 
 private:
   friend class Shader;
-  static constexpr Flags<Stage> kArrayedInputs = Stage::TessCtrl | Stage::TessEval | Stage::Geometry;
+  static constexpr Flags<Stage> kArrayedInputs =
+      Stage::TessCtrl | Stage::TessEval | Stage::Geometry;
 
   Variable(Mode mode, const Type *type, const char *name, uint32_t index)
       : name_(name), type_(type), index_(index), mode_(mode) {}

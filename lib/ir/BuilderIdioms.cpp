@@ -24,7 +24,8 @@ std::pair<AluOp, AluOp> packingOps(unsigned wide, unsigned narrow) {
 Instr *Builder::materialize(AluSrc src) {
   static_assert(std::endian::native == std::endian::little);
   uint32_t moved = std::bit_cast<uint32_t>(src.swizzle) ^ std::bit_cast<uint32_t>(Swizzle());
-  if (src.numComponents == src.value->numComponents() && (moved & ~(UINT64_MAX << 8 * src.numComponents)) == 0)
+  if (src.numComponents == src.value->numComponents() &&
+      (moved & ~(UINT64_MAX << 8 * src.numComponents)) == 0)
     return src.value;
   return alu(AluOp::mov, src.value->bitSize(), src.numComponents, {&src, 1});
 }

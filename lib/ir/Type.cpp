@@ -148,7 +148,9 @@ void TypeTable::rehash() {
 const Type *TypeTable::intern(Type &key, std::string_view name) {
   Entry *&bucket = buckets_[bucketMask_ ? fullHash(key, name) & bucketMask_ : 0];
   for (Entry *entry = bucket; entry; entry = entry->next)
-    if (const Type &type = entry->type; ((type.kind_ == key.kind_) & (type.length_ == key.length_) & (type.stride_ == key.stride_)) && equal(type, key, name))
+    if (const Type &type = entry->type; ((type.kind_ == key.kind_) & (type.length_ == key.length_) &
+                                         (type.stride_ == key.stride_)) &&
+                                        equal(type, key, name))
       return &entry->type;
 
   if (key.depth_ > std::min(maxDepth_, UINT16_MAX - 1U))

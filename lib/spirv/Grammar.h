@@ -85,7 +85,8 @@ inline std::span<const Capability> impliedCapabilities(Capability capability) {
 
 inline const OpInfo &info(Op op) {
   static constexpr OpInfo kUnknown{OpInfo::kUnknown};
-  return static_cast<uint32_t>(op) < opcodeLimit ? detail::opInfos[static_cast<size_t>(op)] : kUnknown;
+  return static_cast<uint32_t>(op) < opcodeLimit ? detail::opInfos[static_cast<size_t>(op)]
+                                                 : kUnknown;
 }
 
 } // namespace spirnir::spv

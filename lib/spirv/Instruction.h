@@ -11,8 +11,7 @@ namespace spirnir::spv {
 /// Whoever makes one has checked that all its words lie inside the module.
 class Instruction {
 public:
-  Instruction(const uint32_t *module, uint32_t offset)
-      : words_(module + offset), offset_(offset) {}
+  Instruction(const uint32_t *module, uint32_t offset) : words_(module + offset), offset_(offset) {}
 
   Op op() const { return static_cast<Op>(*words_ & 0xffff); }
   uint32_t numWords() const { return *words_ >> 16; }

@@ -122,7 +122,8 @@ Pointer startOfChain(Context &ctx, Instruction inst, uint32_t &operand) {
   return pointer;
 }
 
-[[gnu::always_inline]] inline void followChain(Context &ctx, Instruction inst, Pointer pointer, uint32_t operand) {
+[[gnu::always_inline]] inline void followChain(Context &ctx, Instruction inst, Pointer pointer,
+                                               uint32_t operand) {
   for (; inst.has(operand); ++operand)
     pointer = wantsMember(pointer) ? stepToMember(ctx, pointer, ctx.values.constant(inst[operand]))
                                    : stepToElement(ctx, pointer, ctx.values.integer(inst, operand));

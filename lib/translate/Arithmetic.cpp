@@ -24,7 +24,9 @@ void translateSimpleAlu(Context &ctx, Instruction inst) {
   const Value &first = ctx.values[inst[2]];
   const SpvType &type = ctx.types.result(inst);
   const Shape &operands = first.type->shape;
-  bool fits = alu.givesBooleans() ? type.shape.number == Number::Bool && type.shape.components == operands.components : type.shape == operands;
+  bool fits = alu.givesBooleans() ? type.shape.number == Number::Bool &&
+                                        type.shape.components == operands.components
+                                  : type.shape == operands;
   if (!fits || operands.number != alu.operands) [[unlikely]]
     failSimpleAlu(ctx, inst);
 
@@ -33,13 +35,15 @@ void translateSimpleAlu(Context &ctx, Instruction inst) {
     if (alu.op == AluOp::fquantize2f16 && operands.bitSize != 32)
       failSimpleAlu(ctx, inst);
     AluSrc src(a, {}, 0);
-    return ctx.values.defineAs(inst, type, ctx.builder.alu(alu.op, type.shape.bitSize, type.shape.components, {&src, 1}));
+    return ctx.values.defineAs(
+        inst, type, ctx.builder.alu(alu.op, type.shape.bitSize, type.shape.components, {&src, 1}));
   }
   Instr *b = ctx.values.shaped(inst, 3, operands);
   if (alu.isSwapped())
     std::swap(a, b);
   const AluSrc srcs[] = {{a, {}, 0}, {b, {}, 0}};
-  ctx.values.defineAs(inst, type, ctx.builder.alu(alu.op, type.shape.bitSize, type.shape.components, srcs));
+  ctx.values.defineAs(inst, type,
+                      ctx.builder.alu(alu.op, type.shape.bitSize, type.shape.components, srcs));
 }
 
 void translateShift(Context &ctx, Instruction inst, AluOp op) {

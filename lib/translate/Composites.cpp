@@ -68,7 +68,8 @@ void translateCompositeExtract(Context &ctx, Instruction inst) {
       inst[3] >= vector.type->length || !vector.part.isInstr())
     return translateAnyExtract(ctx, inst);
   AluSrc component = channel(vector.part.instr(), inst[3]);
-  ctx.values.defineAs(inst, type, ctx.builder.alu(AluOp::mov, type.shape.bitSize, 1, {&component, 1}));
+  ctx.values.defineAs(inst, type,
+                      ctx.builder.alu(AluOp::mov, type.shape.bitSize, 1, {&component, 1}));
 }
 
 void translateCompositeInsert(Context &ctx, Instruction inst) {

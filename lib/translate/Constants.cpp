@@ -34,14 +34,16 @@ std::optional<uint64_t> convert(const Specialization &given, const Type &type) {
 
 } // namespace
 
-[[gnu::always_inline]] inline uint64_t Constants::literal(Instruction inst, const SpvType &type) const {
+[[gnu::always_inline]] inline uint64_t Constants::literal(Instruction inst,
+                                                          const SpvType &type) const {
   if (!type.is(Kind::Scalar) || type.shape.number < Number::Integer ||
       inst.numOperands() != (type.shape.bitSize > 32 ? 4 : 3))
     fail("the literal does not fit the type ", ctx_.describe(type.id));
   return inst.number(2, type.shape.bitSize);
 }
 
-[[gnu::always_inline]] inline ConstantNode *Constants::allocate(Instruction inst, unsigned bitSize, unsigned count) {
+[[gnu::always_inline]] inline ConstantNode *Constants::allocate(Instruction inst, unsigned bitSize,
+                                                                unsigned count) {
   auto *node =
       new (ctx_.scratch.allocate(sizeof(ConstantNode) + count * sizeof(uint64_t))) ConstantNode;
   node->bitSize = static_cast<uint8_t>(bitSize);

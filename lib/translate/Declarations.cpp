@@ -24,12 +24,15 @@ namespace {
 }
 
 /// False if it declares nothing that is supported.
-[[gnu::always_inline]] inline bool readDeclaration(Context &ctx, Constants &constants, Instruction inst) {
+[[gnu::always_inline]] inline bool readDeclaration(Context &ctx, Constants &constants,
+                                                   Instruction inst) {
   Types &types = ctx.types;
   switch (inst.op()) {
   case Op::TypeVoid: types.declareVoid(inst); break;
   case Op::TypeBool: types.declareNumber(inst, ScalarKind::Bool, 1); break;
-  case Op::TypeInt: types.declareNumber(inst, inst[2] ? ScalarKind::Int : ScalarKind::Uint, inst[1]); break;
+  case Op::TypeInt:
+    types.declareNumber(inst, inst[2] ? ScalarKind::Int : ScalarKind::Uint, inst[1]);
+    break;
   case Op::TypeFloat: types.declareFloat(inst); break;
   case Op::TypeVector: types.declareVector(inst, inst[2]); break;
   case Op::TypeMatrix: types.declareMatrix(inst); break;
@@ -66,12 +69,14 @@ namespace {
 
 void readDeclarations(Context &ctx, Constants &constants) {
   const Module &module = ctx.module;
-  for (uint32_t offset = module.startOfDeclarations(), end = module.endOfDeclarations(); offset < end;) {
+  for (uint32_t offset = module.startOfDeclarations(), end = module.endOfDeclarations();
+       offset < end;) {
     Instruction inst = module.at(offset);
     ctx.builder.setWordOffset(offset);
     offset = inst.endOffset();
     if (!readDeclaration(ctx, constants, inst))
-      fail(spv::name(inst.op()), " is not supported among the types, constants and global variables");
+      fail(spv::name(inst.op()),
+           " is not supported among the types, constants and global variables");
   }
   ctx.shader.setSpecConstants(constants.specConstants());
 }

@@ -108,12 +108,9 @@ constexpr Handler handlerOf(Op op) {
   case Op::MatrixTimesMatrix: return translateMatrixOp;
 
   case Op::IAddCarry: return with<translateExtendedArithmetic, iadd, uadd_carry>;
-  case Op::ISubBorrow:
-    return with<translateExtendedArithmetic, isub, usub_borrow>;
-  case Op::UMulExtended:
-    return with<translateExtendedArithmetic, imul, umul_high>;
-  case Op::SMulExtended:
-    return with<translateExtendedArithmetic, imul, imul_high>;
+  case Op::ISubBorrow: return with<translateExtendedArithmetic, isub, usub_borrow>;
+  case Op::UMulExtended: return with<translateExtendedArithmetic, imul, umul_high>;
+  case Op::SMulExtended: return with<translateExtendedArithmetic, imul, imul_high>;
   case Op::ShiftLeftLogical: return with<translateShift, ishl>;
   case Op::ShiftRightLogical: return with<translateShift, ushr>;
   case Op::ShiftRightArithmetic: return with<translateShift, ishr>;
@@ -157,7 +154,8 @@ void translateWithCare(Context &ctx, Instruction inst) {
 
 template <Handler Translate> void translateEach(Context &ctx, const BlockInfo &block) {
   uint32_t end = block.terminator;
-  for (Instruction inst = ctx.module.at(block.label).next(); inst.offset() != end; inst = inst.next()) {
+  for (Instruction inst = ctx.module.at(block.label).next(); inst.offset() != end;
+       inst = inst.next()) {
     ctx.builder.setWordOffset(inst.offset());
     Translate(ctx, inst);
   }

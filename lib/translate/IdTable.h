@@ -33,7 +33,7 @@ public:
     return entries_[id];
   }
 
-T *data() const { return entries_; }
+  T *data() const { return entries_; }
 
 private:
   struct Free {

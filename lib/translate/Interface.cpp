@@ -47,7 +47,8 @@ Qualifiers inherit(const Qualifiers &block, const Member &member) {
 
 } // namespace
 
-Interface::Interface(Context &ctx) : ctx_(ctx), builtIns_(ctx.scratch, 8), located_(ctx.scratch, 8) {}
+Interface::Interface(Context &ctx)
+    : ctx_(ctx), builtIns_(ctx.scratch, 8), located_(ctx.scratch, 8) {}
 
 Part Interface::declare(const VariableDecl &decl) {
   if (!decl.pointee)
@@ -96,19 +97,17 @@ Part Interface::splitBlock(const VariableDecl &decl, const SpvType &block, bool 
     Qualifiers qualifiers = inherit(decl, member);
     uint32_t &location = qualifiers.io.location;
     if (location != kNone && decl.io.location != kNone && !std::exchange(warned, true))
-      ctx_.warn(
-          decl.inst.offset(),
-          "both the block ", ctx_.describe(decl.id), " and its member ", i,
-                 " have a Location (VUID-StandaloneSpirv-Location-04918); the member's counts");
+      ctx_.warn(decl.inst.offset(), "both the block ", ctx_.describe(decl.id), " and its member ",
+                i, " have a Location (VUID-StandaloneSpirv-Location-04918); the member's counts");
     bool follows = location == kNone && !hasBuiltIn(member);
     if (follows && next < kNone && decl.io.location == kNone && !std::exchange(warned, true))
-      ctx_.warn(decl.inst.offset(),
-                "neither the block ", ctx_.describe(decl.id), " nor its member ", i,
-                       " has a Location (VUID-StandaloneSpirv-Location-04919); it follows the "
-                       "member before");
+      ctx_.warn(decl.inst.offset(), "neither the block ", ctx_.describe(decl.id),
+                " nor its member ", i,
+                " has a Location (VUID-StandaloneSpirv-Location-04919); it follows the "
+                "member before");
     if (hasBuiltIn(member) != hasBuiltIn(members[0]) && !std::exchange(warned, true))
-      ctx_.warn(decl.inst.offset(),
-                "the block ", ctx_.describe(decl.id), " mixes BuiltIn members with others");
+      ctx_.warn(decl.inst.offset(), "the block ", ctx_.describe(decl.id),
+                " mixes BuiltIn members with others");
     if (follows)
       location = static_cast<uint32_t>(std::min<uint64_t>(next, kNone));
     if (!hasBuiltIn(member))
@@ -200,18 +199,16 @@ Mode Interface::adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
   Stage stage = ctx_.stage();
   BuiltIn builtIn = io.builtIn;
   if (std::exchange(io.location, kNone) != kNone || io.component)
-    ctx_.warn(decl.inst.offset(),
-              "the Location or Component of the built-in ", builtIn, " on ",
-                     ctx_.describe(decl.id), " is ignored (VUID-StandaloneSpirv-Location-04915)");
+    ctx_.warn(decl.inst.offset(), "the Location or Component of the built-in ", builtIn, " on ",
+              ctx_.describe(decl.id), " is ignored (VUID-StandaloneSpirv-Location-04915)");
   io.component = 0;
   if (builtIn == BuiltIn::TessLevelOuter || builtIn == BuiltIn::TessLevelInner)
     io.flags |= IoFlag::Patch;
   if (stage == Stage::Vertex && (builtIn == BuiltIn::VertexId || builtIn == BuiltIn::InstanceId))
-    ctx_.warn(decl.inst.offset(),
-              "Vulkan does not allow ", builtIn, " on ", ctx_.describe(decl.id),
-                     " in a vertex shader; it counts from zero, where ",
-                     builtIn == BuiltIn::VertexId ? "VertexIndex" : "InstanceIndex",
-                     " includes the draw's base");
+    ctx_.warn(decl.inst.offset(), "Vulkan does not allow ", builtIn, " on ", ctx_.describe(decl.id),
+              " in a vertex shader; it counts from zero, where ",
+              builtIn == BuiltIn::VertexId ? "VertexIndex" : "InstanceIndex",
+              " includes the draw's base");
   if (builtIn == BuiltIn::ViewIndex && stage == Stage::Fragment && ctx_.options.viewIndexIsInput) {
     io.interpolation = Interpolation::Flat;
     return Mode::ShaderIn;

@@ -49,8 +49,11 @@ Extent extentOf(const Variable &variable, Stage stage, uint32_t owner) {
   const Type *type = variable.slotType(stage);
   bool output = variable.mode() == Mode::ShaderOut;
   unsigned mask = componentsOf(type, io.component);
-  return {unsigned{output} << 2 | unsigned{io.flags.has(IoFlag::Patch)} << 1 | io.index, io.location,
-          type->numLocations(), owner, {static_cast<uint8_t>(mask & 15), static_cast<uint8_t>(mask >> 4)}};
+  return {unsigned{output} << 2 | unsigned{io.flags.has(IoFlag::Patch)} << 1 | io.index,
+          io.location,
+          type->numLocations(),
+          owner,
+          {static_cast<uint8_t>(mask & 15), static_cast<uint8_t>(mask >> 4)}};
 }
 
 } // namespace
@@ -65,8 +68,8 @@ void Interface::takeLocations(const Declared &declared) {
   uint32_t available = output ? ctx_.options.maxOutputLocations : ctx_.options.maxInputLocations;
   uint64_t end = uint64_t{io.location} + type->numLocations();
   if (end > available)
-    fail(describe(declared), " takes ", type->numLocations(), " locations from Location ", io.location,
-         ", and there are only ", available);
+    fail(describe(declared), " takes ", type->numLocations(), " locations from Location ",
+         io.location, ", and there are only ", available);
   uint64_t locations = end < 64 ? (uint64_t{1} << end) - (uint64_t{1} << io.location) : UINT64_MAX;
   mayOverlap_ |= (takenLocations_[output] & locations) != 0;
   takenLocations_[output] |= locations;
@@ -88,10 +91,9 @@ void Interface::checkOverlap() {
         continue;
       if (std::optional<uint32_t> shared = firstShared(*earlier, extent))
         failAt(located_[extent.owner].node->offset, describe(located_[earlier->owner]), " and ",
-                        describe(located_[extent.owner]), " overlap at location ", *shared,
-                        ": the first takes ", earlier->count,
-                        earlier->count == 1 ? " location" : " locations", " from Location ",
-                        earlier->first);
+               describe(located_[extent.owner]), " overlap at location ", *shared,
+               ": the first takes ", earlier->count,
+               earlier->count == 1 ? " location" : " locations", " from Location ", earlier->first);
       open[kept++] = earlier;
     }
     open.truncate(kept);

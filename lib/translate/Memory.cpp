@@ -157,7 +157,8 @@ MemoryAccess readMemoryAccess(Context &ctx, Instruction inst, uint32_t &operand)
 Part load(Context &ctx, const Pointer &from, const SpvType &type, MemoryAccess memory) {
   if (!type.isTree())
     return loadLeaf(ctx, from, type, memory);
-  if (type.is(Kind::Matrix) && from.deref && !from.index && from.deref->type()->is(TypeKind::Matrix))
+  if (type.is(Kind::Matrix) && from.deref && !from.index &&
+      from.deref->type()->is(TypeKind::Matrix))
     return loadMatrix(ctx, from, type, forLeaf(memory, *type.element));
   return mapLeaves(
       ctx, type, from, [&](Pointer at, uint32_t index) { return step(ctx, at, index); },

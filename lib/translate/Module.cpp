@@ -35,7 +35,9 @@ constexpr bool isTerminator(Op op) {
 }
 
 /// Control does not come back from these, yet the block goes on to a terminator.
-constexpr bool endsInvocationNV(Op op) { return op == Op::IgnoreIntersectionNV || op == Op::TerminateRayNV; }
+constexpr bool endsInvocationNV(Op op) {
+  return op == Op::IgnoreIntersectionNV || op == Op::TerminateRayNV;
+}
 
 /// What may stand between functions, and between the blocks of one.
 bool isDebugInfo(Op op) {
@@ -48,8 +50,9 @@ constexpr auto kMayShapeBlock = [] {
   std::array<bool, 256> table{};
   for (uint32_t opcode = 0; opcode < spv::opcodeLimit; ++opcode) {
     auto op = static_cast<Op>(opcode);
-    table[opcode & 0xff] |= (op >= Op::Phi && op <= Op::Label) || (op >= Op::Function && op <= Op::FunctionCall) ||
-         isTerminator(op) || endsInvocationNV(op) || takesCallback(op);
+    table[opcode & 0xff] |= (op >= Op::Phi && op <= Op::Label) ||
+                            (op >= Op::Function && op <= Op::FunctionCall) || isTerminator(op) ||
+                            endsInvocationNV(op) || takesCallback(op);
   }
   return table;
 }();
@@ -81,7 +84,8 @@ public:
     module_.current_ = offset;
     Instruction inst(words_, offset);
     if (static_cast<uint32_t>(inst.op()) >= spv::opcodeLimit ||
-        inst.numWords() <= spv::info(inst.op()).minOperands || inst.endOffset() > numWords_) [[unlikely]]
+        inst.numWords() <= spv::info(inst.op()).minOperands || inst.endOffset() > numWords_)
+        [[unlikely]]
       module_.failFraming(offset);
     return inst;
   }
@@ -115,8 +119,9 @@ private:
 
 Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &scratch)
     : scratch_(scratch), words_(spv::readWords(bytes, limits, scratch)), ids_(scratch, bound()),
-      preamble_(scratch, 16), executionModes_(scratch, 8), entryPoints_(scratch, 1), functions_(scratch, 4), blocks_(scratch, 16),
-      calls_(scratch), groupBudget_(uint64_t{numWords()} + limits.aggregateElements) {
+      preamble_(scratch, 16), executionModes_(scratch, 8), entryPoints_(scratch, 1),
+      functions_(scratch, 4), blocks_(scratch, 16), calls_(scratch),
+      groupBudget_(uint64_t{numWords()} + limits.aggregateElements) {
   try {
     ids_[0].definition = spv::kHeaderWords;
     uint32_t offset = scanDeclarations(scanPreamble(spv::kHeaderWords));
@@ -169,7 +174,9 @@ uint32_t Module::scanPreamble(uint32_t offset) {
     case Op::ExecutionModeId: executionModes_.push(offset); break;
     case Op::EntryPoint: addEntryPoint(inst); break;
     case Op::Name: ids_[inst[0]].name = offset; break;
-    case Op::MemberName: decorate(inst[0], memberIndex(inst, 1), inst, Decoration::kMemberName, 2); break;
+    case Op::MemberName:
+      decorate(inst[0], memberIndex(inst, 1), inst, Decoration::kMemberName, 2);
+      break;
     case Op::Decorate:
     case Op::DecorateId:
     case Op::DecorateString: decorate(inst[0], kNone, inst, decorationKind(inst, 1), 2); break;
@@ -211,12 +218,14 @@ void Module::addEntryPoint(Instruction inst) {
   entryPoints_.push({inst, inst.string(2), stageOf(inst.as<spv::ExecutionModel>(0))});
 }
 
-[[gnu::always_inline]] inline void Module::decorate(uint32_t target, uint32_t member, Instruction inst,
-                                                    uint16_t kind, uint16_t firstOperand) {
+[[gnu::always_inline]] inline void Module::decorate(uint32_t target, uint32_t member,
+                                                    Instruction inst, uint16_t kind,
+                                                    uint16_t firstOperand) {
   Id &id = ids_[target];
   if (id.definition) [[unlikely]]
     refuseIfGroup(target);
-  id.decorations = new (scratch_.allocate(sizeof(Decoration))) Decoration{inst, id.decorations, member, kind, firstOperand};
+  id.decorations = new (scratch_.allocate(sizeof(Decoration)))
+      Decoration{inst, id.decorations, member, kind, firstOperand};
 }
 
 void Module::refuseIfGroup(uint32_t target) const {
@@ -232,8 +241,8 @@ void Module::applyGroup(Instruction inst) {
     for (const Decoration *shared = decorations(inst[0]); shared; shared = shared->next) {
       if (groupBudget_-- == 0)
         fail("the decorations that groups expand to exceed the aggregate-elements limit");
-      decorate(inst[operand], toMembers ? memberIndex(inst, operand + 1) : shared->member, shared->inst,
-               shared->number, shared->firstOperand);
+      decorate(inst[operand], toMembers ? memberIndex(inst, operand + 1) : shared->member,
+               shared->inst, shared->number, shared->firstOperand);
     }
 }
 

@@ -46,8 +46,8 @@ struct Decoration {
 
   Instruction inst;
   const Decoration *next;
-  uint32_t member; ///< kNone on the target itself.
-  uint16_t number; ///< Of its kind.
+  uint32_t member;       ///< kNone on the target itself.
+  uint16_t number;       ///< Of its kind.
   uint16_t firstOperand; ///< Of `inst`, after the kind.
 
   bool isMemberName() const { return number == kMemberName; }
@@ -123,7 +123,8 @@ private:
   uint32_t scanFunction(Instruction start);
   uint32_t scanBlock(Instruction label);
   void addEntryPoint(Instruction inst);
-  inline void decorate(uint32_t target, uint32_t member, Instruction inst, uint16_t kind, uint16_t firstOperand);
+  inline void decorate(uint32_t target, uint32_t member, Instruction inst, uint16_t kind,
+                       uint16_t firstOperand);
   [[gnu::cold]] void refuseIfGroup(uint32_t target) const;
   void applyGroup(Instruction inst);
 

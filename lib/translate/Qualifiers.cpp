@@ -18,15 +18,16 @@ BuiltIn builtInOf(const Decoration &decoration) {
 
 [[gnu::always_inline]] inline uint32_t operandUpTo(const Decoration &decoration, uint32_t largest) {
   if (decoration.operand() > largest)
-    failAt(decoration.inst.offset(), spv::name(decoration.kind()), " must be at most ", largest, ", not ",
-                    decoration.operand());
+    failAt(decoration.inst.offset(), spv::name(decoration.kind()), " must be at most ", largest,
+           ", not ", decoration.operand());
   return decoration.operand();
 }
 
 /// Two different values would leave the meaning open.
 template <class T> void setOnce(T &field, T value, const Decoration &decoration, T unset = T()) {
   if (field != unset && field != value)
-    failAt(decoration.inst.offset(), spv::name(decoration.kind()), " is given as both ", value, " and ", field);
+    failAt(decoration.inst.offset(), spv::name(decoration.kind()), " is given as both ", value,
+           " and ", field);
   field = value;
 }
 
@@ -96,7 +97,7 @@ void requireHarmless(const Decoration &decoration) {
   case HitObjectShaderRecordBufferEXT: return;
   default:
     failAt(decoration.inst.offset(), "the decoration ", spv::describe(decoration.kind()),
-                    " is not supported on this target");
+           " is not supported on this target");
   }
 }
 
@@ -117,8 +118,11 @@ VariableDecl::VariableDecl(Context &ctx, Instruction inst)
     if (at->member != kNone)
       failAt(at->inst.offset(), "only a struct type has members");
     using enum spv::Decoration;
-    uint32_t *number = at->kind() == Location ? &io.location : at->kind() == DescriptorSet ? &set
-                       : at->kind() == Binding ? &binding : at->kind() == InputAttachmentIndex ? &inputAttachmentIndex : nullptr;
+    uint32_t *number = at->kind() == Location               ? &io.location
+                       : at->kind() == DescriptorSet        ? &set
+                       : at->kind() == Binding              ? &binding
+                       : at->kind() == InputAttachmentIndex ? &inputAttachmentIndex
+                                                            : nullptr;
     if (number)
       setOnce(*number, *at);
     else if (!read(*at))

@@ -1,7 +1,7 @@
 // OpSpecConstantOp: the opcode is operand 2, and that opcode's own operands follow it.
-#include "translate/SimpleAlu.h"
 #include "translate/Constants.h"
 #include "translate/Handlers.h"
+#include "translate/SimpleAlu.h"
 
 namespace spirnir::translator {
 

@@ -79,7 +79,7 @@ public:
     }
     if (edges)
       failAt(edges->target->info->label, "the branches to ", ctx_.describe(edges->target->id),
-                      " make control flow unstructured; that is not supported");
+             " make control flow unstructured; that is not supported");
     settleDominance();
   }
 
@@ -348,8 +348,9 @@ private:
       repairDominance(function, ctx_.scratch);
     } else if (ctx_.values.mayHaveLostDominance()) {
       if (const Use *use = findUndominatedUse(function, ctx_.scratch))
-        failAt(use->isCondition() ? use->userIf()->wordOffset() : use->user()->wordOffset(), "an operand's definition, at byte ", size_t{use->value()->wordOffset()} * 4,
-                        ", does not dominate this use");
+        failAt(use->isCondition() ? use->userIf()->wordOffset() : use->user()->wordOffset(),
+               "an operand's definition, at byte ", size_t{use->value()->wordOffset()} * 4,
+               ", does not dominate this use");
     }
   }
 

@@ -22,7 +22,8 @@ public:
 
   void read(const Decoration &decoration) {
     if (decoration.member >= members_.size())
-      failAt(decoration.inst.offset(), ctx_.describe(type_.id), " has no member ", decoration.member);
+      failAt(decoration.inst.offset(), ctx_.describe(type_.id), " has no member ",
+             decoration.member);
     MemberDecl &member = members_[decoration.member];
     if (decoration.isMemberName()) {
       member.name = decoration.inst.string(2).data();
@@ -45,9 +46,8 @@ public:
     }
     case spv::Decoration::Binding:
     case spv::Decoration::DescriptorSet:
-      return ctx_.warn(decoration.inst.offset(),
-                       spv::name(decoration.kind()), " on ", describe(decoration),
-                              " is ignored: only a variable can have it");
+      return ctx_.warn(decoration.inst.offset(), spv::name(decoration.kind()), " on ",
+                       describe(decoration), " is ignored: only a variable can have it");
     default:
       if (!member.read(decoration))
         requireHarmless(decoration);
@@ -64,7 +64,7 @@ private:
   }
   [[noreturn]] void failTwoLayouts(const Decoration &decoration, const std::string &both) const {
     failAt(decoration.inst.offset(), describe(decoration), " has two layouts, with ", both,
-                    ": each layout needs a type of its own");
+           ": each layout needs a type of its own");
   }
   std::string describe(const Decoration &decoration) const {
     return concat("member ", decoration.member, " of ", ctx_.describe(type_.id));
@@ -183,7 +183,8 @@ const Type *Types::build(const SpvType &root, Flavor rootFlavor) {
     auto flavorIn = [&, type = type, flavor = flavor](const SpvType &child) {
       return isPointer ? flavorOf(child, modeOf(*type)) : flavor;
     };
-    while (next < numChildren && type->child(next).ir[static_cast<size_t>(flavorIn(type->child(next)))])
+    while (next < numChildren &&
+           type->child(next).ir[static_cast<size_t>(flavorIn(type->child(next)))])
       ++next;
     if (next == numChildren) {
       built = type->ir[static_cast<size_t>(flavor)] = buildFromChildren(*type, flavor);

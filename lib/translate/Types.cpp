@@ -35,7 +35,8 @@ void Types::failNotType(uint32_t id) const {
   return *type;
 }
 
-[[gnu::always_inline]] inline SpvType &Types::addSimple(Instruction inst, Kind kind, const Type *simple) {
+[[gnu::always_inline]] inline SpvType &Types::addSimple(Instruction inst, Kind kind,
+                                                        const Type *simple) {
   SpvType &type = add(inst, kind);
   std::ranges::fill(type.ir, simple);
   return type;
@@ -58,7 +59,7 @@ void Types::readDecorations(SpvType &type) {
     } else if (kind == spv::Decoration::Block || kind == spv::Decoration::BufferBlock) {
       if (!type.is(Kind::Struct))
         failAt(at->inst.offset(), "the target of ", spv::name(kind), " must be a struct, and ",
-                        ctx_.describe(type.id), " is not");
+               ctx_.describe(type.id), " is not");
       type.block = true;
       type.bufferBlock |= kind == spv::Decoration::BufferBlock;
     } else if (kind == spv::Decoration::ArrayStride || kind == spv::Decoration::ArrayStrideIdEXT) {
@@ -67,8 +68,8 @@ void Types::readDecorations(SpvType &type) {
       if (stride == 0 || stride > UINT32_MAX)
         failAt(at->inst.offset(), ctx_.describe(type.id), " cannot have a stride of ", stride);
       if (type.stride && type.stride != stride)
-        failAt(at->inst.offset(), ctx_.describe(type.id), " has two layouts, with ArrayStride ", stride,
-                        " and ", type.stride, ": each layout needs a type of its own");
+        failAt(at->inst.offset(), ctx_.describe(type.id), " has two layouts, with ArrayStride ",
+               stride, " and ", type.stride, ": each layout needs a type of its own");
       type.stride = static_cast<uint32_t>(stride);
       type.holdsLayout |= !type.is(Kind::Pointer);
     }
@@ -121,10 +122,11 @@ void Types::declareVector(Instruction inst, uint64_t length) {
     fail("a vector needs one or more scalar components");
   auto count = static_cast<uint32_t>(length);
   bool isLong = count < 2 || count > 4;
-  SpvType &type = isLong ? add(inst, Kind::LongVector)
-                         : addSimple(inst, Kind::Vector,
-                                         Type::get(component.simple()->scalarKind(),
-                                                   component.shape.bitSize, count));
+  SpvType &type =
+      isLong
+          ? add(inst, Kind::LongVector)
+          : addSimple(inst, Kind::Vector,
+                      Type::get(component.simple()->scalarKind(), component.shape.bitSize, count));
   type.length = count;
   type.element = &component;
   if (isLong)

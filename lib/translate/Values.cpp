@@ -42,7 +42,8 @@ std::string describeShape(Shape shape) {
 } // namespace
 
 Values::Values(Context &ctx) // NOLINT(*-member-init): enterFunction() clears the prologue.
-    : ctx_(ctx), types_(ctx.types), table_(ctx.scratch, ctx.module.bound()), isOpen_(ctx.scratch, 32),
+    : ctx_(ctx), types_(ctx.types), table_(ctx.scratch, ctx.module.bound()),
+      isOpen_(ctx.scratch, 32),
       expansionBudget_(ctx.options.limits.aggregateElements + uint64_t{ctx.module.numWords()} * 2) {
   isOpen_.push(false);
   isOpen_.push(true);
@@ -179,7 +180,8 @@ void Values::failExpansion() const {
             ctx_.options.limits.aggregateElements);
 }
 
-template <class Make> [[gnu::always_inline]] inline auto *Values::inPrologue(uint32_t wordOffset, Make make) {
+template <class Make>
+[[gnu::always_inline]] inline auto *Values::inPrologue(uint32_t wordOffset, Make make) {
   Builder builder(*function_, prologue_.last ? Cursor::after(prologue_.last)
                                              : Cursor::atStart(function_->startBlock()));
   builder.setWordOffset(wordOffset);
@@ -192,11 +194,13 @@ Instr *Values::imm(uint64_t value, unsigned bitSize) {
   return scalar(value, bitSize, ctx_.builder.wordOffset());
 }
 
-[[gnu::always_inline]] inline Instr *Values::scalar(uint64_t value, unsigned bitSize, uint32_t wordOffset) {
+[[gnu::always_inline]] inline Instr *Values::scalar(uint64_t value, unsigned bitSize,
+                                                    uint32_t wordOffset) {
   Instr *unshared = nullptr;
   Instr *&known = bitSize == 32 && value < kSmallNumbers ? prologue_.smallNumbers[value] : unshared;
   if (!known)
-    known = inPrologue(wordOffset, [&](Builder &builder) { return builder.immInt(value, bitSize); });
+    known =
+        inPrologue(wordOffset, [&](Builder &builder) { return builder.immInt(value, bitSize); });
   return known;
 }
 
@@ -232,7 +236,8 @@ DerefInstr *Values::makeDeref(VariableNode &node) {
   if (!node.variable)
     fail(node.whyUnusable);
   node.function = function_;
-  return node.deref = inPrologue(node.offset, [&](Builder &builder) { return builder.derefVar(node.variable); });
+  return node.deref = inPrologue(node.offset,
+                                 [&](Builder &builder) { return builder.derefVar(node.variable); });
 }
 
 DerefInstr *Values::local(const Type *type, std::string_view name) {
@@ -244,10 +249,10 @@ DerefInstr *Values::local(const Type *type, std::string_view name) {
 Instr *Values::materialize(ConstantNode &constant) {
   constant.function = function_;
   return constant.instr = constant.numComponents == 1
-                       ? scalar(constant.components()[0], constant.bitSize, constant.offset)
-                       : inPrologue(constant.offset, [&](Builder &builder) {
-                           return builder.constant(constant.bitSize, constant.components());
-                         });
+                              ? scalar(constant.components()[0], constant.bitSize, constant.offset)
+                              : inPrologue(constant.offset, [&](Builder &builder) {
+                                  return builder.constant(constant.bitSize, constant.components());
+                                });
 }
 
 Instr *Values::leaf(Part part, const SpvType &type) {
@@ -256,7 +261,8 @@ Instr *Values::leaf(Part part, const SpvType &type) {
   if (part.isInstr())
     return type.shape.fits(part.instr()) ? part.instr() : anyLeaf(part, type);
   auto *constant = part.as<ConstantNode>();
-  if (!constant || constant->bitSize != type.shape.bitSize || constant->numComponents != type.shape.components)
+  if (!constant || constant->bitSize != type.shape.bitSize ||
+      constant->numComponents != type.shape.components)
     return anyLeaf(part, type);
   return constant->function == function_ ? constant->instr : materialize(*constant);
 }

@@ -93,8 +93,7 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
     fail("the interface lists ", ctx_.describe(id), ", which is not a global variable");
   if (ctx_.values.isDefined(id)) {
     if (ctx_.module.version() >= 0x00010400)
-      ctx_.warn(ctx_.builder.wordOffset(),
-                "the interface lists ", ctx_.describe(id), " twice");
+      ctx_.warn(ctx_.builder.wordOffset(), "the interface lists ", ctx_.describe(id), " twice");
     return;
   }
   uint32_t resume = ctx_.builder.wordOffset();
@@ -103,12 +102,12 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
   bool isIo = decl.storage == spv::StorageClass::Input || decl.storage == spv::StorageClass::Output;
   if (!listed && (isIo || ctx_.module.version() >= 0x00010400))
     ctx_.warn(inst.offset(), "the entry point uses ", ctx_.describe(id),
-                                    " but does not list it in its interface");
+              " but does not list it in its interface");
   if ((decl.set != kNone || decl.binding != kNone) &&
       !isDescriptor(Types::modeOf(decl.storage, decl.pointee)))
     ctx_.warn(inst.offset(), "DescriptorSet and Binding on ", ctx_.describe(id),
-                                    " are ignored: a variable of storage class ",
-                                    spv::name(decl.storage), " is not a descriptor");
+              " are ignored: a variable of storage class ", spv::name(decl.storage),
+              " is not a descriptor");
   // An initializer that is a variable could lead from one to the next without end, so it waits.
   if (decl.initializer && !ctx_.values.isDefined(decl.initializer)) {
     initialized_.push(inst.offset());
@@ -130,7 +129,7 @@ Part Variables::declareWhole(const VariableDecl &decl) {
     variable->io().location = decl.io.location;
   if (decl.io.location != kNone && (isDescriptor(mode) || mode == Mode::PushConst))
     ctx_.warn(decl.inst.offset(), "the Location of ", ctx_.describe(decl.id),
-                                         " is ignored: it is no input or output");
+              " is ignored: it is no input or output");
   if (isDescriptor(mode) && !isHeap(decl))
     bind(decl, *variable);
   if (decl.initializer && !initialize(ctx_, *variable, initializerOf(ctx_, decl), *decl.pointee))
@@ -156,12 +155,10 @@ const Type *Variables::typeOf(const VariableDecl &decl, Mode mode) {
     // The elements of such an array are descriptors, so a stride means nothing on it.
     if (&inner != &type && type.stride)
       ctx_.warn(decl.inst.offset(), "the ArrayStride of ", ctx_.describe(decl.id),
-                                           " is ignored: it is an array of descriptors");
+                " is ignored: it is an array of descriptors");
     if (mode == Mode::PushConst && std::exchange(hasPushConstants_, true))
-      ctx_.warn(
-          decl.inst.offset(),
-          ctx_.describe(decl.id),
-                 " is a second PushConstant block of the entry point; both read the same bytes");
+      ctx_.warn(decl.inst.offset(), ctx_.describe(decl.id),
+                " is a second PushConstant block of the entry point; both read the same bytes");
     const Type *block = ctx_.types.ir(inner, Flavor::LaidOut);
     return &inner == &type ? block : ctx_.shader.types().array(block, type.length);
   } else if (mode == Mode::Shared && !inner.block) {

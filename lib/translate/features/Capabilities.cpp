@@ -21,7 +21,8 @@ static_assert(std::ranges::is_sorted(kExtensions));
 /// Empty unless it is supported.
 std::string_view supportedName(spv::Capability capability) {
   switch (capability) {
-#define SPIRNIR_CAPABILITY(id) case spv::Capability::id: return #id;
+#define SPIRNIR_CAPABILITY(id)                                                                     \
+  case spv::Capability::id: return #id;
 #include "translate/features/Supported.def"
   default: return {};
   }

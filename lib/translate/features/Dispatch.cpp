@@ -155,8 +155,9 @@ void translateFeature(Context &ctx, Instruction inst) {
   case Op::RawAccessChainNV: return translateRawAccessChain(ctx, inst);
 
   default:
-    if (!translateImageOp(ctx, inst) && !translateFromTable(ctx, inst) && !translateCooperativeOp(ctx, inst) &&
-        !translateRayOp(ctx, inst) && !translateIntegerFunction(ctx, inst))
+    if (!translateImageOp(ctx, inst) && !translateRayOp(ctx, inst) &&
+        !translateFromTable(ctx, inst) && !translateCooperativeOp(ctx, inst) &&
+        !translateRayProperty(ctx, inst) && !translateIntegerFunction(ctx, inst))
       failUnsupported(spv::info(inst.op()).known() ? "" : "opcode ", inst.op());
   }
 }

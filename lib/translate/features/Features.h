@@ -175,6 +175,7 @@ bool translateIntegerFunction(Context &ctx, Instruction inst);
 
 /// False if the instruction is not about rays.
 bool translateRayOp(Context &ctx, Instruction inst);
+bool translateRayProperty(Context &ctx, Instruction inst);
 
 // Descriptors.cpp
 

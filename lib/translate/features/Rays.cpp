@@ -61,17 +61,6 @@ void loadProperty(Context &ctx, Instruction inst, const RayProperty &property) {
   ctx.values.define(inst, Part::tree(ctx.scratch, {columns, property.columns}));
 }
 
-bool translateProperty(Context &ctx, Instruction inst) {
-  Op op = inst.op();
-  for (const RayProperty &property : kRayProperties)
-    if (op != Op::Nop &&
-        (op == property.ofQuery || op == property.ofHitObjectNv || op == property.ofHitObjectExt)) {
-      loadProperty(ctx, inst, property);
-      return true;
-    }
-  return false;
-}
-
 /// SPV_NV_ray_tracing names the last source, a payload or callable data, by its Location.
 void translateWithLocation(Context &ctx, Instruction inst, Intrinsic op,
                            spv::StorageClass storage) {
@@ -113,6 +102,17 @@ void translateStructureFromAddress(Context &ctx, Instruction inst) {
 
 } // namespace
 
+bool translateRayProperty(Context &ctx, Instruction inst) {
+  Op op = inst.op();
+  for (const RayProperty &property : kRayProperties)
+    if (op != Op::Nop &&
+        (op == property.ofQuery || op == property.ofHitObjectNv || op == property.ofHitObjectExt)) {
+      loadProperty(ctx, inst, property);
+      return true;
+    }
+  return false;
+}
+
 bool translateRayOp(Context &ctx, Instruction inst) {
   using enum Intrinsic;
   using spv::StorageClass;
@@ -146,7 +146,7 @@ bool translateRayOp(Context &ctx, Instruction inst) {
   case Op::HitObjectTraceMotionReorderExecuteEXT:
     traceReorderAndExecute(ctx, inst, hit_object_trace_ray_motion);
     break;
-  default: return translateProperty(ctx, inst);
+  default: return false;
   }
   return true;
 }
