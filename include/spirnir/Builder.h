@@ -103,11 +103,11 @@ public:
   /// With the result's shape spelt out.
   [[gnu::always_inline]] AluInstr *alu(AluOp op, unsigned bitSize, unsigned numComponents,
                                        std::span<const AluSrc> srcs) {
-    auto *instr = insert<AluInstr>(static_cast<unsigned>(op), srcs.size(), bitSize, numComponents);
-    instr->flags_ = aluFlags_;
+    auto *instr = insert<AluInstr>(static_cast<unsigned>(op), srcs.size(), bitSize, numComponents,
+                                   0, aluFlags_);
 #pragma GCC unroll 4
     for (unsigned i = 0; i < srcs.size(); ++i)
-      new (&instr->use(i)) Use(i, srcs[i].value, srcs[i].swizzle);
+      new (&instr->use(i)) Use(i, *srcs[i].value, srcs[i].swizzle);
     return instr;
   }
   /// The result is as wide as the widest source, unless the op fixes its width.
@@ -186,9 +186,11 @@ private:
   /// The sources and the payload are left for the caller to construct.
   template <class T>
   [[gnu::always_inline]] T *insert(unsigned op, size_t numSrcs, unsigned bitSize,
-                                   unsigned numComponents, size_t payloadBytes = 0) {
+                                   unsigned numComponents, size_t payloadBytes = 0,
+                                   Flags<InstrFlag> flags = {}) {
     void *memory = arena_->allocate(sizeof(Instr) + numSrcs * sizeof(Use) + payloadBytes);
     T *instr = new (memory) T(op, static_cast<unsigned>(numSrcs), bitSize, numComponents);
+    instr->flags_ = flags;
     function_->adopt(instr);
     instr->wordOffset_ = wordOffset_;
     instr->block_ = cursor_.block;
@@ -226,13 +228,12 @@ inline DerefInstr *Builder::deref(DerefKind kind, Mode mode, const Type *type, I
                      : kind == DerefKind::Array || kind == DerefKind::PtrAsArray ? 2
                                                                                  : 1;
   auto *instr =
-      insert<DerefInstr>(DerefInstr::packOp(kind, mode), numSrcs, kPointerBits, 1, payloadBytes);
-  if (numSrcs > 0) {
-    new (&instr->use(0)) Use(0, parent);
-    instr->flags_ = parent->flags() & InstrFlag::NonUniform;
-  }
+      insert<DerefInstr>(DerefInstr::packOp(kind, mode), numSrcs, kPointerBits, 1, payloadBytes,
+                         numSrcs ? parent->flags() & InstrFlag::NonUniform : Flags<InstrFlag>());
+  if (numSrcs > 0)
+    new (&instr->use(0)) Use(0, *parent);
   if (numSrcs > 1)
-    new (&instr->use(1)) Use(1, index);
+    new (&instr->use(1)) Use(1, *index);
   instr->payload<DerefInstr::Payload>()->type = type;
   return instr;
 }
@@ -261,7 +262,7 @@ inline IntrinsicInstr *Builder::load(DerefInstr *from, Flags<Access> access, uin
   const Type *type = from->type();
   auto *instr = insert<IntrinsicInstr>(static_cast<unsigned>(Intrinsic::load_deref), 1,
                                        type->bitSize(), type->numComponents(), sizeof attrs);
-  new (&instr->use(0)) Use(0, from);
+  new (&instr->use(0)) Use(0, *from);
   std::memcpy(instr->payload<void>(), attrs, sizeof attrs);
   return instr;
 }
@@ -272,8 +273,8 @@ inline IntrinsicInstr *Builder::store(DerefInstr *to, Instr *value, uint32_t wri
                             alignment, static_cast<uint32_t>(scope)};
   auto *instr =
       insert<IntrinsicInstr>(static_cast<unsigned>(Intrinsic::store_deref), 2, 0, 0, sizeof attrs);
-  new (&instr->use(0)) Use(0, to);
-  new (&instr->use(1)) Use(1, value);
+  new (&instr->use(0)) Use(0, *to);
+  new (&instr->use(1)) Use(1, *value);
   std::memcpy(instr->payload<void>(), attrs, sizeof attrs);
   return instr;
 }

@@ -8,8 +8,6 @@
 #include "spirnir/Ops.h"
 #include "spirnir/Storage.h"
 
-#include <bit>
-
 namespace spirnir {
 
 class Block;
@@ -25,13 +23,29 @@ inline constexpr unsigned kMaxComponents = 5;
 inline constexpr unsigned kPointerBits = 64;
 
 /// For each component that an ALU op reads, the component of the value that it comes from.
-struct Swizzle {
-  alignas(4) uint8_t lanes[4] = {0, 1, 2, 3};
+class Swizzle {
+public:
+  static constexpr unsigned kLanes = 4;
 
-  static constexpr Swizzle splat(unsigned lane) {
-    return std::bit_cast<Swizzle>((lane & 0xff) * 0x01010101U);
+  /// The components in order.
+  constexpr Swizzle() = default;
+  /// Each is below 256.
+  constexpr Swizzle(unsigned x, unsigned y, unsigned z, unsigned w)
+      : bytes_(x | y << 8 | z << 16 | w << 24) {}
+  static constexpr Swizzle splat(unsigned lane) { return Swizzle((lane & 0xff) * 0x01010101U); }
+
+  constexpr unsigned operator[](unsigned component) const { return bytes_ >> 8 * component & 0xff; }
+  constexpr void set(unsigned component, unsigned lane) {
+    bytes_ = (bytes_ & ~(0xffU << 8 * component)) | (lane & 0xff) << 8 * component;
   }
-  constexpr unsigned operator[](unsigned component) const { return lanes[component]; }
+  /// Whether the two agree in their first `count` components.
+  constexpr bool matches(Swizzle other, unsigned count) const {
+    return ((bytes_ ^ other.bytes_) & ~(UINT64_MAX << 8 * count)) == 0;
+  }
+
+private:
+  constexpr explicit Swizzle(uint32_t bytes) : bytes_(bytes) {}
+  uint32_t bytes_ = 0x03020100;
 };
 
 /// A source of an instruction or the condition of an if, linked into its value's list of uses.
@@ -70,7 +84,16 @@ private:
       : swizzle_(swizzle), position_(static_cast<uint16_t>(position)), role_(role) {
     link(value);
   }
-  inline void link(Instr *value);
+  Use(unsigned position, Instr &value, Swizzle swizzle = {})
+      : swizzle_(swizzle), position_(static_cast<uint16_t>(position)), role_() {
+    link(value);
+  }
+  void link(Instr *value) {
+    if (value)
+      return link(*value);
+    value_ = nullptr;
+  }
+  inline void link(Instr &value);
 
   Instr *value_;
   Use *next_;
@@ -111,7 +134,7 @@ public:
   Instr *src(unsigned position) const { return use(position).value(); }
 
   /// In no particular order.
-  NodeRange<Use, &Use::next> uses() const { return NodeRange<Use, &Use::next>(firstUse_); }
+  auto uses() const { return NodeRange<Use, detail::next<Use>>(firstUse_); }
   Use *firstUse() const { return firstUse_; }
   bool hasUses() const { return firstUse_ != nullptr; }
   /// The other value has the same size and count, and does not itself use this one.
@@ -337,22 +360,19 @@ public:
   JumpKind jumpKind() const { return static_cast<JumpKind>(op_); }
 };
 
-void Use::link(Instr *value) {
-  value_ = value;
-  if (!value)
-    return;
+void Use::link(Instr &value) {
   // No processor predicts whether a use is the first, so then it links back from itself.
-  Use *next = next_ = value->firstUse_;
+  Use *next = next_ = value.firstUse_;
   (next ? next : this)->linkToThis_ = &next_;
-  linkToThis_ = &value->firstUse_;
-  value->firstUse_ = this;
+  value_ = &value;
+  linkToThis_ = &value.firstUse_;
+  value.firstUse_ = this;
 }
 
 void Use::set(Instr *value) {
   if (value_) {
     *linkToThis_ = next_;
-    if (next_)
-      next_->linkToThis_ = linkToThis_;
+    (next_ ? next_ : this)->linkToThis_ = linkToThis_;
   }
   link(value);
 }

@@ -40,8 +40,10 @@ public:
   CfList &body() const { return body_; }
   Block *startBlock() const { return body_.firstBlock(); }
   /// In program order, where a definition comes before its uses, except in a loop header's phis.
-  auto blocks() const { return NodeRange<Block, &Block::nextBlock>(startBlock()); }
-  auto blocksReversed() const { return NodeRange<Block, &Block::prevBlock>(body_.lastBlock()); }
+  auto blocks() const { return NodeRange<Block, detail::nextBlock<Block>>(startBlock()); }
+  auto blocksReversed() const {
+    return NodeRange<Block, detail::prevBlock<Block>>(body_.lastBlock());
+  }
 
   /// Indices are handed out as nodes are made, and are not reused.
   uint32_t numInstrIndices() const { return numInstrIndices_; }

@@ -6,6 +6,7 @@
 
 #include <iterator>
 #include <new>
+#include <utility>
 
 namespace spirnir {
 namespace detail {
@@ -27,7 +28,11 @@ public:
   /// Aligned for pointers and 64-bit numbers.
   [[gnu::always_inline]] void *allocate(size_t bytes) {
     bytes = (bytes + 7) & ~size_t{7};
-    if (bytes > static_cast<size_t>(end_ - next_)) [[unlikely]]
+    // The sum is quicker than the difference, and for the size of a node it cannot wrap around.
+    bool fits = __builtin_constant_p(bytes) ? reinterpret_cast<uintptr_t>(next_) + bytes <=
+                                                  reinterpret_cast<uintptr_t>(end_)
+                                            : bytes <= static_cast<size_t>(end_ - next_);
+    if (!fits) [[unlikely]]
       return grow(bytes);
     void *memory = next_;
     next_ += bytes;
@@ -78,28 +83,33 @@ private:
   size_t limit_;
 };
 
+// Steps for NodeIterator. GCC does not inline a call through a pointer to a member.
+template <class T> T *next(const T *node) { return node->next(); }
+template <class T> T *prev(const T *node) { return node->prev(); }
+template <class T> T *nextBlock(const T *block) { return block->nextBlock(); }
+template <class T> T *prevBlock(const T *block) { return block->prevBlock(); }
+
 } // namespace detail
 
 /// Steps through nodes. It looks one ahead, so the loop's body may remove the current node; a node
 /// inserted right after the current one is not visited.
 template <class T, auto Step> class NodeIterator {
 public:
-  using value_type = T *;            // NOLINT(*-identifier-naming)
-  using difference_type = ptrdiff_t; // NOLINT(*-identifier-naming)
+  // NOLINTBEGIN(*-identifier-naming)
+  using iterator_category = std::input_iterator_tag;
+  using value_type = T *;
+  using difference_type = ptrdiff_t;
+  using pointer = void;
+  using reference = T *;
+  // NOLINTEND(*-identifier-naming)
 
-  explicit NodeIterator(T *node = nullptr)
-      : node_(node), next_(node ? after(node, Step) : nullptr) {}
+  explicit NodeIterator(T *node = nullptr) : node_(node), next_(node ? Step(node) : nullptr) {}
   T *operator*() const { return node_; }
   NodeIterator &operator++() { return *this = NodeIterator(next_); }
-  void operator++(int) { ++*this; }
+  NodeIterator operator++(int) { return std::exchange(*this, NodeIterator(next_)); }
   bool operator==(const NodeIterator &other) const { return node_ == other.node_; }
 
 private:
-  template <class Base>
-  static T *after(const std::type_identity_t<Base> *node, T *(Base::*step)() const) {
-    return (node->*step)();
-  }
-
   T *node_;
   T *next_;
 };
@@ -134,9 +144,9 @@ public:
   bool empty() const { return !first_; }
   T *front() const { return first_; }
   T *back() const { return last_; }
-  auto begin() const { return NodeIterator<T, &ListNode<T>::next>(first_); }
-  auto end() const { return NodeIterator<T, &ListNode<T>::next>(); }
-  auto reversed() const { return NodeRange<T, &ListNode<T>::prev>(last_); }
+  auto begin() const { return NodeIterator<T, detail::next<T>>(first_); }
+  auto end() const { return NodeIterator<T, detail::next<T>>(); }
+  auto reversed() const { return NodeRange<T, detail::prev<T>>(last_); }
 
   /// A null position is the end.
   void insertBefore(T *position, T *node) {

@@ -115,7 +115,7 @@ public:
   ScalarKind scalarKind() const { return scalarKind_; }
   unsigned bitSize() const { return bitSize_; }
   /// Of a value.
-  unsigned numComponents() const { return kind_ == TypeKind::Vector ? length_ : 1; }
+  unsigned numComponents() const { return numComponents_; }
 
   /// Components, columns, elements or members.
   uint32_t length() const { return length_; }
@@ -175,6 +175,7 @@ private:
   bool block_ : 1 = false;
   bool hasLayout_ : 1 = false;
   bool plainData_ : 1 = false;
+  uint8_t numComponents_ = 1;
   uint32_t length_ = 0;
   uint32_t stride_ = 0;
   uint32_t numLeaves_ = 1;
@@ -224,6 +225,8 @@ private:
   detail::Arena &arena_;
   Entry *first_ = nullptr; ///< The only bucket while the table is small.
   Entry **buckets_ = &first_;
+  /// Each entry sets one bit, which spares most new types the search.
+  uint64_t filter_ = 0;
   uint32_t bucketMask_ = 0;
   uint32_t size_ = 0;
   unsigned maxDepth_;

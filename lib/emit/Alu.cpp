@@ -113,8 +113,7 @@ private:
   }
   bool isSplat(unsigned position) const {
     AluSrc from = source(position);
-    return std::all_of(from.swizzle.lanes, from.swizzle.lanes + from.numComponents,
-                       [&](unsigned lane) { return lane == from.swizzle[0]; });
+    return from.swizzle.matches(Swizzle::splat(from.swizzle[0]), from.numComponents);
   }
   /// A source, as a scalar if all its components are the same one.
   Value narrowest(unsigned position) {

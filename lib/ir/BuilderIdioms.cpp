@@ -22,10 +22,7 @@ std::pair<AluOp, AluOp> packingOps(unsigned wide, unsigned narrow) {
 } // namespace
 
 Instr *Builder::materialize(AluSrc src) {
-  static_assert(std::endian::native == std::endian::little);
-  uint32_t moved = std::bit_cast<uint32_t>(src.swizzle) ^ std::bit_cast<uint32_t>(Swizzle());
-  if (src.numComponents == src.value->numComponents() &&
-      (moved & ~(UINT64_MAX << 8 * src.numComponents)) == 0)
+  if (src.numComponents == src.value->numComponents() && src.swizzle.matches({}, src.numComponents))
     return src.value;
   return alu(AluOp::mov, src.value->bitSize(), src.numComponents, {&src, 1});
 }
@@ -34,16 +31,16 @@ Instr *Builder::vec(std::span<const AluSrc> components) {
   auto count = static_cast<unsigned>(components.size());
   Instr *first = components[0].value;
   // Four steps whatever the count, so that there is no branch to predict.
-  uint32_t lanes = 0;
+  Swizzle lanes;
   bool mixed = false;
 #pragma GCC unroll 4
   for (unsigned i = 0; i < 4; ++i) {
     const AluSrc &component = components[std::min(i, count - 1)];
     mixed |= component.value != first;
-    lanes |= component.swizzle[0] << 8 * i;
+    lanes.set(i, component.swizzle[0]);
   }
   if (!mixed)
-    return materialize({first, std::bit_cast<Swizzle>(lanes), count});
+    return materialize({first, lanes, count});
   static_assert(static_cast<int>(AluOp::vec2) == 1 && static_cast<int>(AluOp::vec4) == 3);
   return alu(static_cast<AluOp>(count - 1), first->bitSize(), count, components);
 }
@@ -72,7 +69,7 @@ Instr *Builder::bitcast(Instr *value, unsigned bitSize) {
     if (bitSize == wide) {
       Swizzle lanes;
       for (unsigned k = 0; k < ratio; ++k)
-        lanes.lanes[k] = static_cast<uint8_t>(i * ratio + k);
+        lanes.set(k, i * ratio + k);
       components[i] = alu(pack, {AluSrc(value, lanes, ratio)});
       continue;
     }

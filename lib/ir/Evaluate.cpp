@@ -316,16 +316,18 @@ Components reshape(AluOp op, unsigned bitSize, std::span<const Components> srcs,
 
 FloatControls FloatControls::of(const Shader &shader) {
   FloatControls controls;
-  for (const ExecutionModeEntry &entry : shader.executionModes()) {
-    uint32_t size = entry.operands[0];
-    if (size != 16 && size != 32 && size != 64)
-      continue;
-    if (entry.mode == ExecutionMode::DenormFlushToZero)
-      controls.flushDenormals |= size;
-    else if (entry.mode == ExecutionMode::RoundingModeRTZ)
-      controls.roundTowardZero |= size;
-  }
+  for (const ExecutionModeEntry &entry : shader.executionModes())
+    controls.add(entry.mode, entry.operands[0]);
   return controls;
+}
+
+void FloatControls::add(ExecutionMode mode, uint32_t bitSize) {
+  if (bitSize != 16 && bitSize != 32 && bitSize != 64)
+    return;
+  if (mode == ExecutionMode::DenormFlushToZero)
+    flushDenormals |= bitSize;
+  else if (mode == ExecutionMode::RoundingModeRTZ)
+    roundTowardZero |= bitSize;
 }
 
 Components evaluate(AluOp op, unsigned bitSize, unsigned numComponents,

@@ -18,6 +18,8 @@ struct FloatControls {
   uint8_t roundTowardZero = 0;
 
   static FloatControls of(const Shader &shader);
+  /// Takes in an execution mode, whose first operand is `bitSize` if it is a float control.
+  void add(ExecutionMode mode, uint32_t bitSize);
 };
 
 /// `bitSize` is the one that the op's unsized operands share, and `numComponents` the result's.

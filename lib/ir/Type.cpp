@@ -36,7 +36,7 @@ struct BasicTypes {
           type.scalarKind_ = static_cast<ScalarKind>(kind);
           type.bitSize_ = type.scalarKind_ == ScalarKind::Bool ? 1 : 8 << size;
           type.plainData_ = true;
-          type.length_ = count;
+          type.length_ = type.numComponents_ = static_cast<uint8_t>(count);
           type.numLocations_ = type.bitSize_ == 64 && count > 2 ? 2 : 1;
           type.element_ = count == 1 ? nullptr : &self->types[kind][size][0];
         }
@@ -77,6 +77,15 @@ uint64_t shallowHash(const Type &type) {
   if (type.is(TypeKind::CooperativeMatrix))
     hash = mix(hash, type.cooperativeMatrix().rows << 16U | type.cooperativeMatrix().columns);
   return hash;
+}
+
+/// Below 64, and quick to work out.
+unsigned filterPosition(const Type &type) {
+  const Type *part =
+      type.is(TypeKind::Struct) ? type.length() ? type.child(0) : nullptr : type.element();
+  uint64_t sum = reinterpret_cast<uintptr_t>(part) + static_cast<uint64_t>(type.kind()) +
+                 (uint64_t{type.length() + type.stride()} << 32);
+  return mix(sum, 0) >> 58;
 }
 
 uint64_t fullHash(const Type &type, std::string_view name) {
@@ -147,7 +156,8 @@ void TypeTable::rehash() {
 
 const Type *TypeTable::intern(Type &key, std::string_view name) {
   Entry *&bucket = buckets_[bucketMask_ ? fullHash(key, name) & bucketMask_ : 0];
-  for (Entry *entry = bucket; entry; entry = entry->next)
+  uint64_t bit = uint64_t{1} << filterPosition(key);
+  for (Entry *entry = filter_ & bit ? bucket : nullptr; entry; entry = entry->next)
     if (const Type &type = entry->type; ((type.kind_ == key.kind_) & (type.length_ == key.length_) &
                                          (type.stride_ == key.stride_)) &&
                                         equal(type, key, name))
@@ -166,6 +176,7 @@ const Type *TypeTable::intern(Type &key, std::string_view name) {
     key.members_ = members.data();
     key.name_ = arena_.copy(name);
   }
+  filter_ |= bit;
   Entry *entry = bucket = new (arena_.allocate(sizeof(Entry))) Entry{key, bucket};
   if (++size_ > std::max(bucketMask_, kUnhashedTypes))
     rehash();
@@ -185,6 +196,7 @@ const Type *TypeTable::matrix(const Type *column, unsigned columns, uint32_t str
                               bool rowMajor) {
   Type key = *column;
   key.kind_ = TypeKind::Matrix;
+  key.numComponents_ = 1;
   key.depth_ = 1;
   key.length_ = key.numLeaves_ = columns;
   key.numLocations_ = columns * column->numLocations_;

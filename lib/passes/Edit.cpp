@@ -55,7 +55,7 @@ void setJump(Builder &builder, Block *block, JumpKind kind) {
 }
 
 void moveNodes(CfNode *first, CfList &to, CfNode *before) {
-  for (CfNode *node : NodeRange<CfNode, &CfNode::next>(first)) {
+  for (CfNode *node : NodeRange<CfNode, detail::next<CfNode>>(first)) {
     node->list()->remove(node);
     to.insertBefore(before, node);
   }

@@ -8,23 +8,25 @@
 
 namespace spirnir::spv {
 
-/// Whoever makes one has checked that all its words lie inside the module.
+/// Whoever makes one has checked that all its words lie inside the module. It is a single pointer,
+/// since every handler keeps one in a register; the module knows its offset.
 class Instruction {
 public:
-  Instruction(const uint32_t *module, uint32_t offset) : words_(module + offset), offset_(offset) {}
+  explicit Instruction(const uint32_t *words) : words_(words) {}
 
   Op op() const { return static_cast<Op>(*words_ & 0xffff); }
   uint32_t numWords() const { return *words_ >> 16; }
-  /// In words from the start of the module.
-  uint32_t offset() const { return offset_; }
-  uint32_t endOffset() const { return offset_ + numWords(); }
-
+  const uint32_t *words() const { return words_; }
   /// It may be read only if it lies inside the module.
-  Instruction next() const {
-    Instruction next = *this;
-    next.words_ += numWords();
-    next.offset_ += numWords();
-    return next;
+  Instruction next() const { return Instruction(words_ + numWords()); }
+  /// By their places in the module.
+  auto operator<=>(const Instruction &) const = default;
+
+  /// Fails at this instruction, whichever is being translated.
+  template <class... Pieces>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): as in fail().
+  [[noreturn, gnu::cold, gnu::noinline]] friend void failAt(Instruction inst, Pieces... pieces) {
+    throw Failure{{.message = concat(pieces...)}, inst.words_};
   }
 
   /// Operands count from 0, and start with the result type and the result where it has them.
@@ -32,7 +34,7 @@ public:
   bool has(uint32_t operand) const { return operand + uint64_t{1} < numWords(); }
   [[gnu::always_inline]] uint32_t operator[](uint32_t operand) const {
     if (!has(operand)) [[unlikely]]
-      failMissing(offset_, operand);
+      failMissing(*this, operand);
     return words_[operand + 1];
   }
   template <class Enum> Enum as(uint32_t operand) const {
@@ -52,18 +54,17 @@ public:
     const auto *text = reinterpret_cast<const char *>(words_ + 1) + (room ? operand * 4 : 0);
     size_t length = strnlen(text, room);
     if (length == room) [[unlikely]]
-      failAt(offset_, "a string runs past the end of its instruction");
+      failAt(*this, "a string runs past the end of its instruction");
     return {text, length};
   }
 
 private:
-  [[noreturn, gnu::cold, gnu::noinline]] static void failMissing(uint32_t offset,
+  [[noreturn, gnu::cold, gnu::noinline]] static void failMissing(Instruction inst,
                                                                  uint32_t operand) {
-    failAt(offset, "the instruction ends before its operand ", operand + 1);
+    failAt(inst, "the instruction ends before its operand ", operand + 1);
   }
 
   const uint32_t *words_;
-  uint32_t offset_;
 };
 
 /// The grammar's name, or else the number.

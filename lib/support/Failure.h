@@ -11,6 +11,8 @@ namespace spirnir {
 
 struct Failure {
   Diagnostic diagnostic;
+  /// In place of an offset, from code that has a SPIR-V instruction but not its module.
+  const uint32_t *instruction = nullptr;
 };
 
 /// Something that is put into words only if a message needs it.

@@ -129,9 +129,9 @@ private:
   /// Repeats the components that a use reads, if its value is a constant.
   void echo(const Use &use, Swizzle swizzle, unsigned count) {
     const auto *constant = dyn_cast<LoadConstInstr>(use.value());
-    if (!constant || count > std::size(swizzle.lanes))
+    if (!constant || count > Swizzle::kLanes)
       return;
-    uint64_t components[std::size(swizzle.lanes)];
+    uint64_t components[Swizzle::kLanes];
     for (unsigned i = 0; i < count; ++i)
       components[i] = constant->value(swizzle[i] % constant->numComponents());
     std::span read(components, count);

@@ -45,7 +45,7 @@ void InstrParser::checkEcho(const Instr *value, Swizzle swizzle, unsigned count)
   if (!in_.atLiteralList())
     return;
   const auto *constant = dyn_cast<LoadConstInstr>(value);
-  bool matches = constant && count <= std::size(swizzle.lanes);
+  bool matches = constant && count <= Swizzle::kLanes;
   unsigned read = 0;
   in_.list([&] {
     uint64_t bits = in_.literal(value->bitSize());
@@ -71,16 +71,16 @@ AluSrc InstrParser::aluSource() {
     at = in_.position();
     std::string_view lanes = in_.word("a swizzle such as xyz");
     count = static_cast<unsigned>(lanes.size());
-    for (size_t i = 0; i < std::min(lanes.size(), std::size(swizzle.lanes)); ++i) {
+    for (unsigned i = 0; i < std::min<size_t>(lanes.size(), Swizzle::kLanes); ++i) {
       size_t lane = kLanes.find(lanes[i]);
       if (lane >= whole->numComponents())
         in_.failAt(at + i, "the value has no component ", lanes.substr(i, 1), ", only ",
                    kLanes.substr(0, whole->numComponents()));
-      swizzle.lanes[i] = static_cast<uint8_t>(lane);
+      swizzle.set(i, static_cast<unsigned>(lane));
     }
   }
-  if (count > std::size(swizzle.lanes))
-    in_.failAt(at, "an ALU op reads at most ", std::size(swizzle.lanes), " components");
+  if (count > Swizzle::kLanes)
+    in_.failAt(at, "an ALU op reads at most ", Swizzle::kLanes, " components");
   checkEcho(whole, swizzle, count);
   return {whole, swizzle, count};
 }

@@ -65,7 +65,7 @@ bool keepsComponentDerefs(Mode mode, Stage stage) {
 }
 
 /// Gives an untyped pointer the type that one instruction uses it with.
-Pointer castTo(Context &ctx, Pointer pointer, const SpvType &type) {
+Pointer castTo(Context &ctx, const Pointer &pointer, const SpvType &type) {
   DerefInstr *deref = toDeref(ctx, pointer);
   Mode mode = deref->mode();
   bool inHeap = mode == Mode::Uniform || mode == Mode::Image;
@@ -140,13 +140,12 @@ Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand) {
 }
 
 Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand, const SpvType &pointee) {
-  Pointer pointer = pointerOf(ctx, inst[operand]);
-  const SpvType *declared = ctx.values.typeOf(inst, operand).element;
-  if (!declared)
-    return castTo(ctx, pointer, pointee);
-  if (declared != &pointee && !ctx.types.match(*declared, pointee))
+  const SpvType &type = ctx.values.typeOf(inst, operand);
+  if (!type.is(Kind::Pointer) || !type.element)
+    return castTo(ctx, pointerOperand(ctx, inst, operand), pointee);
+  if (!ctx.types.match(*type.element, pointee))
     fail(ctx.describe(inst[operand]), " must point to type ", ctx.describe(pointee.id));
-  return pointer;
+  return pointerOperand(ctx, inst, operand);
 }
 
 void definePointer(Context &ctx, Instruction inst, const Pointer &pointer) {

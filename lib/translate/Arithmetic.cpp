@@ -1,7 +1,6 @@
 // Arithmetic, comparisons and bit operations on scalars and vectors.
 #include "translate/Handlers.h"
 #include "translate/Pointers.h"
-#include "translate/SimpleAlu.h"
 #include "translate/Walk.h"
 
 namespace spirnir::translator {
@@ -19,32 +18,33 @@ Shape resultShape(Context &ctx, Instruction inst, Number number) {
        ctx.describe(inst[2]));
 }
 
-void translateSimpleAlu(Context &ctx, Instruction inst) {
+template <SimpleAlu::Form Form> void translateSimpleAlu(Context &ctx, Instruction inst) {
+  using enum SimpleAlu::Form;
+  constexpr bool isUnary = Form == Unary || Form == Test;
   const SimpleAlu &alu = kSimpleAlu[static_cast<size_t>(inst.op())];
   const Value &first = ctx.values[inst[2]];
   const SpvType &type = ctx.types.result(inst);
   const Shape &operands = first.type->shape;
-  bool fits = alu.givesBooleans() ? type.shape.number == Number::Bool &&
-                                        type.shape.components == operands.components
-                                  : type.shape == operands;
-  if (!fits || operands.number != alu.operands) [[unlikely]]
+  bool fits = Form >= Test ? type.shape.number == Number::Bool &&
+                                 type.shape.components == operands.components
+                           : type.shape == operands;
+  if (!fits || operands.number != alu.operands ||
+      (Form == Unary && alu.op == AluOp::fquantize2f16 && operands.bitSize != 32)) [[unlikely]]
     failSimpleAlu(ctx, inst);
 
-  Instr *a = ctx.values.leaf(first);
-  if (alu.isUnary()) {
-    if (alu.op == AluOp::fquantize2f16 && operands.bitSize != 32)
-      failSimpleAlu(ctx, inst);
-    AluSrc src(a, {}, 0);
-    return ctx.values.defineAs(
-        inst, type, ctx.builder.alu(alu.op, type.shape.bitSize, type.shape.components, {&src, 1}));
-  }
-  Instr *b = ctx.values.shaped(inst, 3, operands);
-  if (alu.isSwapped())
-    std::swap(a, b);
-  const AluSrc srcs[] = {{a, {}, 0}, {b, {}, 0}};
+  AluSrc srcs[isUnary ? 1 : 2];
+  srcs[Form == Swapped].value = ctx.values.leaf(first);
+  if constexpr (!isUnary)
+    srcs[Form != Swapped].value = ctx.values.shaped(inst, 3, operands);
   ctx.values.defineAs(inst, type,
                       ctx.builder.alu(alu.op, type.shape.bitSize, type.shape.components, srcs));
 }
+
+template void translateSimpleAlu<SimpleAlu::Form::Binary>(Context &, Instruction);
+template void translateSimpleAlu<SimpleAlu::Form::Unary>(Context &, Instruction);
+template void translateSimpleAlu<SimpleAlu::Form::Test>(Context &, Instruction);
+template void translateSimpleAlu<SimpleAlu::Form::Comparison>(Context &, Instruction);
+template void translateSimpleAlu<SimpleAlu::Form::Swapped>(Context &, Instruction);
 
 void translateShift(Context &ctx, Instruction inst, AluOp op) {
   Shape shape = resultShape(ctx, inst, Number::Integer);

@@ -1,4 +1,3 @@
-#include "translate/Constants.h"
 #include "translate/Handlers.h"
 
 #include <algorithm>
@@ -34,6 +33,8 @@ std::optional<uint64_t> convert(const Specialization &given, const Type &type) {
 
 } // namespace
 
+Constants::Constants(Context &ctx) : ctx_(ctx), declared_(ctx.scratch), byId_(ctx.scratch) {}
+
 [[gnu::always_inline]] inline uint64_t Constants::literal(Instruction inst,
                                                           const SpvType &type) const {
   if (!type.is(Kind::Scalar) || type.shape.number < Number::Integer ||
@@ -42,33 +43,40 @@ std::optional<uint64_t> convert(const Specialization &given, const Type &type) {
   return inst.number(2, type.shape.bitSize);
 }
 
-[[gnu::always_inline]] inline ConstantNode *Constants::allocate(Instruction inst, unsigned bitSize,
-                                                                unsigned count) {
+[[gnu::always_inline]] inline ConstantNode *Constants::allocate(unsigned bitSize, unsigned count) {
   auto *node =
       new (ctx_.scratch.allocate(sizeof(ConstantNode) + count * sizeof(uint64_t))) ConstantNode;
   node->bitSize = static_cast<uint8_t>(bitSize);
   node->numComponents = static_cast<uint8_t>(count);
-  node->offset = inst.offset();
+  node->offset = ctx_.builder.wordOffset();
   return node;
+}
+
+inline void Constants::define(Instruction inst, Part value, const SpvType &type) {
+  uint32_t id = inst[1];
+  ctx_.values.defineGlobal(id, value, type);
+  if (ctx_.module.decorations(id))
+    readDecorations(inst);
 }
 
 void Constants::declareLiteral(Instruction inst) {
   const SpvType &type = ctx_.types.result(inst);
   uint64_t bits = literal(inst, type);
-  ConstantNode *node = allocate(inst, type.shape.bitSize, 1);
+  ConstantNode *node = allocate(type.shape.bitSize, 1);
   node->components()[0] = bits;
-  ctx_.values.defineGlobal(inst[1], node, type);
-  if (ctx_.module.decorations(inst[1]))
-    readDecorations(inst);
+  define(inst, node, type);
+}
+
+void Constants::declareComposite(Instruction inst) {
+  const SpvType &type = ctx_.types.result(inst);
+  define(inst, composite(inst, type), type);
 }
 
 void Constants::declare(Instruction inst) {
   const SpvType &type = ctx_.types.result(inst);
   if (!type.isLeaf() && !type.isTree())
     fail("there is no constant of type ", ctx_.describe(type.id));
-  ctx_.values.defineGlobal(inst[1], evaluate(inst, type), type);
-  if (ctx_.module.decorations(inst[1]))
-    readDecorations(inst);
+  define(inst, evaluate(inst, type), type);
 }
 
 Part Constants::evaluate(Instruction inst, const SpvType &type) {
@@ -86,8 +94,6 @@ Part Constants::evaluate(Instruction inst, const SpvType &type) {
     return scalar(inst, type, op == Op::ConstantTrue || op == Op::SpecConstantTrue);
   case Op::SpecConstant: return scalar(inst, type, literal(inst, type));
   case Op::ConstantSizeOfEXT: return scalar(inst, type, sizeOfDescriptor(inst));
-  case Op::ConstantComposite:
-  case Op::SpecConstantComposite: return composite(inst, type);
   case Op::ConstantCompositeReplicateEXT:
   case Op::SpecConstantCompositeReplicateEXT: return replicate(inst, type);
   case Op::ConstantDataKHR:
@@ -97,9 +103,9 @@ Part Constants::evaluate(Instruction inst, const SpvType &type) {
   }
 }
 
-Part Constants::make(Instruction inst, const SpvType &type, const Components &components) {
+Part Constants::make(const SpvType &type, const Components &components) {
   unsigned count = type.shape.components;
-  ConstantNode *node = allocate(inst, type.shape.bitSize, count);
+  ConstantNode *node = allocate(type.shape.bitSize, count);
   for (unsigned i = 0; i < count; ++i)
     node->components()[i] = components[i] & UINT64_MAX >> (64 - node->bitSize);
   return node;
@@ -110,7 +116,7 @@ Part Constants::scalar(Instruction inst, const SpvType &type, uint64_t bits) {
     fail("the type of this constant must be a scalar");
   if (inst.op() >= Op::SpecConstantTrue && inst.op() <= Op::SpecConstant)
     bits = specialize(inst, type, bits);
-  return make(inst, type, {bits});
+  return make(type, {bits});
 }
 
 Part Constants::composite(Instruction inst, const SpvType &type) {
@@ -122,7 +128,7 @@ Part Constants::composite(Instruction inst, const SpvType &type) {
     Components components{};
     for (uint32_t i = 0; i < type.length; ++i)
       components[i] = componentsOf(ctx_.values.ofType(inst, i + 2, *type.element))[0];
-    return make(inst, type, components);
+    return make(type, components);
   }
   std::span<Part> parts = ctx_.scratch.uninitialized<Part>(type.length);
   for (uint32_t i = 0; i < type.length; ++i)
@@ -136,7 +142,7 @@ Part Constants::replicate(Instruction inst, const SpvType &type) {
     return Part::splat(ctx_.scratch, element);
   Components components;
   components.fill(componentsOf(element)[0]);
-  return make(inst, type, components);
+  return make(type, components);
 }
 
 // The integers are packed tightly, the first lowest.
@@ -159,7 +165,7 @@ Part Constants::data(Instruction inst, const SpvType &type) {
 
   std::span<Part> elements = ctx_.scratch.uninitialized<Part>(type.length);
   for (uint32_t i = 0, bit = 0; i < type.length; ++i, bit += bitSize)
-    elements[i] = make(inst, *type.element,
+    elements[i] = make(*type.element,
                        {given ? given->bits >> bit
                               : inst.number(2 + bit / 32, std::max(bitSize, 32U)) >> bit % 32});
   return Part::tree(ctx_.scratch, elements);

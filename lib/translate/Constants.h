@@ -3,17 +3,20 @@
 #pragma once
 
 #include "ir/Evaluate.h"
-#include "translate/Context.h"
+#include "spirnir/Translate.h"
+#include "translate/Part.h"
+#include "translate/Types.h"
 
 namespace spirnir::translator {
 
 class Constants {
 public:
-  Constants(Context &ctx, uint32_t entryId)
-      : ctx_(ctx), entryId_(entryId), declared_(ctx.scratch), byId_(ctx.scratch) {}
+  explicit Constants(Context &ctx);
 
   /// OpConstant.
   void declareLiteral(Instruction inst);
+  /// OpConstantComposite and OpSpecConstantComposite.
+  void declareComposite(Instruction inst);
   /// Any other.
   void declare(Instruction inst);
 
@@ -25,17 +28,18 @@ public:
 
 private:
   inline uint64_t literal(Instruction inst, const SpvType &type) const;
-  inline ConstantNode *allocate(Instruction inst, unsigned bitSize, unsigned count);
-  Part evaluate(Instruction inst, const SpvType &type);
-  Part make(Instruction inst, const SpvType &type, const Components &components);
+  inline ConstantNode *allocate(unsigned bitSize, unsigned count);
+  [[gnu::noinline]] Part evaluate(Instruction inst, const SpvType &type);
+  Part make(const SpvType &type, const Components &components);
   Part scalar(Instruction inst, const SpvType &type, uint64_t bits);
-  Part composite(Instruction inst, const SpvType &type);
+  [[gnu::noinline]] Part composite(Instruction inst, const SpvType &type);
   Part replicate(Instruction inst, const SpvType &type);
   Part data(Instruction inst, const SpvType &type);
   uint64_t sizeOfDescriptor(Instruction inst) const;
   uint64_t specialize(Instruction inst, const SpvType &type, uint64_t defaultValue);
   const Specialization *findSpecialization(uint32_t id);
-  void readDecorations(Instruction inst);
+  inline void define(Instruction inst, Part value, const SpvType &type);
+  [[gnu::noinline]] void readDecorations(Instruction inst);
 
   // SpecConstantOp.cpp
   Part operation(Instruction inst, const SpvType &type);
@@ -48,7 +52,6 @@ private:
   Part insert(Instruction inst, const SpvType &type);
 
   Context &ctx_;
-  uint32_t entryId_;
   std::optional<FloatControls> floatControls_;
   ArenaVector<SpecConstant> declared_;
   ArenaVector<const Specialization *> byId_;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "spirnir/Translate.h"
+#include "translate/Constants.h"
 #include "translate/Functions.h"
 #include "translate/Values.h"
 #include "translate/Variables.h"
@@ -12,8 +13,8 @@
 namespace spirnir::translator {
 
 struct Context {
-  Context(const Module &module, const Options &options, Arena &scratch, Function &entryPoint,
-          Diagnostics &diagnostics);
+  Context(const Module &module, const EntryPointInfo &entry, const Options &options, Arena &scratch,
+          Function &entryPoint, Diagnostics &diagnostics);
 
   /// Reports invalid input whose meaning is plain; with Options::strict, fails.
   template <class... Pieces>
@@ -21,16 +22,25 @@ struct Context {
   [[gnu::cold, gnu::noinline]] void warn(uint32_t wordOffset, Pieces... pieces) {
     addWarning(wordOffset, concat(pieces...));
   }
+  template <class... Pieces>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param)
+  [[gnu::cold, gnu::noinline]] void warn(Instruction inst, Pieces... pieces) {
+    warn(module.offsetOf(inst), pieces...);
+  }
+  /// What is built from now on comes from this instruction, and a failure is at it.
+  void visit(Instruction inst) { builder.setWordOffset(module.offsetOf(inst)); }
   Deferred describe(uint32_t id) const { return module.describe(id); }
   Stage stage() const { return shader.stage(); }
 
   const Module &module;
+  const EntryPointInfo &entry;
   const Options &options;
   Arena &scratch;
   Shader &shader;
   Builder builder;
   Types types;
   Values values;
+  Constants constants;
   Variables variables;
   Functions functions;
 

@@ -1,84 +1,84 @@
-#include "translate/Declarations.h"
+// Hands each type, constant and global variable to the collaborator that keeps it.
+#include "translate/HandlerTable.h"
 #include "translate/Handlers.h"
 
 namespace spirnir::translator {
 namespace {
 
-/// These have high opcodes. Without them, the switch below is one jump.
-[[gnu::noinline]] bool readRareDeclaration(Context &ctx, Constants &constants, Instruction inst) {
-  switch (inst.op()) {
-  case Op::TypeVectorIdEXT: ctx.types.declareVector(inst, ctx.values.constant(inst[2])); break;
-  case Op::TypeUntypedPointerKHR: ctx.types.declareUntypedPointer(inst); break;
+[[noreturn]] void failDeclaration(Instruction inst) {
+  fail(spv::name(inst.op()), " is not supported among the types, constants and global variables");
+}
+
+/// Calls a function of one of the collaborators.
+template <auto Collaborator, auto Declare>
+[[gnu::flatten]] void through(Context &ctx, Instruction inst) {
+  (ctx.*Collaborator.*Declare)(inst);
+}
+template <auto Declare> constexpr Handler kType = through<&Context::types, Declare>;
+template <auto Declare> constexpr Handler kConstant = through<&Context::constants, Declare>;
+
+constexpr Handler declarerOf(Op op) {
+  switch (op) {
+  case Op::TypeVoid: return kType<&Types::declareVoid>;
+  case Op::TypeBool: return kType<&Types::declareBool>;
+  case Op::TypeInt: return kType<&Types::declareInteger>;
+  case Op::TypeFloat: return kType<&Types::declareFloat>;
+  case Op::TypeVector:
+  case Op::TypeVectorIdEXT: return kType<&Types::declareVector>;
+  case Op::TypeMatrix: return kType<&Types::declareMatrix>;
+  case Op::TypeArray:
+  case Op::TypeRuntimeArray: return kType<&Types::declareArray>;
+  case Op::TypeStruct: return kType<&Types::declareStruct>;
+  case Op::TypePointer: return kType<&Types::declarePointer>;
+  case Op::TypeForwardPointer: return kType<&Types::declareForwardPointer>;
+  case Op::TypeUntypedPointerKHR: return kType<&Types::declareUntypedPointer>;
+  case Op::TypeFunction: return kType<&Types::declareFunction>;
+
+  case Op::Constant: return kConstant<&Constants::declareLiteral>;
+  case Op::ConstantComposite:
+  case Op::SpecConstantComposite: return kConstant<&Constants::declareComposite>;
+  case Op::Undef:
   case Op::PoisonKHR:
+  case Op::ConstantTrue:
+  case Op::ConstantFalse:
+  case Op::ConstantNull:
   case Op::ConstantCompositeReplicateEXT:
   case Op::ConstantSizeOfEXT:
   case Op::ConstantDataKHR:
-  case Op::SpecConstantCompositeReplicateEXT:
-  case Op::SpecConstantDataKHR: constants.declare(inst); break;
-  case Op::UntypedVariableKHR: ctx.variables.note(inst); break;
-  case Op::NoLine: break;
-  case Op::ExtInstWithForwardRefsKHR: return isIgnorable(ctx, inst);
-  default: return declareOpaqueType(ctx, inst);
-  }
-  return true;
-}
-
-/// False if it declares nothing that is supported.
-[[gnu::always_inline]] inline bool readDeclaration(Context &ctx, Constants &constants,
-                                                   Instruction inst) {
-  Types &types = ctx.types;
-  switch (inst.op()) {
-  case Op::TypeVoid: types.declareVoid(inst); break;
-  case Op::TypeBool: types.declareNumber(inst, ScalarKind::Bool, 1); break;
-  case Op::TypeInt:
-    types.declareNumber(inst, inst[2] ? ScalarKind::Int : ScalarKind::Uint, inst[1]);
-    break;
-  case Op::TypeFloat: types.declareFloat(inst); break;
-  case Op::TypeVector: types.declareVector(inst, inst[2]); break;
-  case Op::TypeMatrix: types.declareMatrix(inst); break;
-  case Op::TypeArray:
-  case Op::TypeRuntimeArray: types.declareArray(inst); break;
-  case Op::TypeStruct: types.declareStruct(inst); break;
-  case Op::TypePointer: types.declarePointer(inst); break;
-  case Op::TypeForwardPointer: types.declareForwardPointer(inst); break;
-  case Op::TypeFunction: types.declareFunction(inst); break;
-
-  case Op::Constant: constants.declareLiteral(inst); break;
-  case Op::Undef:
-  case Op::ConstantTrue:
-  case Op::ConstantFalse:
-  case Op::ConstantComposite:
-  case Op::ConstantNull:
   case Op::SpecConstantTrue:
   case Op::SpecConstantFalse:
   case Op::SpecConstant:
-  case Op::SpecConstantComposite:
-  case Op::SpecConstantOp: constants.declare(inst); break;
+  case Op::SpecConstantOp:
+  case Op::SpecConstantCompositeReplicateEXT:
+  case Op::SpecConstantDataKHR: return kConstant<&Constants::declare>;
 
-  case Op::Variable: ctx.variables.note(inst); break;
+  case Op::Variable:
+  case Op::UntypedVariableKHR: return through<&Context::variables, &Variables::note>;
 
   case Op::Line:
-  case Op::Nop: break;
-  case Op::ExtInst: return isIgnorable(ctx, inst);
-  default: return readRareDeclaration(ctx, constants, inst);
+  case Op::NoLine:
+  case Op::Nop: return [](Context &, Instruction) {};
+  case Op::ExtInst:
+  case Op::ExtInstWithForwardRefsKHR:
+    return [](Context &ctx, Instruction inst) {
+      if (!isIgnorable(ctx, inst))
+        failDeclaration(inst);
+    };
+  default:
+    return [](Context &ctx, Instruction inst) {
+      if (!declareOpaqueType(ctx, inst))
+        failDeclaration(inst);
+    };
   }
-  return true;
 }
 
 } // namespace
 
-void readDeclarations(Context &ctx, Constants &constants) {
+void readDeclarations(Context &ctx) {
   const Module &module = ctx.module;
-  for (uint32_t offset = module.startOfDeclarations(), end = module.endOfDeclarations();
-       offset < end;) {
-    Instruction inst = module.at(offset);
-    ctx.builder.setWordOffset(offset);
-    offset = inst.endOffset();
-    if (!readDeclaration(ctx, constants, inst))
-      fail(spv::name(inst.op()),
-           " is not supported among the types, constants and global variables");
-  }
-  ctx.shader.setSpecConstants(constants.specConstants());
+  handleEach(ctx, module.startOfDeclarations(), module.endOfDeclarations(),
+             HandlerTable<declarerOf, Op::Variable>::find);
+  ctx.shader.setSpecConstants(ctx.constants.specConstants());
 }
 
 } // namespace spirnir::translator

@@ -1,7 +1,7 @@
 // Hands each instruction of a block to its handler.
 #include "ir/Verifier.h"
+#include "translate/HandlerTable.h"
 #include "translate/Handlers.h"
-#include "translate/SimpleAlu.h"
 
 namespace spirnir::translator {
 namespace {
@@ -22,8 +22,6 @@ void translateUndef(Context &ctx, Instruction inst) {
   ctx.values.define(inst, Part::undef());
 }
 
-using Handler = void (*)(Context &, Instruction);
-
 void ignore(Context & /*ctx*/, Instruction /*inst*/) {}
 void translateCall(Context &ctx, Instruction inst) { ctx.functions.translateCall(inst); }
 void translateVariable(Context &ctx, Instruction inst) { ctx.variables.declareLocal(inst); }
@@ -37,6 +35,17 @@ void translateExtended(Context &ctx, Instruction inst) {
 /// A handler that takes more than the instruction, given the rest.
 template <auto Translate, auto... Arguments> void with(Context &ctx, Instruction inst) {
   Translate(ctx, inst, Arguments...);
+}
+
+constexpr Handler aluHandlerOf(SimpleAlu::Form form) {
+  using enum SimpleAlu::Form;
+  switch (form) {
+  case Binary: return translateSimpleAlu<Binary>;
+  case Unary: return translateSimpleAlu<Unary>;
+  case Test: return translateSimpleAlu<Test>;
+  case Comparison: return translateSimpleAlu<Comparison>;
+  default: return translateSimpleAlu<Swapped>;
+  }
 }
 
 constexpr Handler handlerOf(Op op) {
@@ -121,21 +130,13 @@ constexpr Handler handlerOf(Op op) {
   case Op::Any: return with<translateAnyOrAll, ior>;
   case Op::All: return with<translateAnyOrAll, iand>;
 
-  default: return simpleAlu(op).operands != Number::None ? translateSimpleAlu : translateChecked;
+  default:
+    return simpleAlu(op).operands != Number::None ? aluHandlerOf(simpleAlu(op).form)
+                                                  : translateChecked;
   }
 }
 
-/// A switch costs several branches that no processor predicts, and a table costs one.
-constexpr auto kCoreHandlers = [] {
-  std::array<Handler, static_cast<size_t>(Op::PtrDiff) + 1> table{};
-  for (size_t opcode = 0; opcode < table.size(); ++opcode)
-    table[opcode] = handlerOf(static_cast<Op>(opcode));
-  return table;
-}();
-
-[[gnu::noinline]] void translateExtension(Context &ctx, Instruction inst) {
-  handlerOf(inst.op())(ctx, inst);
-}
+using BlockHandlers = HandlerTable<handlerOf, Op::PtrDiff>;
 
 /// For an instruction that may have decorations, or work on long vectors or stored types.
 void translateWithCare(Context &ctx, Instruction inst) {
@@ -152,27 +153,16 @@ void translateWithCare(Context &ctx, Instruction inst) {
     ctx.values.clearResultDecorations();
 }
 
-template <Handler Translate> void translateEach(Context &ctx, const BlockInfo &block) {
-  uint32_t end = block.terminator;
-  for (Instruction inst = ctx.module.at(block.label).next(); inst.offset() != end;
-       inst = inst.next()) {
-    ctx.builder.setWordOffset(inst.offset());
-    Translate(ctx, inst);
-  }
-}
-
 } // namespace
 
-void translateInstruction(Context &ctx, Instruction inst) {
-  auto opcode = static_cast<size_t>(inst.op());
-  (opcode < kCoreHandlers.size() ? kCoreHandlers[opcode] : translateExtension)(ctx, inst);
-}
+void translateInstruction(Context &ctx, Instruction inst) { BlockHandlers::find(inst)(ctx, inst); }
 
 void translateInstructions(Context &ctx, const BlockInfo &block) {
+  uint32_t first = ctx.module.after(block.label);
   if (block.decorated || ctx.types.hasWideTypes())
-    translateEach<translateWithCare>(ctx, block);
+    handleEach(ctx, first, block.terminator, [](Instruction) { return translateWithCare; });
   else
-    translateEach<translateInstruction>(ctx, block);
+    handleEach(ctx, first, block.terminator, BlockHandlers::find);
 }
 
 void translateHalt(Context &ctx, Instruction inst) {

@@ -39,7 +39,7 @@ Edges::Edges(Context &ctx, const FunctionInfo &function)
 
 template <class Visit> void Edges::forEachSuccessor(const Target &from, Visit visit) {
   Instruction inst = ctx_.module.at(from.info->terminator);
-  ctx_.builder.setWordOffset(inst.offset());
+  ctx_.builder.setWordOffset(from.info->terminator);
   if (inst.op() == Op::Branch) {
     visit(target(inst[0]));
   } else if (inst.op() == Op::BranchConditional || inst.op() == Op::Switch) {
@@ -93,7 +93,7 @@ PhiTable &Edges::phisOf(Target &target) {
   PhiTable &table = *(target.phis = ctx_.scratch.make<PhiTable>(ctx_.scratch));
   const Module &module = ctx_.module;
   for (uint32_t offset = target.info->label; offset <= target.info->lastPhi;
-       offset = module.at(offset).endOffset()) {
+       offset = module.after(offset)) {
     Instruction inst = module.at(offset);
     if (inst.op() != Op::Phi)
       continue;

@@ -1,5 +1,5 @@
-#include "translate/ExecutionModes.h"
 #include "ir/BuiltIns.h"
+#include "translate/Handlers.h"
 
 #include <algorithm>
 
@@ -38,20 +38,20 @@ ExecutionModeEntry readMode(Context &ctx, Instruction inst) {
 
 } // namespace
 
-void translateExecutionModes(Context &ctx, Constants &constants, uint32_t entryId) {
+void translateExecutionModes(Context &ctx) {
   ArenaVector<ExecutionModeEntry> modes(ctx.scratch, 4);
   // The WorkgroupSize constant takes precedence over any LocalSize.
-  uint32_t sizeConstant = constants.workgroupSize();
+  uint32_t sizeConstant = ctx.constants.workgroupSize();
   if (sizeConstant && !hasExecutionMode(ctx.stage(), ExecutionMode::LocalSize))
     sizeConstant = 0;
   if (sizeConstant) {
-    Components size = constants.components(sizeConstant, Number::Integer);
+    Components size = ctx.constants.components(sizeConstant, Number::Integer);
     ExecutionModeEntry &entry = modes.push({ExecutionMode::LocalSize});
     std::copy_n(size.begin(), 3, entry.operands);
   }
   for (uint32_t offset : ctx.module.executionModes()) {
     Instruction inst = ctx.module.at(offset);
-    if (inst[0] != entryId)
+    if (inst[0] != ctx.entry.function())
       continue;
     // It lets some results be poison, for which the values that the IR defines will do.
     if (inst.as<spv::ExecutionMode>(1) == spv::ExecutionMode::ArithmeticPoisonKHR)

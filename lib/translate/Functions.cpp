@@ -79,7 +79,7 @@ void Functions::refuseRecursion(uint32_t entryIndex) {
       continue;
     }
     Instruction call = ctx_.module.at(ctx_.module.calls()[visit.nextCall++]);
-    ctx_.builder.setWordOffset(call.offset());
+    ctx_.visit(call);
     uint32_t id = call.op() == Op::FunctionCall ? call[2] : callbackOf(ctx_, call);
     if (!id)
       continue;
@@ -131,7 +131,7 @@ void Functions::defineParameters(const FunctionInfo &info, const SpvType &type) 
   resultType_ = type.element;
   result_ = resultType_->is(Kind::Void) ? nullptr : cast<DerefInstr>(loadParameter(position++));
   uint32_t end = ctx_.module.blocks()[info.firstBlock].label;
-  for (uint32_t offset = info.start; offset < end; offset = ctx_.module.at(offset).endOffset()) {
+  for (uint32_t offset = info.start; offset < end; offset = ctx_.module.after(offset)) {
     Instruction inst = ctx_.module.at(offset);
     if (inst.op() != Op::FunctionParameter)
       continue;

@@ -2,9 +2,14 @@
 #pragma once
 
 #include "translate/Context.h"
+#include "translate/SimpleAlu.h"
 
 namespace spirnir::translator {
 
+/// The types, constants and global variables. A function must follow them.
+void readDeclarations(Context &ctx);
+/// Those of the entry point, once the constants are known.
+void translateExecutionModes(Context &ctx);
 /// Those between the block's label and its terminator.
 void translateInstructions(Context &ctx, const BlockInfo &block);
 /// One instruction, once its result's decorations have been read.
@@ -15,7 +20,7 @@ void translateHalt(Context &ctx, Instruction inst);
 // Arithmetic.cpp
 /// Fails unless the result is a scalar or vector of this kind.
 Shape resultShape(Context &ctx, Instruction inst, Number number);
-void translateSimpleAlu(Context &ctx, Instruction inst);
+template <SimpleAlu::Form Form> void translateSimpleAlu(Context &ctx, Instruction inst);
 void translateShift(Context &ctx, Instruction inst, AluOp op);
 void translateBitField(Context &ctx, Instruction inst, AluOp op);
 void translateBitCount(Context &ctx, Instruction inst);

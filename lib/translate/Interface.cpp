@@ -97,16 +97,15 @@ Part Interface::splitBlock(const VariableDecl &decl, const SpvType &block, bool 
     Qualifiers qualifiers = inherit(decl, member);
     uint32_t &location = qualifiers.io.location;
     if (location != kNone && decl.io.location != kNone && !std::exchange(warned, true))
-      ctx_.warn(decl.inst.offset(), "both the block ", ctx_.describe(decl.id), " and its member ",
-                i, " have a Location (VUID-StandaloneSpirv-Location-04918); the member's counts");
+      ctx_.warn(decl.inst, "both the block ", ctx_.describe(decl.id), " and its member ", i,
+                " have a Location (VUID-StandaloneSpirv-Location-04918); the member's counts");
     bool follows = location == kNone && !hasBuiltIn(member);
     if (follows && next < kNone && decl.io.location == kNone && !std::exchange(warned, true))
-      ctx_.warn(decl.inst.offset(), "neither the block ", ctx_.describe(decl.id),
-                " nor its member ", i,
+      ctx_.warn(decl.inst, "neither the block ", ctx_.describe(decl.id), " nor its member ", i,
                 " has a Location (VUID-StandaloneSpirv-Location-04919); it follows the "
                 "member before");
     if (hasBuiltIn(member) != hasBuiltIn(members[0]) && !std::exchange(warned, true))
-      ctx_.warn(decl.inst.offset(), "the block ", ctx_.describe(decl.id),
+      ctx_.warn(decl.inst, "the block ", ctx_.describe(decl.id),
                 " mixes BuiltIn members with others");
     if (follows)
       location = static_cast<uint32_t>(std::min<uint64_t>(next, kNone));
@@ -189,7 +188,7 @@ VariableNode *Interface::setAside(const VariableDecl &decl, BuiltIn builtIn) {
     suitsSomeStage |= builtInMode(builtIn, static_cast<Stage>(stage), isOutput(decl)).has_value();
   if (!suitsSomeStage || decl.initializer)
     fail(why);
-  ctx_.warn(decl.inst.offset(), why + ", and is left out");
+  ctx_.warn(decl.inst, why + ", and is left out");
   auto *node = ctx_.scratch.make<VariableNode>();
   node->whyUnusable = ctx_.scratch.copy(why);
   return node;
@@ -199,13 +198,13 @@ Mode Interface::adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
   Stage stage = ctx_.stage();
   BuiltIn builtIn = io.builtIn;
   if (std::exchange(io.location, kNone) != kNone || io.component)
-    ctx_.warn(decl.inst.offset(), "the Location or Component of the built-in ", builtIn, " on ",
+    ctx_.warn(decl.inst, "the Location or Component of the built-in ", builtIn, " on ",
               ctx_.describe(decl.id), " is ignored (VUID-StandaloneSpirv-Location-04915)");
   io.component = 0;
   if (builtIn == BuiltIn::TessLevelOuter || builtIn == BuiltIn::TessLevelInner)
     io.flags |= IoFlag::Patch;
   if (stage == Stage::Vertex && (builtIn == BuiltIn::VertexId || builtIn == BuiltIn::InstanceId))
-    ctx_.warn(decl.inst.offset(), "Vulkan does not allow ", builtIn, " on ", ctx_.describe(decl.id),
+    ctx_.warn(decl.inst, "Vulkan does not allow ", builtIn, " on ", ctx_.describe(decl.id),
               " in a vertex shader; it counts from zero, where ",
               builtIn == BuiltIn::VertexId ? "VertexIndex" : "InstanceIndex",
               " includes the draw's base");
@@ -230,8 +229,7 @@ VariableNode *Interface::findDuplicate(const VariableDecl &decl, BuiltIn builtIn
                       known->numComponents() == type->numComponents());
     if (isOutput(decl) || !sameShape)
       fail(both, ", which an entry point may have only once");
-    ctx_.warn(decl.inst.offset(),
-              both + ", which an entry point may list only once; they are read as one");
+    ctx_.warn(decl.inst, both + ", which an entry point may list only once; they are read as one");
     return first.node;
   }
   return nullptr;

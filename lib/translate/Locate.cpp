@@ -14,14 +14,14 @@ public:
   void advance(Instruction inst) {
     constexpr uint32_t kDebugLine = 103, kDebugNoLine = 104;
     if (inst.op() == Op::Line) {
-      line_ = inst.offset();
+      line_ = module_.offsetOf(inst);
     } else if (inst.op() == Op::NoLine || inst.op() == Op::FunctionEnd || inst.op() == Op::Label) {
       line_ = 0;
     } else if (inst.op() == Op::ExtInst && (inst[3] == kDebugLine || inst[3] == kDebugNoLine)) {
       Instruction set = module_.definition(inst[2]);
       if (set.op() == Op::ExtInstImport &&
           set.string(1).starts_with("NonSemantic.Shader.DebugInfo"))
-        line_ = inst[3] == kDebugLine ? inst.offset() : 0;
+        line_ = inst[3] == kDebugLine ? module_.offsetOf(inst) : 0;
     }
   }
 
@@ -52,6 +52,13 @@ std::string Module::spell(const void *context, uint32_t id) {
                        : concat("%", id, " \"", known.substr(0, kLongestName), "\"");
 }
 
+void Module::place(Failure &failure, uint32_t offset) const {
+  if (failure.instruction)
+    offset = offsetOf(Instruction(failure.instruction));
+  if (!failure.diagnostic.byteOffset)
+    failure.diagnostic.byteOffset = size_t{offset} * 4;
+}
+
 void Module::locate(Diagnostic &diagnostic) const {
   auto target = static_cast<uint32_t>(diagnostic.byteOffset / 4);
   if (target == 0)
@@ -61,7 +68,7 @@ void Module::locate(Diagnostic &diagnostic) const {
   Diagnostics ignored;
   guarded(ignored, [&] {
     SourceTracker tracker(*this, diagnostic);
-    for (uint32_t offset = spv::kHeaderWords; offset < target; offset = at(offset).endOffset())
+    for (uint32_t offset = spv::kHeaderWords; offset < target; offset = after(offset))
       tracker.advance(at(offset));
     tracker.report();
   });

@@ -198,12 +198,11 @@ DerefInstr *copyStored(Context &ctx, DerefInstr *from, Flags<Access> access) {
 
 namespace {
 
-/// The deref, where a pointer is just that and leads to a scalar or vector of the given type. Most
-/// loads and stores are of this kind, and need none of the general work.
-[[gnu::always_inline]] inline DerefInstr *derefOfNumber(Context &ctx, const Value &pointer,
+/// The deref, where a pointer is just that and leads to exactly the given type, which has no parts.
+/// Most loads and stores are of this kind, and need none of the general work.
+[[gnu::always_inline]] inline DerefInstr *derefOfSimple(Context &ctx, const Value &pointer,
                                                         const SpvType &type) {
-  if (pointer.type->element != &type || !pointer.type->is(Kind::Pointer) ||
-      type.shape.number == Number::None)
+  if (pointer.type->element != &type || !pointer.type->is(Kind::Pointer))
     return nullptr;
   DerefInstr *deref = ctx.values.plainDeref(pointer);
   return deref && deref->type() == type.simple() && deref->flags().empty() ? deref : nullptr;
@@ -231,16 +230,20 @@ namespace {
 [[gnu::flatten]] void translateLoad(Context &ctx, Instruction inst) {
   const Value &pointer = ctx.values[inst[2]];
   const SpvType &type = ctx.types.result(inst);
-  DerefInstr *deref = derefOfNumber(ctx, pointer, type);
+  bool isSimple = type.shape.number != Number::None || type.is(Kind::Handle);
+  DerefInstr *deref = isSimple ? derefOfSimple(ctx, pointer, type) : nullptr;
   if (!deref || inst.has(3) || ctx.values.resultFlags().has(InstrFlag::NonUniform))
     return translateAnyLoad(ctx, inst);
+  if (type.is(Kind::Handle))
+    return ctx.values.defineAs(inst, type, deref, pointer.access);
   ctx.values.defineAs(inst, type, ctx.builder.load(deref, pointer.access));
 }
 
 [[gnu::flatten]] void translateStore(Context &ctx, Instruction inst) {
   const Value &value = ctx.values[inst[1]];
   const Value &pointer = ctx.values[inst[0]];
-  DerefInstr *deref = derefOfNumber(ctx, pointer, *value.type);
+  DerefInstr *deref =
+      value.type->shape.number != Number::None ? derefOfSimple(ctx, pointer, *value.type) : nullptr;
   if (!deref || inst.has(2) || isReadOnly(deref->mode()))
     return translateAnyStore(ctx, inst);
   ctx.builder.store(deref, ctx.values.leaf(value), 0xf, pointer.access);

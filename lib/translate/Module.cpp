@@ -71,41 +71,49 @@ uint32_t memberIndex(Instruction inst, uint32_t operand) {
 
 } // namespace
 
-/// Checks that each instruction is known and whole, and notes its result. A loop makes its own, so
-/// that these fields stay in registers.
+/// Steps through instructions, checks that each is known and whole, and notes its result. A loop
+/// makes its own, so that these fields stay in registers.
 class Module::Framer {
 public:
-  explicit Framer(Module &module)
+  Framer(Module &module, uint32_t start)
       : module_(module), words_(module.words_.data()), ids_(module.ids_.data()),
-        numWords_(module.numWords()), bound_(module.bound()) {}
+        numWords_(module.numWords()), bound_(module.bound()), end_(start) {}
 
-  /// The instruction at an offset inside the module.
-  [[gnu::always_inline]] Instruction read(uint32_t offset) const {
-    module_.current_ = offset;
-    Instruction inst(words_, offset);
-    if (static_cast<uint32_t>(inst.op()) >= spv::opcodeLimit ||
-        inst.numWords() <= spv::info(inst.op()).minOperands || inst.endOffset() > numWords_)
-        [[unlikely]]
-      module_.failFraming(offset);
+  bool atEnd() const { return end_ == numWords_; }
+  /// Of the instruction that was read last.
+  uint32_t offset() const { return static_cast<uint32_t>(offset_); }
+  uint32_t endOffset() const { return static_cast<uint32_t>(end_); }
+  void skipTo(uint32_t offset) { end_ = offset; }
+
+  /// The next instruction, where the module is known to go on.
+  [[gnu::always_inline]] Instruction read() {
+    offset_ = end_;
+    module_.current_ = offset();
+    Instruction inst(words_ + offset_);
+    size_t opcode = static_cast<size_t>(inst.op()), length = inst.numWords();
+    end_ += length;
+    if (opcode >= spv::opcodeLimit) [[unlikely]]
+      module_.failFraming(offset());
+    info_ = &spv::info(inst.op());
+    if (length <= info_->minOperands || end_ > numWords_) [[unlikely]]
+      module_.failFraming(offset());
     return inst;
   }
-  /// Where the module must go on.
-  [[gnu::always_inline]] Instruction expect(uint32_t offset) const {
-    if (offset == numWords_) [[unlikely]]
-      module_.failFraming(offset);
-    return read(offset);
+  /// Where it must go on.
+  [[gnu::always_inline]] Instruction expect() {
+    if (atEnd()) [[unlikely]]
+      module_.failFraming(endOffset());
+    return read();
   }
 
   /// Whether there is a result is a branch that no processor predicts. So an instruction with none
   /// "defines" ID 0, which no module may use.
-  [[gnu::always_inline]] Id &define(Instruction inst) const {
-    const spv::OpInfo &info = spv::info(inst.op());
-    auto ifResult = static_cast<uint32_t>(int32_t{info.resultMask});
-    uint32_t id = words_[size_t{inst.offset()} + info.resultWord] & ifResult;
+  [[gnu::always_inline]] Id &define() const {
+    auto ifResult = static_cast<uint32_t>(int32_t{info_->resultMask});
+    uint32_t id = (words_ + offset_)[info_->resultWord] & ifResult;
     if (id >= bound_ || ids_[id].definition & ifResult) [[unlikely]]
-      fail("%", id, id == 0 || id >= bound_ ? " is not a valid ID" : " is defined twice",
-           "; the module's bound is ", bound_);
-    ids_[id].definition = inst.offset();
+      module_.failDefinition();
+    ids_[id].definition = offset();
     return ids_[id];
   }
 
@@ -113,8 +121,11 @@ private:
   Module &module_;
   const uint32_t *words_;
   Id *ids_;
-  uint32_t numWords_;
+  size_t numWords_;
   uint32_t bound_;
+  size_t offset_ = 0;
+  size_t end_;
+  const spv::OpInfo *info_ = nullptr;
 };
 
 Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &scratch)
@@ -124,21 +135,17 @@ Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &sc
       groupBudget_(uint64_t{numWords()} + limits.aggregateElements) {
   try {
     ids_[0].definition = spv::kHeaderWords;
-    uint32_t offset = scanDeclarations(scanPreamble(spv::kHeaderWords));
-    const Framer framer(*this);
-    while (offset < numWords()) {
-      Instruction inst = framer.read(offset);
-      framer.define(inst);
-      if (inst.op() == Op::Function)
-        offset = scanFunction(inst);
-      else if (isDebugInfo(inst.op()))
-        offset = inst.endOffset();
-      else
+    Framer framer(*this, scanDeclarations(scanPreamble(spv::kHeaderWords)));
+    while (!framer.atEnd()) {
+      Op op = framer.read().op();
+      framer.define();
+      if (op == Op::Function)
+        framer.skipTo(scanFunction(framer.offset()));
+      else if (!isDebugInfo(op))
         fail("this instruction cannot stand after the first function and outside any");
     }
   } catch (Failure &failure) {
-    if (!failure.diagnostic.byteOffset)
-      failure.diagnostic.byteOffset = size_t{current_} * 4;
+    place(failure, current_);
     if (current_ < numWords() && failure.diagnostic.byteOffset == size_t{current_} * 4)
       failure.diagnostic.opcode = spv::name(static_cast<Op>(words_[current_] & 0xffff));
     throw;
@@ -160,13 +167,18 @@ void Module::failFraming(uint32_t offset) const {
   fail("the module is truncated: it ends inside this instruction of ", count, " words");
 }
 
-uint32_t Module::scanPreamble(uint32_t offset) {
-  const Framer framer(*this);
-  for (uint32_t end = numWords(); offset < end;) {
-    Instruction inst = framer.read(offset);
-    uint32_t next = inst.endOffset();
+void Module::failDefinition() const {
+  uint32_t id = words_[current_ + spv::info(at(current_).op()).resultWord];
+  fail("%", id, id == 0 || id >= bound() ? " is not a valid ID" : " is defined twice",
+       "; the module's bound is ", bound());
+}
+
+uint32_t Module::scanPreamble(uint32_t start) {
+  for (Framer framer(*this, start); !framer.atEnd();) {
+    Instruction inst = framer.read();
+    uint32_t offset = framer.offset();
     switch (inst.op()) {
-    case Op::ExtInstImport: framer.define(inst); [[fallthrough]];
+    case Op::ExtInstImport: framer.define(); [[fallthrough]];
     case Op::Capability:
     case Op::Extension:
     case Op::MemoryModel: preamble_.push(offset); break;
@@ -188,30 +200,24 @@ uint32_t Module::scanPreamble(uint32_t offset) {
     case Op::GroupDecorate:
     case Op::GroupMemberDecorate: applyGroup(inst); break;
     case Op::String:
-    case Op::DecorationGroup: framer.define(inst); break;
+    case Op::DecorationGroup: framer.define(); break;
     case Op::Source:
     case Op::SourceContinued:
     case Op::SourceExtension:
     case Op::ModuleProcessed: break;
     default: return offset;
     }
-    offset = next;
   }
-  return offset;
+  return numWords();
 }
 
 /// Pass 2 refuses whatever does not belong among them.
-uint32_t Module::scanDeclarations(uint32_t offset) {
-  const Framer framer(*this);
-  startOfDeclarations_ = offset;
-  for (uint32_t end = numWords(); offset < end;) {
-    Instruction inst = framer.read(offset);
-    if (inst.op() == Op::Function)
-      break;
-    offset = inst.endOffset();
-    framer.define(inst);
-  }
-  return endOfDeclarations_ = offset;
+uint32_t Module::scanDeclarations(uint32_t start) {
+  startOfDeclarations_ = start;
+  for (Framer framer(*this, start); !framer.atEnd(); framer.define())
+    if (framer.read().op() == Op::Function)
+      return endOfDeclarations_ = framer.offset();
+  return endOfDeclarations_ = numWords();
 }
 
 void Module::addEntryPoint(Instruction inst) {
@@ -246,64 +252,59 @@ void Module::applyGroup(Instruction inst) {
     }
 }
 
-uint32_t Module::scanFunction(Instruction start) {
-  const Framer framer(*this);
-  ids_[start[1]].index = static_cast<uint32_t>(functions_.size());
+uint32_t Module::scanFunction(uint32_t start) {
+  ids_[at(start)[1]].index = static_cast<uint32_t>(functions_.size());
   FunctionInfo &function = functions_.push();
-  function.start = start.offset();
+  function.start = start;
   function.firstBlock = static_cast<uint32_t>(blocks_.size());
   function.firstCall = static_cast<uint32_t>(calls_.size());
-  for (uint32_t offset = start.endOffset();;) {
-    Instruction inst = framer.expect(offset);
-    if (inst.op() == Op::FunctionEnd) {
-      function.end = offset;
+  for (Framer framer(*this, after(start));;) {
+    Op op = framer.expect().op();
+    if (op == Op::FunctionEnd) {
+      function.end = framer.offset();
       function.endOfBlocks = static_cast<uint32_t>(blocks_.size());
       function.endOfCalls = static_cast<uint32_t>(calls_.size());
-      return inst.endOffset();
+      return framer.endOffset();
     }
-    Id &result = framer.define(inst);
-    bool isParameter = inst.op() == Op::FunctionParameter && blocks_.size() == function.firstBlock;
-    if (inst.op() == Op::Label) {
+    Id &result = framer.define();
+    if (op == Op::Label) {
       result.index = static_cast<uint32_t>(blocks_.size());
-      offset = scanBlock(inst);
-    } else if (isParameter || isDebugInfo(inst.op())) {
-      offset = inst.endOffset();
-    } else {
+      framer.skipTo(scanBlock(framer.offset()));
+    } else if (op == Op::FunctionParameter ? blocks_.size() != function.firstBlock
+                                           : !isDebugInfo(op)) {
       fail("this instruction stands in a function but outside any block");
     }
   }
 }
 
-uint32_t Module::scanBlock(Instruction label) {
-  const Framer framer(*this);
+uint32_t Module::scanBlock(uint32_t label) {
   BlockInfo &block = blocks_.push();
-  block.label = label.offset();
+  block.label = label;
   uintptr_t decorations = 0;
-  for (uint32_t offset = label.endOffset();;) {
-    Instruction inst = framer.expect(offset);
-    Op op = inst.op();
-    offset = inst.endOffset();
-    decorations |= reinterpret_cast<uintptr_t>(framer.define(inst).decorations);
+  for (Framer framer(*this, after(label));;) {
+    Op op = framer.expect().op();
+    decorations |= reinterpret_cast<uintptr_t>(framer.define().decorations);
     if (!kMayShapeBlock[static_cast<uint8_t>(op)]) [[likely]]
       continue;
+    uint32_t offset = framer.offset();
     if (isTerminator(op)) {
       if (!block.terminator)
-        block.terminator = inst.offset();
+        block.terminator = offset;
       block.decorated = decorations != 0;
-      return offset;
+      return framer.endOffset();
     }
     if (op == Op::Label || (op >= Op::Function && op <= Op::FunctionEnd))
       fail("the block before this instruction has no terminator");
     if (block.terminator)
       continue;
     if (op == Op::Phi)
-      block.lastPhi = inst.offset();
+      block.lastPhi = offset;
     else if (op == Op::LoopMerge || op == Op::SelectionMerge)
-      block.merge = inst.offset();
+      block.merge = offset;
     else if (op == Op::FunctionCall || takesCallback(op))
-      calls_.push(inst.offset());
+      calls_.push(offset);
     else if (endsInvocationNV(op))
-      block.terminator = inst.offset();
+      block.terminator = offset;
   }
 }
 

@@ -70,7 +70,12 @@ public:
   uint32_t bound() const { return words_[3]; }
   uint32_t numWords() const { return static_cast<uint32_t>(words_.size()); }
   /// The offset must be one at which an instruction starts.
-  Instruction at(uint32_t offset) const { return {words_.data(), offset}; }
+  Instruction at(uint32_t offset) const { return Instruction(words_.data() + offset); }
+  uint32_t offsetOf(Instruction inst) const {
+    return static_cast<uint32_t>(inst.words() - words_.data());
+  }
+  /// The offset just past the instruction at the given one.
+  uint32_t after(uint32_t offset) const { return offset + at(offset).numWords(); }
 
   /// Fails when nothing defines the ID.
   Instruction definition(uint32_t id) const {
@@ -86,6 +91,8 @@ public:
   const Decoration *decorations(uint32_t id) const { return ids_[id].decorations; }
   /// For messages: `%12 "name"`.
   Deferred describe(uint32_t id) const { return {spell, this, id}; }
+  /// Gives a failure its own instruction's offset, or if it has no place yet, the given one.
+  void place(Failure &failure, uint32_t offset) const;
   /// Adds the opcode and the source line to a diagnostic that has an offset.
   void locate(Diagnostic &diagnostic) const;
 
@@ -97,6 +104,10 @@ public:
   /// The types, constants and global variables lie between these offsets.
   uint32_t startOfDeclarations() const { return startOfDeclarations_; }
   uint32_t endOfDeclarations() const { return endOfDeclarations_; }
+  bool isGlobalVariable(Instruction inst) const {
+    return (inst.op() == Op::Variable || inst.op() == Op::UntypedVariableKHR) &&
+           inst < at(endOfDeclarations_);
+  }
 
   std::span<const FunctionInfo> functions() const { return functions_.from(0); }
   std::span<const BlockInfo> blocks() const { return blocks_.from(0); }
@@ -118,10 +129,12 @@ private:
   static std::string spell(const void *module, uint32_t id);
   class Framer;
   [[noreturn, gnu::cold, gnu::noinline]] void failFraming(uint32_t offset) const;
-  uint32_t scanPreamble(uint32_t offset);
-  uint32_t scanDeclarations(uint32_t offset);
-  uint32_t scanFunction(Instruction start);
-  uint32_t scanBlock(Instruction label);
+  [[noreturn, gnu::cold, gnu::noinline]] void failDefinition() const;
+  // Each gives the offset at which it stopped.
+  uint32_t scanPreamble(uint32_t start);
+  uint32_t scanDeclarations(uint32_t start);
+  uint32_t scanFunction(uint32_t start);
+  uint32_t scanBlock(uint32_t label);
   void addEntryPoint(Instruction inst);
   inline void decorate(uint32_t target, uint32_t member, Instruction inst, uint16_t kind,
                        uint16_t firstOperand);

@@ -11,23 +11,22 @@ BuiltIn builtInOf(const Decoration &decoration) {
   case spv::BuiltIn::id: return BuiltIn::id;
 #include "spirnir/BuiltIns.def"
   case spv::BuiltIn::HitTNV: return BuiltIn::RayTmaxKHR;
-  default:
-    failAt(decoration.inst.offset(), "the built-in ", spv::describe(builtIn), " is not supported");
+  default: failAt(decoration.inst, "the built-in ", spv::describe(builtIn), " is not supported");
   }
 }
 
 [[gnu::always_inline]] inline uint32_t operandUpTo(const Decoration &decoration, uint32_t largest) {
   if (decoration.operand() > largest)
-    failAt(decoration.inst.offset(), spv::name(decoration.kind()), " must be at most ", largest,
-           ", not ", decoration.operand());
+    failAt(decoration.inst, spv::name(decoration.kind()), " must be at most ", largest, ", not ",
+           decoration.operand());
   return decoration.operand();
 }
 
 /// Two different values would leave the meaning open.
 template <class T> void setOnce(T &field, T value, const Decoration &decoration, T unset = T()) {
   if (field != unset && field != value)
-    failAt(decoration.inst.offset(), spv::name(decoration.kind()), " is given as both ", value,
-           " and ", field);
+    failAt(decoration.inst, spv::name(decoration.kind()), " is given as both ", value, " and ",
+           field);
   field = value;
 }
 
@@ -96,7 +95,7 @@ void requireHarmless(const Decoration &decoration) {
   case HitObjectShaderRecordBufferNV:
   case HitObjectShaderRecordBufferEXT: return;
   default:
-    failAt(decoration.inst.offset(), "the decoration ", spv::describe(decoration.kind()),
+    failAt(decoration.inst, "the decoration ", spv::describe(decoration.kind()),
            " is not supported on this target");
   }
 }
@@ -116,7 +115,7 @@ VariableDecl::VariableDecl(Context &ctx, Instruction inst)
 
   for (const Decoration *at = ctx.module.decorations(id); at; at = at->next) {
     if (at->member != kNone)
-      failAt(at->inst.offset(), "only a struct type has members");
+      failAt(at->inst, "only a struct type has members");
     using enum spv::Decoration;
     uint32_t *number = at->kind() == Location               ? &io.location
                        : at->kind() == DescriptorSet        ? &set

@@ -21,8 +21,6 @@ struct SimpleAlu {
   Number operands = Number::None; ///< None when the instruction is no such thing.
   Form form = Form::Binary;
 
-  bool isUnary() const { return form == Form::Unary || form == Form::Test; }
-  bool givesBooleans() const { return form >= Form::Test; }
   bool isSwapped() const { return form == Form::Swapped; }
 };
 

@@ -1,7 +1,5 @@
 // OpSpecConstantOp: the opcode is operand 2, and that opcode's own operands follow it.
-#include "translate/Constants.h"
 #include "translate/Handlers.h"
-#include "translate/SimpleAlu.h"
 
 namespace spirnir::translator {
 
@@ -52,8 +50,7 @@ Part Constants::arithmetic(Instruction inst, const SpvType &type, AluOp op, Numb
   }
   if (!fits || (op == AluOp::fquantize2f16 && shape.bitSize != 32))
     fail("the operands of ", spv::name(inst.as<Op>(2)), " do not fit its result type");
-  return make(inst, type,
-              spirnir::evaluate(op, shape.bitSize, shape.components, {srcs, entry.numSrcs}));
+  return make(type, spirnir::evaluate(op, shape.bitSize, shape.components, {srcs, entry.numSrcs}));
 }
 
 Part Constants::convertFloat(Instruction inst, const SpvType &type) {
@@ -72,7 +69,7 @@ Part Constants::convertFloat(Instruction inst, const SpvType &type) {
   apply(type.shape.number == Number::SmallFloat
             ? narrowingOp(ctx_, inst, type.simple()->scalarKind())
             : *conversionOp(ScalarKind::Float, ScalarKind::Float, type.shape.bitSize));
-  return make(inst, type, value);
+  return make(type, value);
 }
 
 /// The shader gets its execution modes only after the constants, which some of them name.
@@ -82,12 +79,12 @@ FloatControls Constants::floatControls() {
   FloatControls controls;
   for (uint32_t offset : ctx_.module.executionModes()) {
     Instruction inst = ctx_.module.at(offset);
-    if (inst.op() != Op::ExecutionMode || inst[0] != entryId_)
+    if (inst.op() != Op::ExecutionMode || inst[0] != ctx_.entry.function())
       continue;
     if (inst.as<spv::ExecutionMode>(1) == spv::ExecutionMode::DenormFlushToZero)
-      controls.flushDenormals |= inst[2];
+      controls.add(ExecutionMode::DenormFlushToZero, inst[2]);
     else if (inst.as<spv::ExecutionMode>(1) == spv::ExecutionMode::RoundingModeRTZ)
-      controls.roundTowardZero |= inst[2];
+      controls.add(ExecutionMode::RoundingModeRTZ, inst[2]);
   }
   return *(floatControls_ = controls);
 }
@@ -103,7 +100,7 @@ Part Constants::select(Instruction inst, const SpvType &type) {
   Components result{};
   for (unsigned i = 0; i < width; ++i)
     result[i] = componentsOf(condition[i] ? whenTrue : whenFalse)[i];
-  return make(inst, type, result);
+  return make(type, result);
 }
 
 Part Constants::shuffle(Instruction inst, const SpvType &type) {
@@ -114,7 +111,7 @@ Part Constants::shuffle(Instruction inst, const SpvType &type) {
   for (unsigned i = 0; i < type.length; ++i)
     if (uint32_t lane = inst[5 + i]; lane != kNone)
       result[i] = lane < firstWidth ? first[lane] : second[lane - firstWidth];
-  return make(inst, type, result);
+  return make(type, result);
 }
 
 Part Constants::extract(Instruction inst, const SpvType &type) {
@@ -123,7 +120,7 @@ Part Constants::extract(Instruction inst, const SpvType &type) {
     return path.innermost();
   if (path.innermostType().is(Kind::Stored))
     return path.innermost().element(0);
-  return make(inst, type, {componentsOf(path.innermost())[*path.component()]});
+  return make(type, {componentsOf(path.innermost())[*path.component()]});
 }
 
 Part Constants::insert(Instruction inst, const SpvType &type) {
@@ -136,7 +133,7 @@ Part Constants::insert(Instruction inst, const SpvType &type) {
     fail("OpCompositeInsert into a cooperative matrix is not supported in OpSpecConstantOp");
   Components vector = componentsOf(path.innermost());
   vector[*path.component()] = componentsOf(object.part)[0];
-  return path.replace(make(inst, path.innermostType(), vector));
+  return path.replace(make(path.innermostType(), vector));
 }
 
 } // namespace spirnir::translator

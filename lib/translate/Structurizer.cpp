@@ -209,7 +209,7 @@ private:
     translateInstructions(ctx_, info);
 
     Instruction inst = ctx_.module.at(info.terminator);
-    builder_.setWordOffset(inst.offset());
+    builder_.setWordOffset(info.terminator);
     uint32_t selection = isLoop ? 0 : info.merge;
     switch (inst.op()) {
     case Op::Branch: return graph_.depart(target, graph_.target(inst[0]));
@@ -253,10 +253,10 @@ private:
   }
 
   void openLoop(Edge &entry, Instruction merge) {
-    builder_.setWordOffset(merge.offset());
+    ctx_.visit(merge);
     Block *preheader = block();
-    Frame &frame =
-        push(Kind::Body, builder_.function().createLoop(merge.offset()), &graph_.target(merge[0]));
+    Frame &frame = push(Kind::Body, builder_.function().createLoop(builder_.wordOffset()),
+                        &graph_.target(merge[0]));
     frame.node->setHint(hintOf(merge[2]));
     frame.entry = &entry;
     frame.continueTarget = &graph_.target(merge[1]);
@@ -270,7 +270,8 @@ private:
            "supported");
     auto *cases = ctx_.scratch.make<Switch>(ctx_, graph_, header, inst);
     Target *merge = &graph_.target(ctx_.module.at(selection)[0]);
-    push(Kind::Switch, builder_.function().createLoop(inst.offset()), merge).cases = cases;
+    push(Kind::Switch, builder_.function().createLoop(header.info->terminator), merge).cases =
+        cases;
     return openCase(cases->next(), nullptr);
   }
 
@@ -361,19 +362,34 @@ private:
   unsigned openContinues_ = 0;
 };
 
+/// The blocks up to a return, if each just branches to the next in the module; else none.
+std::span<const BlockInfo> straightLine(const Module &module, std::span<const BlockInfo> blocks) {
+  for (size_t i = 0; !blocks[i].merge && !blocks[i].lastPhi; ++i) {
+    Instruction last = module.at(blocks[i].terminator);
+    if (last.op() == Op::Return || last.op() == Op::ReturnValue)
+      return blocks.first(i + 1);
+    if (last.op() != Op::Branch || i + 1 == blocks.size() ||
+        last[0] != module.at(blocks[i + 1].label)[0])
+      break;
+  }
+  return {};
+}
+
 } // namespace
 
 void translateBody(Context &ctx, const FunctionInfo &function) {
-  const BlockInfo &first = ctx.module.blocks()[function.firstBlock];
-  if (first.lastPhi)
-    failAt(first.lastPhi, "the first block of a function cannot have a phi");
-  // Half of all functions return from their first block, and have no graph to speak of.
-  Instruction last = ctx.module.at(first.terminator);
-  if (first.merge || (last.op() != Op::Return && last.op() != Op::ReturnValue))
+  std::span<const BlockInfo> blocks =
+      ctx.module.blocks().first(function.endOfBlocks).subspan(function.firstBlock);
+  if (blocks[0].lastPhi)
+    failAt(blocks[0].lastPhi, "the first block of a function cannot have a phi");
+  // Most functions have no graph to speak of.
+  std::span<const BlockInfo> line = straightLine(ctx.module, blocks);
+  if (line.empty())
     return Structurizer(ctx, function).run();
-  translateInstructions(ctx, first);
-  ctx.builder.setWordOffset(last.offset());
-  ctx.functions.storeResult(last);
+  for (const BlockInfo &block : line)
+    translateInstructions(ctx, block);
+  ctx.builder.setWordOffset(line.back().terminator);
+  ctx.functions.storeResult(ctx.module.at(line.back().terminator));
 }
 
 } // namespace spirnir::translator

@@ -1,18 +1,16 @@
 // The public entry: pass 1, then pass 2 over the declarations and what the entry point reaches.
 #include "ir/Cfg.h"
-#include "translate/Declarations.h"
-#include "translate/ExecutionModes.h"
 #include "translate/Handlers.h"
 
 #include <algorithm>
 
 namespace spirnir::translator {
 
-Context::Context(const Module &module, const Options &options, Arena &scratch, Function &entryPoint,
-                 Diagnostics &diagnostics)
-    : module(module), options(options), scratch(scratch), shader(entryPoint.shader()),
-      builder(entryPoint), types(*this), values(*this), variables(*this), functions(*this),
-      diagnostics_(diagnostics) {}
+Context::Context(const Module &module, const EntryPointInfo &entry, const Options &options,
+                 Arena &scratch, Function &entryPoint, Diagnostics &diagnostics)
+    : module(module), entry(entry), options(options), scratch(scratch), shader(entryPoint.shader()),
+      builder(entryPoint), types(*this), values(*this), constants(*this), variables(*this),
+      functions(*this), diagnostics_(diagnostics) {}
 
 void Context::addWarning(uint32_t wordOffset, std::string message) {
   if (options.strict)
@@ -78,7 +76,7 @@ void readPreamble(Context &ctx) {
     Instruction inst = ctx.module.at(offset);
     ctx.builder.setWordOffset(offset);
     if (inst.op() == Op::Capability)
-      capabilities.push(requireCapability(inst.as<spv::Capability>(0), ctx.options));
+      capabilities.push() = requireCapability(inst.as<spv::Capability>(0), ctx.options);
     else if (inst.op() == Op::MemoryModel)
       readMemoryModel(ctx, inst);
     else
@@ -99,12 +97,14 @@ void prependLateInitializers(Context &ctx) {
   Builder(entry, Cursor::atStart(entry.startBlock())).call(&prelude, {});
 }
 
-void translateEntryPoint(Context &ctx, const EntryPointInfo &entry) {
+void translateEntryPoint(Context &ctx) {
+  const EntryPointInfo &entry = ctx.entry;
   readPreamble(ctx);
-  Constants constants(ctx, entry.function());
-  readDeclarations(ctx, constants);
-  translateExecutionModes(ctx, constants, entry.function());
-  ctx.builder.setWordOffset(entry.inst.offset());
+  if (ctx.module.functions().empty())
+    failAt(entry.inst, "the module has no function; it may be truncated");
+  readDeclarations(ctx);
+  translateExecutionModes(ctx);
+  ctx.visit(entry.inst);
   for (uint32_t operand = entry.firstInterfaceOperand(); entry.inst.has(operand); ++operand)
     ctx.variables.declareGlobal(entry.inst[operand], /*listed=*/true);
   ctx.functions.translateFrom(entry.function());
@@ -118,12 +118,11 @@ ShaderPtr translateModule(const Module &module, const Options &options, Arena &s
   const EntryPointInfo &entry = selectEntryPoint(module, options);
   ShaderPtr shader =
       Shader::create(entry.stage, entry.name, options.limits, expectedIrBytes(module));
-  Context ctx(module, options, scratch, *shader->createFunction(entry.name), diagnostics);
+  Context ctx(module, entry, options, scratch, *shader->createFunction(entry.name), diagnostics);
   try {
-    translateEntryPoint(ctx, entry);
+    translateEntryPoint(ctx);
   } catch (Failure &failure) {
-    if (!failure.diagnostic.byteOffset)
-      failure.diagnostic.byteOffset = size_t{ctx.builder.wordOffset()} * 4;
+    module.place(failure, ctx.builder.wordOffset());
     module.locate(failure.diagnostic);
     throw;
   }

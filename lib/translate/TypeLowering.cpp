@@ -22,8 +22,7 @@ public:
 
   void read(const Decoration &decoration) {
     if (decoration.member >= members_.size())
-      failAt(decoration.inst.offset(), ctx_.describe(type_.id), " has no member ",
-             decoration.member);
+      failAt(decoration.inst, ctx_.describe(type_.id), " has no member ", decoration.member);
     MemberDecl &member = members_[decoration.member];
     if (decoration.isMemberName()) {
       member.name = decoration.inst.string(2).data();
@@ -46,8 +45,8 @@ public:
     }
     case spv::Decoration::Binding:
     case spv::Decoration::DescriptorSet:
-      return ctx_.warn(decoration.inst.offset(), spv::name(decoration.kind()), " on ",
-                       describe(decoration), " is ignored: only a variable can have it");
+      return ctx_.warn(decoration.inst, spv::name(decoration.kind()), " on ", describe(decoration),
+                       " is ignored: only a variable can have it");
     default:
       if (!member.read(decoration))
         requireHarmless(decoration);
@@ -57,13 +56,13 @@ public:
 private:
   void setOnce(uint32_t &field, uint64_t value, const Decoration &decoration) const {
     if (value >= kNone)
-      failAt(decoration.inst.offset(), spv::name(decoration.kind()), " ", value, " is too large");
+      failAt(decoration.inst, spv::name(decoration.kind()), " ", value, " is too large");
     if (field != kNone && field != value)
       failTwoLayouts(decoration, concat(spv::name(decoration.kind()), " ", value, " and ", field));
     field = static_cast<uint32_t>(value);
   }
   [[noreturn]] void failTwoLayouts(const Decoration &decoration, const std::string &both) const {
-    failAt(decoration.inst.offset(), describe(decoration), " has two layouts, with ", both,
+    failAt(decoration.inst, describe(decoration), " has two layouts, with ", both,
            ": each layout needs a type of its own");
   }
   std::string describe(const Decoration &decoration) const {

@@ -23,14 +23,16 @@ void Types::failNotType(uint32_t id) const {
 }
 
 [[gnu::always_inline]] inline SpvType &Types::add(Instruction inst, Kind kind) {
+  uint32_t id = inst[0];
   auto *type = ctx_.scratch.make<SpvType>();
+  table_[id] = type;
   type->kind = kind;
-  type->id = inst[0];
-  table_[type->id] = type;
-  hasWideTypes_ |= kind == Kind::LongVector || kind == Kind::Stored;
+  type->id = id;
+  if (kind == Kind::LongVector || kind == Kind::Stored)
+    hasWideTypes_ = true;
   if (type->isLeaf())
     type->shape = {Number::None, kPointerBits, 1};
-  if (ctx_.module.decorations(inst[0]))
+  if (ctx_.module.decorations(id))
     readDecorations(*type);
   return *type;
 }
@@ -58,7 +60,7 @@ void Types::readDecorations(SpvType &type) {
       type.holdsLayout |= kind == spv::Decoration::Offset;
     } else if (kind == spv::Decoration::Block || kind == spv::Decoration::BufferBlock) {
       if (!type.is(Kind::Struct))
-        failAt(at->inst.offset(), "the target of ", spv::name(kind), " must be a struct, and ",
+        failAt(at->inst, "the target of ", spv::name(kind), " must be a struct, and ",
                ctx_.describe(type.id), " is not");
       type.block = true;
       type.bufferBlock |= kind == spv::Decoration::BufferBlock;
@@ -66,10 +68,10 @@ void Types::readDecorations(SpvType &type) {
       uint64_t stride = kind == spv::Decoration::ArrayStride ? at->operand()
                                                              : ctx_.values.constant(at->operand());
       if (stride == 0 || stride > UINT32_MAX)
-        failAt(at->inst.offset(), ctx_.describe(type.id), " cannot have a stride of ", stride);
+        failAt(at->inst, ctx_.describe(type.id), " cannot have a stride of ", stride);
       if (type.stride && type.stride != stride)
-        failAt(at->inst.offset(), ctx_.describe(type.id), " has two layouts, with ArrayStride ",
-               stride, " and ", type.stride, ": each layout needs a type of its own");
+        failAt(at->inst, ctx_.describe(type.id), " has two layouts, with ArrayStride ", stride,
+               " and ", type.stride, ": each layout needs a type of its own");
       type.stride = static_cast<uint32_t>(stride);
       type.holdsLayout |= !type.is(Kind::Pointer);
     }
@@ -105,6 +107,12 @@ void Types::declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize) {
   type.length = 1;
 }
 
+void Types::declareBool(Instruction inst) { declareNumber(inst, ScalarKind::Bool, 1); }
+
+void Types::declareInteger(Instruction inst) {
+  declareNumber(inst, inst[2] ? ScalarKind::Int : ScalarKind::Uint, inst[1]);
+}
+
 void Types::declareFloat(Instruction inst) {
   if (!inst.has(2))
     return declareNumber(inst, ScalarKind::Float, inst[1]);
@@ -116,7 +124,8 @@ void Types::declareFloat(Instruction inst) {
   }
 }
 
-void Types::declareVector(Instruction inst, uint64_t length) {
+void Types::declareVector(Instruction inst) {
+  uint64_t length = inst.op() == Op::TypeVector ? inst[2] : ctx_.values.constant(inst[2]);
   const SpvType &component = (*this)[inst[1]];
   if (!component.is(Kind::Scalar) || length == 0 || length > UINT32_MAX)
     fail("a vector needs one or more scalar components");

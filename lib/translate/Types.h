@@ -100,9 +100,10 @@ public:
   explicit Types(Context &ctx);
 
   void declareVoid(Instruction inst);
-  void declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize);
+  void declareBool(Instruction inst);
+  void declareInteger(Instruction inst);
   void declareFloat(Instruction inst);
-  void declareVector(Instruction inst, uint64_t length);
+  void declareVector(Instruction inst);
   void declareMatrix(Instruction inst);
   void declareArray(Instruction inst);
   void declareStruct(Instruction inst);
@@ -153,13 +154,14 @@ public:
 private:
   inline SpvType &add(Instruction inst, SpvType::Kind kind);
   inline SpvType &addSimple(Instruction inst, SpvType::Kind kind, const Type *type);
+  [[gnu::noinline]] void declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize);
   inline void deepen(SpvType &type, const SpvType &child) const;
   inline void nest(SpvType &type, const SpvType &child, uint32_t count);
-  void readDecorations(SpvType &type);
+  [[gnu::noinline]] void readDecorations(SpvType &type);
 
   bool matchDistinct(const SpvType &a, const SpvType &b);
   Flavor flavorOf(const SpvType &type, Mode mode) const;
-  const Type *build(const SpvType &root, Flavor flavor);
+  [[gnu::noinline]] const Type *build(const SpvType &root, Flavor flavor);
   const Type *buildFromChildren(const SpvType &type, Flavor flavor);
   const Type *buildStruct(const SpvType &type, Flavor flavor);
   [[noreturn]] void failNotType(uint32_t id) const;

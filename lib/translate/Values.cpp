@@ -41,7 +41,7 @@ std::string describeShape(Shape shape) {
 
 } // namespace
 
-Values::Values(Context &ctx) // NOLINT(*-member-init): enterFunction() clears the prologue.
+Values::Values(Context &ctx) // NOLINT(*-member-init): smallNumbers_ is written before it is read.
     : ctx_(ctx), types_(ctx.types), table_(ctx.scratch, ctx.module.bound()),
       isOpen_(ctx.scratch, 32),
       expansionBudget_(ctx.options.limits.aggregateElements + uint64_t{ctx.module.numWords()} * 2) {
@@ -58,9 +58,7 @@ const Value &Values::outOfReach(uint32_t id) {
   if (value.type)
     fail(ctx_.describe(id), " belongs to another function");
   Instruction definition = ctx_.module.definition(id);
-  bool isVariable = definition.op() == Op::Variable || definition.op() == Op::UntypedVariableKHR;
-  if (!isVariable || definition.offset() >= ctx_.module.endOfDeclarations() ||
-      region_ == kGlobalRegion)
+  if (!ctx_.module.isGlobalVariable(definition) || region_ == kGlobalRegion)
     fail(ctx_.describe(id), " (", spv::name(definition.op()),
          ") is not a value, or its definition does not dominate this use");
   ctx_.variables.declareGlobal(id, /*listed=*/false);
@@ -92,7 +90,7 @@ void Values::decorateResult(const Decoration *decorations) {
   Flags<InstrFlag> flags;
   for (const Decoration *at = decorations; at; at = at->next) {
     if (at->member != kNone)
-      failAt(at->inst.offset(), "only a struct type has members");
+      failAt(at->inst, "only a struct type has members");
     switch (at->kind()) {
     case spv::Decoration::RelaxedPrecision: flags |= InstrFlag::RelaxedPrecision; break;
     case spv::Decoration::NonUniform: flags |= InstrFlag::NonUniform; break;
@@ -196,12 +194,12 @@ Instr *Values::imm(uint64_t value, unsigned bitSize) {
 
 [[gnu::always_inline]] inline Instr *Values::scalar(uint64_t value, unsigned bitSize,
                                                     uint32_t wordOffset) {
-  Instr *unshared = nullptr;
-  Instr *&known = bitSize == 32 && value < kSmallNumbers ? prologue_.smallNumbers[value] : unshared;
-  if (!known)
-    known =
-        inPrologue(wordOffset, [&](Builder &builder) { return builder.immInt(value, bitSize); });
-  return known;
+  uint32_t bit = bitSize == 32 && value < kSmallNumbers ? 1U << value : 0;
+  if (prologue_.knownSmallNumbers & bit)
+    return smallNumbers_[value];
+  prologue_.knownSmallNumbers |= bit;
+  return smallNumbers_[bit ? value : kSmallNumbers] = inPrologue(
+             wordOffset, [&](Builder &builder) { return builder.immInt(value, bitSize); });
 }
 
 Instr *Values::immFloat(double value, unsigned bitSize) {

@@ -174,11 +174,13 @@ private:
 
   /// Of the current function.
   struct Prologue {
-    Instr *last;
-    Instr *smallNumbers[kSmallNumbers];
+    Instr *last = nullptr;
     /// By shape, and null until the first is needed.
-    Instr **zeros, **undefs;
+    Instr **zeros = nullptr, **undefs = nullptr;
+    uint32_t knownSmallNumbers = 0; ///< A bit for each.
   } prologue_;
+  /// The last stands for all other numbers and is never read, which saves a branch.
+  Instr *smallNumbers_[kSmallNumbers + 1];
 };
 
 } // namespace spirnir::translator

@@ -67,7 +67,7 @@ VariableNode *makeNode(Context &ctx, const VariableDecl &decl, Variable *variabl
   }
   auto *node = ctx.scratch.make<VariableNode>();
   node->variable = variable;
-  node->offset = decl.inst.offset();
+  node->offset = ctx.module.offsetOf(decl.inst);
   return node;
 }
 
@@ -79,7 +79,7 @@ void Variables::note(Instruction inst) {
   if (storage == spv::StorageClass::Function)
     fail("a variable of storage class Function must be inside a function");
   if (storage == spv::StorageClass::RayPayloadKHR || storage == spv::StorageClass::CallableDataKHR)
-    payloads_.push(inst.offset());
+    payloads_.push(ctx_.module.offsetOf(inst));
   // Either every shared variable is a Block, and shared memory has an explicit layout, or none is.
   if (storage == spv::StorageClass::Workgroup)
     if (const SpvType *type = VariableDecl(ctx_, inst).pointee; type && type->withoutArrays().block)
@@ -88,8 +88,7 @@ void Variables::note(Instruction inst) {
 
 void Variables::declareGlobal(uint32_t id, bool listed) {
   Instruction inst = ctx_.module.definition(id);
-  if ((inst.op() != Op::Variable && inst.op() != Op::UntypedVariableKHR) ||
-      inst.offset() >= ctx_.module.endOfDeclarations())
+  if (!ctx_.module.isGlobalVariable(inst))
     fail("the interface lists ", ctx_.describe(id), ", which is not a global variable");
   if (ctx_.values.isDefined(id)) {
     if (ctx_.module.version() >= 0x00010400)
@@ -97,20 +96,20 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
     return;
   }
   uint32_t resume = ctx_.builder.wordOffset();
-  ctx_.builder.setWordOffset(inst.offset());
+  ctx_.visit(inst);
   VariableDecl decl(ctx_, inst);
   bool isIo = decl.storage == spv::StorageClass::Input || decl.storage == spv::StorageClass::Output;
   if (!listed && (isIo || ctx_.module.version() >= 0x00010400))
-    ctx_.warn(inst.offset(), "the entry point uses ", ctx_.describe(id),
+    ctx_.warn(inst, "the entry point uses ", ctx_.describe(id),
               " but does not list it in its interface");
   if ((decl.set != kNone || decl.binding != kNone) &&
       !isDescriptor(Types::modeOf(decl.storage, decl.pointee)))
-    ctx_.warn(inst.offset(), "DescriptorSet and Binding on ", ctx_.describe(id),
+    ctx_.warn(inst, "DescriptorSet and Binding on ", ctx_.describe(id),
               " are ignored: a variable of storage class ", spv::name(decl.storage),
               " is not a descriptor");
   // An initializer that is a variable could lead from one to the next without end, so it waits.
   if (decl.initializer && !ctx_.values.isDefined(decl.initializer)) {
-    initialized_.push(inst.offset());
+    initialized_.push(ctx_.module.offsetOf(inst));
     decl.initializer = 0;
   }
   ctx_.values.defineGlobal(id, isIo ? interface_.declare(decl) : declareWhole(decl), *decl.pointer,
@@ -128,12 +127,12 @@ Part Variables::declareWhole(const VariableDecl &decl) {
   if (mode == Mode::TileImage)
     variable->io().location = decl.io.location;
   if (decl.io.location != kNone && (isDescriptor(mode) || mode == Mode::PushConst))
-    ctx_.warn(decl.inst.offset(), "the Location of ", ctx_.describe(decl.id),
+    ctx_.warn(decl.inst, "the Location of ", ctx_.describe(decl.id),
               " is ignored: it is no input or output");
   if (isDescriptor(mode) && !isHeap(decl))
     bind(decl, *variable);
   if (decl.initializer && !initialize(ctx_, *variable, initializerOf(ctx_, decl), *decl.pointee))
-    initialized_.push(decl.inst.offset());
+    initialized_.push(ctx_.module.offsetOf(decl.inst));
   return makeNode(ctx_, decl, variable);
 }
 
@@ -154,10 +153,10 @@ const Type *Variables::typeOf(const VariableDecl &decl, Mode mode) {
       fail(ctx_.describe(decl.id), " must be a Block struct, or for a buffer an array of them");
     // The elements of such an array are descriptors, so a stride means nothing on it.
     if (&inner != &type && type.stride)
-      ctx_.warn(decl.inst.offset(), "the ArrayStride of ", ctx_.describe(decl.id),
+      ctx_.warn(decl.inst, "the ArrayStride of ", ctx_.describe(decl.id),
                 " is ignored: it is an array of descriptors");
     if (mode == Mode::PushConst && std::exchange(hasPushConstants_, true))
-      ctx_.warn(decl.inst.offset(), ctx_.describe(decl.id),
+      ctx_.warn(decl.inst, ctx_.describe(decl.id),
                 " is a second PushConstant block of the entry point; both read the same bytes");
     const Type *block = ctx_.types.ir(inner, Flavor::LaidOut);
     return &inner == &type ? block : ctx_.shader.types().array(block, type.length);
@@ -186,14 +185,14 @@ void Variables::declareLocal(Instruction inst) {
   variable.setRelaxedPrecision(decl.relaxedPrecision);
   if (decl.initializer && !initialize(ctx_, variable, initializerOf(ctx_, decl), *decl.pointee))
     storeInitializer(ctx_, decl, {.deref = deref});
-  ctx_.values.define(inst, deref, variable.access());
+  ctx_.values.defineAs(inst, *decl.pointer, deref, variable.access());
 }
 
 void Variables::storeLateInitializers() {
   // Storing one may declare another.
   for (size_t i = 0; i < initialized_.size(); ++i) { // NOLINT(modernize-loop-convert)
     Instruction inst = ctx_.module.at(initialized_[i]);
-    ctx_.builder.setWordOffset(inst.offset());
+    ctx_.visit(inst);
     storeInitializer(ctx_, VariableDecl(ctx_, inst), pointerOperand(ctx_, inst, 1));
   }
 }

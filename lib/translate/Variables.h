@@ -22,7 +22,7 @@ void requireHarmless(const Decoration &decoration);
 
 /// An OpVariable or OpUntypedVariableKHR, with its decorations.
 struct VariableDecl : Qualifiers {
-  VariableDecl(Context &ctx, Instruction inst);
+  [[gnu::noinline]] VariableDecl(Context &ctx, Instruction inst);
 
   Instruction inst;
   uint32_t id;

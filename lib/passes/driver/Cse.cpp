@@ -49,11 +49,8 @@ uint64_t hashWords(uint64_t hash, const auto &words) {
 }
 
 bool sameAluSource(const AluInstr &a, unsigned inA, const AluInstr &b, unsigned inB) {
-  Swizzle first = a.use(inA).swizzle(), second = b.use(inB).swizzle();
-  for (unsigned lane = 0; lane < a.srcComponents(inA); ++lane)
-    if (first[lane] != second[lane])
-      return false;
-  return a.src(inA) == b.src(inB);
+  return a.src(inA) == b.src(inB) &&
+         a.use(inA).swizzle().matches(b.use(inB).swizzle(), a.srcComponents(inA));
 }
 
 bool sameAlu(const AluInstr &a, const AluInstr &b) {

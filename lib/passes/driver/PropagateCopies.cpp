@@ -19,7 +19,7 @@ inline Instr *traceBack(const AluInstr &copy, Swizzle &swizzle, unsigned count) 
     const Use &use = copy.use(isMov ? 0 : swizzle[i]);
     if (use.value() != origin)
       return nullptr;
-    traced.lanes[i] = use.swizzle().lanes[isMov ? swizzle[i] : 0];
+    traced.set(i, use.swizzle()[isMov ? swizzle[i] : 0]);
   }
   swizzle = count == 1 ? Swizzle::splat(traced[0]) : traced;
   return origin;
@@ -47,10 +47,7 @@ Instr *copiedValue(const AluInstr &alu) {
     return nullptr;
   Swizzle swizzle;
   Instr *origin = traceBack(alu, swizzle, count);
-  for (unsigned i = 0; i < count; ++i)
-    if (swizzle[i] != i)
-      return nullptr;
-  return origin;
+  return swizzle.matches({}, count) ? origin : nullptr;
 }
 
 bool propagateCopies(Shader &shader) {

@@ -211,7 +211,7 @@ private:
         continue;
       Swizzle lanes;
       for (unsigned i = 0; i < piece.count; ++i)
-        lanes.lanes[i] = value.swizzle.lanes[piece.first + i];
+        lanes.set(i, value.swizzle[piece.first + i]);
       Instr *part = builder_.materialize({value.value, lanes, piece.count});
       build(place.vertex ? arrayed : store_output, {part, place.vertex}, access, place, piece)
           ->setAttr(Attr::WriteMask, pieceMask);

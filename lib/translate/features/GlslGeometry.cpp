@@ -84,7 +84,7 @@ AluSrc xyz(Instr *vector) { return {vector, {}, 3}; }
 
 /// Of the first three components.
 Instr *cross(Builder &b, Instr *u, Instr *v) {
-  constexpr Swizzle kYzx{{1, 2, 0}}, kZxy{{2, 0, 1}};
+  constexpr Swizzle kYzx(1, 2, 0, 0), kZxy(2, 0, 1, 0);
   return differenceOfProducts(b, {u, kYzx, 3}, {v, kZxy, 3}, {u, kZxy, 3}, {v, kYzx, 3});
 }
 

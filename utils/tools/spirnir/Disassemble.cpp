@@ -41,7 +41,7 @@ std::string rawText(Instruction inst) {
 class Disassembler {
 public:
   explicit Disassembler(const Module &module) : module_(module) {
-    for (uint32_t at = kHeaderWords; at < module.numWords(); at = module.at(at).endOffset())
+    for (uint32_t at = kHeaderWords; at < module.numWords(); at = module.after(at))
       readable_.push_back(module.at(at));
   }
 
@@ -56,8 +56,7 @@ public:
         return lines(words);
       Instruction faulty = readable_[count];
       std::erase_if(readable_, [&](Instruction inst) {
-        return tries < kCarefulTries ? inst.offset() == faulty.offset()
-                                     : inst.offset() >= faulty.offset() && inst.op() == faulty.op();
+        return tries < kCarefulTries ? inst == faulty : inst >= faulty && inst.op() == faulty.op();
       });
     }
     return {};
@@ -101,7 +100,7 @@ private:
       } else if (text[at] == '"') {
         inString = !inString;
       } else if (text[at] == '\n' && !inString) {
-        found.emplace(readable_[found.size()].offset(), text.substr(start, at - start));
+        found.emplace(module_.offsetOf(readable_[found.size()]), text.substr(start, at - start));
         start = at + 1;
       }
     }
@@ -123,7 +122,8 @@ public:
     Diagnostics ignored;
     guarded(ignored, [&] { follow(inst); });
     ModuleText::Place place = place_;
-    if (block_ < module_.blocks().size() && module_.blocks()[block_].terminator == inst.offset()) {
+    if (block_ < module_.blocks().size() &&
+        module_.blocks()[block_].terminator == module_.offsetOf(inst)) {
       ++block_;
       place_ = {};
     }
@@ -234,7 +234,7 @@ ModuleText disassemble(const Module &module) {
   std::map<uint32_t, std::string> lines = Disassembler(module).run();
   SourceTracker source(module);
   ModuleText result;
-  for (uint32_t at = kHeaderWords; at < module.numWords(); at = module.at(at).endOffset()) {
+  for (uint32_t at = kHeaderWords; at < module.numWords(); at = module.after(at)) {
     auto line = lines.find(at);
     std::string shown = line != lines.end() ? line->second : rawText(module.at(at));
     result.instructions.push_back(

@@ -41,12 +41,12 @@ private:
     os_ << "\nfunction %" << id;
     if (!module_.name(id).empty())
       os_ << ' ' << text::quoted(module_.name(id));
-    range(function.start, module_.at(function.end).endOffset());
+    range(function.start, module_.after(function.end));
     uint32_t call = function.firstCall;
     for (uint32_t index = function.firstBlock; index < function.endOfBlocks; ++index) {
       const translator::BlockInfo &block = module_.blocks()[index];
       os_ << "  block %" << module_.at(block.label)[0];
-      range(block.label, module_.at(block.terminator).endOffset());
+      range(block.label, module_.after(block.terminator));
       for (; call < function.endOfCalls && module_.calls()[call] < block.terminator; ++call)
         printInstruction("call      ", module_.at(module_.calls()[call]));
       if (block.merge)
@@ -56,7 +56,8 @@ private:
   }
 
   void printInstruction(std::string_view role, spv::Instruction inst) {
-    os_ << "    " << role << ' ' << offset(inst.offset()) << ' ' << spv::describe(inst.op());
+    os_ << "    " << role << ' ' << offset(module_.offsetOf(inst)) << ' '
+        << spv::describe(inst.op());
     auto ids = [&](uint32_t first, uint32_t end, uint32_t step = 1) {
       for (uint32_t operand = first; operand < end && inst.has(operand); operand += step)
         os_ << " %" << inst[operand];
@@ -93,7 +94,13 @@ llvm::Error withScan(llvm::StringRef bytes, llvm::StringRef path, const Limits &
   Diagnostics diagnostics;
   guarded(diagnostics, [&] {
     Scratch<> scratch(limits.memoryBytes);
-    use(Module(std::as_bytes(std::span(bytes.data(), bytes.size())), limits, scratch));
+    const Module module(std::as_bytes(std::span(bytes.data(), bytes.size())), limits, scratch);
+    try {
+      use(module);
+    } catch (Failure &failure) {
+      module.place(failure, 0);
+      throw;
+    }
   });
   return tell(diagnostics, path);
 }
