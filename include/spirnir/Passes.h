@@ -18,6 +18,14 @@ SPIRNIR_API bool runPasses(Shader &shader, std::string_view list, Diagnostics &d
 /// A copy that shares nothing with the original. Null after an error.
 SPIRNIR_API ShaderPtr clone(const Shader &shader, Diagnostics &diagnostics);
 
+/// Runs code that makes shaders, IR or types. Those calls leave by a private exception when the
+/// shader passes a limit or memory runs out. This catches it, adds the error and returns false; the
+/// shader is then fit only to be destroyed.
+SPIRNIR_API bool runGuarded(Diagnostics &diagnostics, void (*work)(void *), void *context);
+template <class Work> bool runGuarded(Diagnostics &diagnostics, Work work) {
+  return runGuarded(diagnostics, [](void *context) { (*static_cast<Work *>(context))(); }, &work);
+}
+
 /// A pass of one's own: calls `bool visit(Builder &, Instr *)` on each instruction in program
 /// order, with the cursor before it, and returns whether any call returned true.
 ///

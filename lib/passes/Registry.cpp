@@ -62,4 +62,8 @@ bool runPasses(Shader &shader, std::string_view list, Diagnostics &diagnostics,
   return guarded(diagnostics, [&] { runPassList(shader, list, options); });
 }
 
+bool runGuarded(Diagnostics &diagnostics, void (*work)(void *), void *context) {
+  return guarded(diagnostics, [&] { work(context); });
+}
+
 } // namespace spirnir

@@ -63,6 +63,20 @@ TEST(Passes, ALambdaSeesEachInstructionOnceWhileItBuildsControlFlow) {
     %c = @elect  if %c { @demote } })")));
 }
 
+TEST(Passes, BuildingPastTheMemoryLimitIsAnErrorUnderAGuard) {
+  ShaderPtr shader = Shader::create(Stage::Compute, "main", {.memoryBytes = 65536});
+  Builder builder(*shader->createFunction("main"));
+  Diagnostics diagnostics;
+  EXPECT_TRUE(runGuarded(diagnostics, [&] { builder.intrinsic(Intrinsic::elect, {}); }));
+  EXPECT_TRUE(diagnostics.empty());
+  EXPECT_FALSE(runGuarded(diagnostics, [&] {
+    for (int i = 0; i < 65536; ++i)
+      builder.intrinsic(Intrinsic::elect, {});
+  }));
+  ASSERT_EQ(diagnostics.size(), 1U);
+  EXPECT_EQ(diagnostics[0].message, "the memory needed exceeds the memory-bytes limit of 65536");
+}
+
 TEST(Passes, AnUnknownNameIsRefusedBeforeAnythingRuns) {
   ShaderPtr shader = parseOne("shader compute main  impl main { %unused = load_const (1) }");
   Diagnostics diagnostics;
