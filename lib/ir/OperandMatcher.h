@@ -14,16 +14,16 @@ public:
     if (instr.hasResult() != (operand.kind != Operand::Kind::Void))
       fail(opName_, instr.hasResult() ? " has no result" : " needs a result");
     if (instr.hasResult() && !matches(operand, instr.bitSize(), instr.numComponents()))
-      fail(opName_, " cannot give ", instr.numComponents(), " components of ", instr.bitSize(),
-           " bits");
+      fail(opName_, " cannot give ", counted(instr.numComponents(), "component"), " of ",
+           counted(instr.bitSize(), "bit"));
   }
 
   void matchSource(unsigned position, const Instr &value, unsigned numComponents, Operand operand) {
     if (operand.kind == Operand::Kind::Deref && !isa<DerefInstr>(&value))
       fail("source ", position, " of ", opName_, " must be a deref");
     if (numComponents > 4 || !matches(operand, value.bitSize(), numComponents))
-      fail("source ", position, " of ", opName_, " cannot be ", numComponents, " components of ",
-           value.bitSize(), " bits");
+      fail("source ", position, " of ", opName_, " cannot be ", counted(numComponents, "component"),
+           " of ", counted(value.bitSize(), "bit"));
   }
 
 private:

@@ -177,8 +177,8 @@ private:
   void checkPredecessors(const PhiInstr &phi, const Cfg &cfg) {
     std::span<Block *const> predecessors = cfg.predecessors(phi.block());
     if (phi.numSrcs() != predecessors.size())
-      fail("the phi has ", phi.numSrcs(), " sources, but its block has ", predecessors.size(),
-           " predecessors");
+      fail("the phi has ", counted(phi.numSrcs(), "source"), ", but its block has ",
+           counted(predecessors.size(), "predecessor"));
     for (const Block *predecessor : predecessors)
       seenInPhi_[cfg.position(predecessor)] = &phi;
     for (unsigned i = 0; i < phi.numSrcs(); ++i) {

@@ -33,7 +33,7 @@ void checkResultSize(const Instr &instr) {
 void checkAlu(const AluInstr &alu) {
   const AluInfo &entry = info(alu.op());
   if (alu.numSrcs() != entry.numSrcs)
-    fail(alu.op(), " takes ", entry.numSrcs, " sources, not ", alu.numSrcs());
+    fail(alu.op(), " takes ", counted(entry.numSrcs, "source"), ", not ", alu.numSrcs());
   OperandMatcher matcher(name(alu.op()));
   matcher.matchResult(alu, entry.result);
   for (unsigned i = 0; i < entry.numSrcs; ++i) {
@@ -93,7 +93,7 @@ void checkCall(const CallInstr &call) {
         fail("only a cooperative matrix intrinsic can take a closure");
   }
   if (call.numSrcs() != params.size())
-    fail("the callee takes ", params.size(), " arguments, not ", call.numSrcs());
+    fail("the callee takes ", counted(params.size(), "argument"), ", not ", call.numSrcs());
   for (unsigned i = 0; i < params.size(); ++i) {
     const Instr *argument = call.src(i);
     if (const Type *element = boundElement(call.use(i));

@@ -35,7 +35,7 @@ public:
   void checkTable() const {
     const IntrinsicInfo &entry = info(instr_.op());
     if (instr_.numSrcs() != entry.numSrcs)
-      fail(instr_.op(), " takes ", entry.numSrcs, " sources, not ", instr_.numSrcs());
+      fail(instr_.op(), " takes ", counted(entry.numSrcs, "source"), ", not ", instr_.numSrcs());
     OperandMatcher matcher(name(instr_.op()));
     matcher.matchResult(instr_, entry.result);
     for (unsigned i = 0; i < entry.numSrcs; ++i)

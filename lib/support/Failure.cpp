@@ -2,6 +2,13 @@
 
 namespace spirnir {
 
+Deferred counted(size_t count, const char *noun) {
+  auto spell = [](const void *singular, uint32_t number) {
+    return concat(number, " ", static_cast<const char *>(singular), number == 1 ? "" : "s");
+  };
+  return {spell, noun, static_cast<uint32_t>(count)};
+}
+
 void Piece::appendTo(std::string &message) const {
   if (deferred_)
     message += deferred_->spell(deferred_->context, deferred_->key);

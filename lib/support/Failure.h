@@ -22,6 +22,9 @@ struct Deferred {
   uint32_t key;
 };
 
+/// "1 source", "2 sources".
+[[gnu::cold]] Deferred counted(size_t count, const char *noun);
+
 /// A piece of a message: text or a number. It is cheap to make, so that the checks on a hot path
 /// stay small, and it must not outlive what it was made from.
 class Piece {

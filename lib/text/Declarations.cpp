@@ -195,7 +195,7 @@ const Constant *Declarations::constantWithoutElements(const Type *type) {
   auto read = [&] { components.push_back(in_.literal(type->bitSize(), type->scalarKind())); };
   type->is(TypeKind::Vector) ? in_.list(read) : read();
   if (components.size() != type->numComponents())
-    in_.failAt(at, typeName(type), " takes ", type->numComponents(), " components, not ",
+    in_.failAt(at, typeName(type), " takes ", counted(type->numComponents(), "component"), ", not ",
                components.size());
   return shader_.createConstant(components);
 }

@@ -118,8 +118,8 @@ Instr *InstrParser::alu(AluOp op) {
                            : builder_.alu(op, srcs);
   for (unsigned i = 0; i < count; ++i)
     if (srcs[i].numComponents != 1 && srcs[i].numComponents != instr->srcComponents(i))
-      in_.failAt(positions[i], "this source has ", srcs[i].numComponents, " components, but ", op,
-                 " reads ", instr->srcComponents(i));
+      in_.failAt(positions[i], "this source has ", counted(srcs[i].numComponents, "component"),
+                 ", but ", op, " reads ", instr->srcComponents(i));
   return instr;
 }
 

@@ -40,7 +40,7 @@ bool keepsComponentDerefs(Mode mode, Stage stage) {
 [[gnu::always_inline]] inline Pointer stepToMember(Context &ctx, Pointer from, uint64_t index) {
   size_t count = from.block ? from.block->members.size() : from.deref->type()->length();
   if (index >= count)
-    fail("index ", index, " is outside a struct of ", count, " members");
+    fail("index ", index, " is outside a struct of ", counted(count, "member"));
   if (from.block) {
     DerefInstr *variable = ctx.values.derefOf(*from.block->members[index]);
     return {.deref = from.index ? elementOf(ctx, variable, from.index) : variable,

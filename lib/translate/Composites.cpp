@@ -107,7 +107,7 @@ void constructVector(Context &ctx, Instruction inst, const SpvType &type) {
       components[count++] = channel(part, i);
   }
   if (count != type.length)
-    fail("the constituents have ", count, " components, and the vector ", type.length);
+    fail("the constituents have ", counted(count, "component"), ", and the vector ", type.length);
   ctx.values.defineAs(inst, type, ctx.builder.vec({components, count}));
 }
 

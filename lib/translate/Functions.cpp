@@ -150,7 +150,7 @@ void Functions::defineParameters(const FunctionInfo &info, const SpvType &type) 
     ctx_.values.clearResultDecorations();
   }
   if (count != type.length)
-    fail("the function has ", count, " parameters, and its type ", type.length);
+    fail("the function has ", counted(count, "parameter"), ", and its type ", type.length);
 }
 
 /// An image may come out of a combined image, and a pointer may be untyped; a cast says so.

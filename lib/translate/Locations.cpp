@@ -68,8 +68,8 @@ void Interface::takeLocations(const Declared &declared) {
   uint32_t available = output ? ctx_.options.maxOutputLocations : ctx_.options.maxInputLocations;
   uint64_t end = uint64_t{io.location} + type->numLocations();
   if (end > available)
-    fail(describe(declared), " takes ", type->numLocations(), " locations from Location ",
-         io.location, ", and there are only ", available);
+    fail(describe(declared), " takes ", counted(type->numLocations(), "location"),
+         " from Location ", io.location, ", and there are only ", available);
   uint64_t locations = end < 64 ? (uint64_t{1} << end) - (uint64_t{1} << io.location) : UINT64_MAX;
   mayOverlap_ |= (takenLocations_[output] & locations) != 0;
   takenLocations_[output] |= locations;
@@ -92,8 +92,8 @@ void Interface::checkOverlap() {
       if (std::optional<uint32_t> shared = firstShared(*earlier, extent))
         failAt(located_[extent.owner].node->offset, describe(located_[earlier->owner]), " and ",
                describe(located_[extent.owner]), " overlap at location ", *shared,
-               ": the first takes ", earlier->count,
-               earlier->count == 1 ? " location" : " locations", " from Location ", earlier->first);
+               ": the first takes ", counted(earlier->count, "location"), " from Location ",
+               earlier->first);
       open[kept++] = earlier;
     }
     open.truncate(kept);

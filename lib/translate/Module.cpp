@@ -163,8 +163,9 @@ void Module::failFraming(uint32_t offset) const {
   if (!info.known())
     fail("opcode ", opcode, " is unknown");
   if (count <= info.minOperands)
-    fail("the instruction has ", count, " words, and needs at least ", info.minOperands + 1);
-  fail("the module is truncated: it ends inside this instruction of ", count, " words");
+    fail("the instruction has ", counted(count, "word"), ", and needs at least ",
+         info.minOperands + 1);
+  fail("the module is truncated: it ends inside this instruction of ", counted(count, "word"));
 }
 
 void Module::failDefinition() const {

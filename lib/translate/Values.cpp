@@ -140,7 +140,7 @@ void Values::defineWithCare(Instruction inst, Instr *value, Flags<Access> access
   const SpvType &type = types_.result(inst);
   if (!type.isLeaf() || !type.shape.fits(value))
     fail("the result type ", ctx_.describe(inst[0]), " does not fit the result, which has ",
-         value->numComponents(), " components of ", value->bitSize(), " bits");
+         counted(value->numComponents(), "component"), " of ", counted(value->bitSize(), "bit"));
   if (type.shape.number == Number::None && !isa<DerefInstr>(value))
     value = ctx_.builder.derefCast(value, types_.modeOf(type), types_.pointee(type));
   table_[inst[1]].set(resultFlags_.empty() ? value : qualify(value), type, region_, access);

@@ -28,7 +28,8 @@ Instr *Image::firstComponents(Context &ctx, Instr *coordinate, unsigned count) {
   if (coordinate->numComponents() == count)
     return coordinate;
   if (coordinate->numComponents() < count)
-    fail("the coordinate has ", coordinate->numComponents(), " components, and needs ", count);
+    fail("the coordinate has ", counted(coordinate->numComponents(), "component"), ", and needs ",
+         count);
   return ctx.builder.materialize({coordinate, {}, count});
 }
 

@@ -136,7 +136,7 @@ void defineComponents(Context &ctx, Instruction inst, const Scalars &components)
   const SpvType &type = ctx.types.result(inst);
   uint32_t length = type.is(Kind::LongVector) ? type.length : type.shape.components;
   if (components.size() != length || length == 0)
-    fail("the result has ", length, " components, and is given ", components.size());
+    fail("the result has ", counted(length, "component"), ", and is given ", components.size());
   if (!type.is(Kind::LongVector))
     return ctx.values.define(inst, ctx.builder.vec(components.from(0)));
   definePieces(ctx, inst, makePieces(ctx, length, [&](size_t i) {
