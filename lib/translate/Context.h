@@ -25,7 +25,7 @@ struct Context {
   template <class... Pieces>
   // NOLINTNEXTLINE(performance-unnecessary-value-param)
   [[gnu::cold, gnu::noinline]] void warn(Instruction inst, Pieces... pieces) {
-    warn(module.offsetOf(inst), pieces...);
+    addWarning(module.offsetOf(inst), concat(pieces...));
   }
   /// What is built from now on comes from this instruction, and a failure is at it.
   void visit(Instruction inst) { builder.setWordOffset(module.offsetOf(inst)); }
