@@ -147,7 +147,7 @@ Instr *decoderClosure(Context &ctx, Instruction inst) {
   params[1] = {.pointee = ctx.types.pointee(*signature.members[0]), .mode = Mode::Global};
 
   Builder builder(*ctx.shader.createFunction(decoder->name(), params));
-  ctx.visit(inst);
+  builder.setWordOffset(ctx.builder.wordOffset());
   std::span<Instr *> arguments = ctx.scratch.uninitialized<Instr *>(params.size());
   for (uint32_t i = 0; i < params.size(); ++i) {
     arguments[i] = builder.intrinsic(Intrinsic::load_param, {}, {i}, params[i].bitSize,

@@ -1,6 +1,8 @@
 // Layouts and views address a tensor, and a decoder declares the type of its blocks.
 // REQUIRES: new-spirv-tools
 // RUN: %every-layer | FileCheck %s
+// RUN: glslangValidator -V --target-env vulkan1.3 %s -o %t.annotated.spv
+// RUN: spirnir --annotate %t.annotated.spv | FileCheck %s --check-prefix=ORIGIN
 #version 460
 #extension GL_KHR_cooperative_matrix : require
 #extension GL_KHR_memory_scope_semantics : require
@@ -36,3 +38,8 @@ void main() {
 // CHECK: @cmat_load_tensor ({{.*}}, [[DECODE]])
 // CHECK: @cmat_store_tensor ({{.*}}, %[[#]] (0))
 // CHECK: impl {{.*}} (function_temp float, global Packed, 32, 32, 32, 32)
+
+// The function that stands in front of the decoder comes from the load.
+// ORIGIN:      impl {{.*}} global Packed
+// ORIGIN-NEXT: block b0:
+// ORIGIN-NEXT: @load_param {{.*}} = OpCooperativeMatrixLoadTensorNV
