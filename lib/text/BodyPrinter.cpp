@@ -149,9 +149,7 @@ private:
   void aluSource(const Use &use, unsigned count) {
     value(use.value());
     Swizzle swizzle = use.swizzle();
-    bool whole = use.value() && use.value()->numComponents() == count;
-    for (unsigned i = 0; i < count; ++i)
-      whole &= swizzle[i] == i;
+    bool whole = use.value() && use.value()->numComponents() == count && swizzle.matches({}, count);
     if (!whole) {
       out_ << '.';
       for (unsigned i = 0; i < count; ++i)

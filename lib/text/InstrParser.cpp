@@ -111,7 +111,7 @@ Instr *InstrParser::alu(AluOp op) {
     storage[count++] = aluSource();
   } while (count < entry.numSrcs && in_.accept(','));
   if (count < entry.numSrcs || in_.peek() == ',')
-    in_.failAt(opAt_, op, " takes ", entry.numSrcs, entry.numSrcs == 1 ? " source" : " sources");
+    in_.failAt(opAt_, op, " takes ", counted(entry.numSrcs, "source"));
 
   std::span<const AluSrc> srcs(storage, count);
   AluInstr *instr = shape_ ? builder_.alu(op, shape_.bitSize, shape_.numComponents, srcs)
@@ -180,7 +180,7 @@ Instr *InstrParser::intrinsic() {
   const IntrinsicInfo &entry = info(op);
   std::vector<Instr *> srcs = sourceList();
   if (srcs.size() != entry.numSrcs)
-    in_.failAt(opAt_, op, " takes ", entry.numSrcs, entry.numSrcs == 1 ? " source" : " sources");
+    in_.failAt(opAt_, op, " takes ", counted(entry.numSrcs, "source"));
 
   bool hasResult = entry.result.kind != Operand::Kind::Void;
   Shape shape = shape_ && hasResult ? shape_ : impliedShape(op, srcs);

@@ -76,7 +76,7 @@ void readPreamble(Context &ctx) {
     Instruction inst = ctx.module.at(offset);
     ctx.builder.setWordOffset(offset);
     if (inst.op() == Op::Capability)
-      capabilities.push() = requireCapability(inst.as<spv::Capability>(0), ctx.options);
+      capabilities.push(requireCapability(inst.as<spv::Capability>(0), ctx.options));
     else if (inst.op() == Op::MemoryModel)
       readMemoryModel(ctx, inst);
     else

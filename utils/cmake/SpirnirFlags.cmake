@@ -24,7 +24,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # Clang warns about what libstdc++ 12 itself calls for std::stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # Nobody may replace an exported function, so calls to one can be direct and inlined.
-add_compile_options(-fno-semantic-interposition -fno-plt)
+add_compile_options(-fno-semantic-interposition)
+# The many short calls into the C library skip the jump through a stub.
+add_compile_options(-fno-plt)
 # A handler is short and is reached by an indirect call: it should span few cache lines.
 add_compile_options($<$<CONFIG:Release>:-falign-functions=64>)
 # LLVM Support names z3, zlib and zstd, which the parts in use never call.
