@@ -6,9 +6,9 @@
 //
 // Each block, at its end, hands its values to the phis after it. A loop header's phis are written
 // before the back edge is, and patched.
+#include "analysis/Cfg.h"
 #include "emit/Instructions.h"
 #include "emit/RayTracing.h"
-#include "ir/Cfg.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {

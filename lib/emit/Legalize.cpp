@@ -1,6 +1,6 @@
 #include "emit/Legalize.h"
+#include "analysis/Cfg.h"
 #include "emit/Survey.h"
-#include "ir/Cfg.h"
 #include "passes/Registry.h"
 #include "support/Failure.h"
 

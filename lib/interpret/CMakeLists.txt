@@ -1,1 +1,1 @@
-spirnir_add_library(interpret USES ir)
+spirnir_add_library(interpret USES analysis)

@@ -1,1 +1,1 @@
-spirnir_add_library(passes USES ir)
+spirnir_add_library(passes USES verify edit)

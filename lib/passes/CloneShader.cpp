@@ -1,5 +1,5 @@
 // A shader owns its types and constants, so a copy makes them all anew.
-#include "passes/BodyCloner.h"
+#include "edit/BodyCloner.h"
 #include "spirnir/Passes.h"
 #include "support/Failure.h"
 

@@ -1,6 +1,6 @@
 // Every pass and pipeline, by name.
-#include "passes/DriverPasses.h"
 #include "passes/Registry.h"
+#include "passes/clean/CleanPasses.h"
 #include "passes/lower/LowerPasses.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // Draws control flow from a listing: a node for each block, with its lines as the label, and a
 // cluster for each function, if and loop. The listing's order is already the order of the nesting.
 
-#include "ir/Cfg.h"
+#include "analysis/Cfg.h"
 #include "spirnir/Report.h"
 #include "support/Failure.h"
 #include "text/Listing.h"

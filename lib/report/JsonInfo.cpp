@@ -1,6 +1,6 @@
 // Shader info, and what else a pipeline's creation needs of a shader, as JSON.
 #include "ir/Evaluate.h"
-#include "passes/lower/MemoryLayout.h"
+#include "ir/MemoryLayout.h"
 #include "report/Json.h"
 #include "spirnir/ShaderInfo.h"
 #include "text/Symbols.h"

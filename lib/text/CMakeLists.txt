@@ -1,1 +1,1 @@
-spirnir_add_library(text USES ir)
+spirnir_add_library(text USES verify)

@@ -2,10 +2,10 @@
 // bodies of functions, then those bodies, which can so call any function. Nothing recurses: the
 // control-flow tree that is being built is its own stack.
 
-#include "ir/Verifier.h"
 #include "spirnir/Text.h"
 #include "text/InstrParser.h"
 #include "text/Syntax.h"
+#include "verify/Verifier.h"
 
 namespace spirnir {
 namespace text {

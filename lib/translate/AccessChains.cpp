@@ -1,9 +1,9 @@
 // Access chains become derefs, step by step. Two kinds of step make none: into an I/O block, where
 // the chain is redirected to the member's own variable, and to a vector's component in memory that
 // no other invocation sees, where the chain is cut at the vector.
-#include "ir/Verifier.h"
 #include "translate/Handlers.h"
 #include "translate/Pointers.h"
+#include "verify/Verifier.h"
 
 namespace spirnir::translator {
 namespace {

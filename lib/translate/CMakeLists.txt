@@ -1,1 +1,1 @@
-spirnir_add_library(translate USES ir spirv)
+spirnir_add_library(translate USES spirv verify edit)

@@ -1,7 +1,7 @@
 // Hands each instruction of a block to its handler.
-#include "ir/Verifier.h"
 #include "translate/HandlerTable.h"
 #include "translate/Handlers.h"
+#include "verify/Verifier.h"
 
 namespace spirnir::translator {
 namespace {

@@ -1,8 +1,8 @@
-#include "ir/Verifier.h"
 #include "translate/Handlers.h"
 #include "translate/Pointers.h"
 #include "translate/Structurizer.h"
 #include "translate/Walk.h"
+#include "verify/Verifier.h"
 
 namespace spirnir::translator {
 namespace {

@@ -1,8 +1,8 @@
 // Loads, stores and copies. Aggregates go one vector at a time.
-#include "ir/Verifier.h"
 #include "translate/Handlers.h"
 #include "translate/Pointers.h"
 #include "translate/Walk.h"
+#include "verify/Verifier.h"
 
 #include <algorithm>
 

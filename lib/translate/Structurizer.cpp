@@ -11,7 +11,7 @@
 // right after its construct. Leaving several constructs at once needs no rule of its own: the join
 // after the inner one gets a phi that says which edge was taken, and the same three cases apply.
 #include "translate/Structurizer.h"
-#include "ir/Cfg.h"
+#include "edit/RepairDominance.h"
 #include "translate/Handlers.h"
 #include "translate/Switch.h"
 

@@ -1,5 +1,5 @@
 // The public entry: pass 1, then pass 2 over the declarations and what the entry point reaches.
-#include "ir/Cfg.h"
+#include "analysis/Cfg.h"
 #include "translate/Handlers.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // Checks each type as it is declared. What it refers to is always declared already, but for the
 // pointee of a forward pointer, so nothing here recurses.
-#include "ir/Verifier.h"
 #include "translate/Handlers.h"
+#include "verify/Verifier.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include "ir/Verifier.h"
 #include "translate/Pointers.h"
 #include "translate/Walk.h"
+#include "verify/Verifier.h"
 
 #include <algorithm>
 

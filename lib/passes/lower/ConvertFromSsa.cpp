@@ -2,7 +2,7 @@
 //
 // A load gives an SSA value, and nothing else reads the register. So phis that swap their values or
 // outlive a back edge need no care, and a store that also runs on another path does no harm.
-#include "passes/info/DivergenceAnalysis.h"
+#include "analysis/DivergenceAnalysis.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/Rewrite.h"
 

@@ -1,6 +1,6 @@
 // lower_io: loads, stores and interpolations of inputs and outputs become intrinsics that name a
 // slot. Each reaches one slot only, and constant indices are folded into its base.
-#include "passes/info/Varyings.h"
+#include "analysis/info/Varyings.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/Rewrite.h"
 

@@ -1,7 +1,7 @@
 #include "passes/lower/MemoryAccess.h"
-#include "ir/Verifier.h"
-#include "passes/lower/MemoryLayout.h"
+#include "ir/MemoryLayout.h"
 #include "passes/lower/Rewrite.h"
+#include "verify/Verifier.h"
 
 #include <llvm/ADT/SmallVector.h>
 

@@ -1,8 +1,8 @@
 // Decides which variables lower_explicit_io lowers, and where in their memory they lie.
 #pragma once
 
+#include "ir/MemoryLayout.h"
 #include "passes/lower/Address.h"
-#include "passes/lower/MemoryLayout.h"
 
 #include <array>
 

@@ -1,43 +1,12 @@
 // Small steps that the lowering passes share.
 #pragma once
 
-#include "passes/DriverPasses.h"
-#include "passes/Edit.h"
+#include "analysis/InstrTable.h"
+#include "edit/Edit.h"
+#include "passes/clean/CleanPasses.h"
 #include "spirnir/Passes.h"
 
 namespace spirnir {
-
-/// A fact about some of the instructions that a function had when the table was made.
-template <class T> class InstrTable {
-public:
-  InstrTable(const Function &function, Arena &scratch)
-      : scratch_(scratch), facts_(scratch.filled<T *>(function.numInstrIndices())),
-        instrs_(scratch) {}
-
-  /// Null when there is none.
-  const T *find(const Instr *instr) const {
-    return instr && instr->index() < facts_.size() ? facts_[instr->index()] : nullptr;
-  }
-  const T &add(Instr *instr, const T &fact) {
-    instrs_.push(instr);
-    return *(facts_[instr->index()] = scratch_.make<T>(fact));
-  }
-  /// Erases those that have a fact and no use left, the last added first. Says if there were any.
-  bool eraseUnused() {
-    bool erased = false;
-    while (!instrs_.empty())
-      if (Instr *instr = instrs_.pop(); !instr->hasUses()) {
-        instr->erase();
-        erased = true;
-      }
-    return erased;
-  }
-
-private:
-  Arena &scratch_;
-  std::span<T *> facts_;
-  ArenaVector<Instr *> instrs_;
-};
 
 /// Gives `to` the flags of `from`, and the attributes that both have.
 void inherit(IntrinsicInstr *to, const IntrinsicInstr *from);

@@ -1,0 +1,199 @@
+// Common subexpressions: an instruction is replaced by an equal one that dominates it. Equal ones
+// have the same flags and qualifiers too, so none of those is lost or spread.
+#include "edit/Edit.h"
+#include "passes/clean/CleanPasses.h"
+#include "passes/clean/Simplify.h"
+#include "passes/clean/ValueTable.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace spirnir {
+namespace {
+
+/// Input that is made to collide costs some missed values, and no more time.
+constexpr unsigned kMaxProbes = 32;
+constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
+
+uint64_t combine(uint64_t hash, uint64_t word) { return std::rotl(hash * kMultiplier, 32) + word; }
+
+uint64_t combineSources(uint64_t hash, const Instr &instr) {
+  for (const Use &use : instr.srcs())
+    hash = combine(hash, use.value()->index());
+  return hash;
+}
+
+/// The order of the sources is left out, for the ops that are commutative.
+uint64_t hashAlu(const AluInstr &alu) {
+  uint64_t hash = static_cast<uint64_t>(alu.op()) * 2 + 1;
+  for (const Use &use : alu.srcs())
+    hash *= (uint64_t{use.value()->index()} * 8 + use.swizzle()[0]) * 2 + kMultiplier;
+  return hash;
+}
+
+/// What the step holds besides its sources and type.
+uint32_t detailOf(const DerefInstr &deref) {
+  switch (deref.derefKind()) {
+  case DerefKind::Var: return deref.variable()->index();
+  case DerefKind::Array: return 0;
+  case DerefKind::Struct: return deref.member();
+  case DerefKind::Cast: return deref.alignment();
+  default: return deref.stride();
+  }
+}
+
+uint64_t hashWords(uint64_t hash, const auto &words) {
+  for (uint64_t word : words)
+    hash = combine(hash, word);
+  return hash;
+}
+
+bool sameAluSource(const AluInstr &a, unsigned inA, const AluInstr &b, unsigned inB) {
+  return a.src(inA) == b.src(inB) &&
+         a.use(inA).swizzle().matches(b.use(inB).swizzle(), a.srcComponents(inA));
+}
+
+bool sameAlu(const AluInstr &a, const AluInstr &b) {
+  if (a.op() != b.op())
+    return false;
+  bool swapped = info(a.op()).commutative && !sameAluSource(a, 0, b, 0);
+  for (unsigned i = 0; i < a.numSrcs(); ++i)
+    if (!sameAluSource(a, i, b, swapped && i < 2 ? 1 - i : i))
+      return false;
+  return true;
+}
+
+bool sameValue(const Instr *a, const Instr *b) {
+  if (a->kind() != b->kind() || a->numComponents() != b->numComponents() ||
+      a->bitSize() != b->bitSize() || a->flags() != b->flags() || a->numSrcs() != b->numSrcs())
+    return false;
+  if (isa<AluInstr>(a))
+    return sameAlu(*cast<AluInstr>(a), *cast<AluInstr>(b));
+  for (unsigned i = 0; i < a->numSrcs(); ++i)
+    if (a->src(i) != b->src(i) || a->use(i).role() != b->use(i).role())
+      return false;
+
+  switch (a->kind()) {
+  case InstrKind::Deref: {
+    const auto *x = cast<DerefInstr>(a), *y = cast<DerefInstr>(b);
+    return x->derefKind() == y->derefKind() && x->mode() == y->mode() && x->type() == y->type() &&
+           detailOf(*x) == detailOf(*y);
+  }
+  case InstrKind::Intrinsic: {
+    const auto *x = cast<IntrinsicInstr>(a), *y = cast<IntrinsicInstr>(b);
+    return x->op() == y->op() && std::ranges::equal(x->attrs(), y->attrs());
+  }
+  case InstrKind::Tex: return cast<TexInstr>(a)->texInfo() == cast<TexInstr>(b)->texInfo();
+  case InstrKind::LoadConst:
+    return std::ranges::equal(cast<LoadConstInstr>(a)->values(), cast<LoadConstInstr>(b)->values());
+  default: return true;
+  }
+}
+
+} // namespace
+
+ValueTable::ValueTable(const Function &function, const Dominance &dominance, Arena &scratch)
+    : dominance_(dominance), scratch_(scratch), stage_(function.shader().stage()),
+      buckets_(scratch.filled<Entry *>(function.numInstrIndices() * size_t{2} + 1)) {}
+
+// Most instructions are the first of their kind, and find no entry with their hash.
+[[gnu::always_inline]] inline Instr *ValueTable::findOrAdd(Instr *instr, uint64_t contents,
+                                                           uint32_t epoch) {
+  auto hash = static_cast<uint32_t>((contents + epoch) * kMultiplier >> 32);
+  Entry *&bucket = buckets_[uint64_t{hash} * buckets_.size() >> 32];
+  unsigned probes = 0;
+  for (Entry *entry = bucket; entry && probes++ < kMaxProbes; entry = entry->next)
+    if (entry->hash == hash && entry->epoch == epoch && sameValue(entry->instr, instr)) {
+      if (!dominance_.dominates(entry->instr->block(), instr->block()))
+        entry->instr = instr;
+      return entry->instr;
+    }
+  bucket = scratch_.make<Entry>(Entry{instr, bucket, hash, epoch});
+  return instr;
+}
+
+Instr *ValueTable::number(AluInstr *alu) { return findOrAdd(alu, hashAlu(*alu)); }
+
+Instr *ValueTable::number(DerefInstr *deref) {
+  return findOrAdd(deref, combineSources(detailOf(*deref) + 1, *deref));
+}
+
+Instr *ValueTable::number(LoadConstInstr *constant) {
+  return findOrAdd(constant, hashWords(constant->bitSize(), constant->values()));
+}
+
+Instr *ValueTable::number(Instr *instr) {
+  switch (instr->kind()) {
+  case InstrKind::Alu: return number(cast<AluInstr>(instr));
+  case InstrKind::Deref: return number(cast<DerefInstr>(instr));
+  case InstrKind::LoadConst: return number(cast<LoadConstInstr>(instr));
+  case InstrKind::Intrinsic: return number(cast<IntrinsicInstr>(instr));
+  case InstrKind::Undef: return findOrAdd(instr, instr->bitSize() + instr->numComponents());
+  case InstrKind::Tex:
+    return findOrAdd(instr, combineSources(0, *instr),
+                     cast<TexInstr>(instr)->usesDerivatives() ? epoch_ : kTimeless);
+  case InstrKind::Call: ++epoch_; return instr;
+  default: return instr;
+  }
+}
+
+Instr *ValueTable::number(IntrinsicInstr *intrinsic) {
+  const IntrinsicInfo &entry = info(intrinsic->op());
+  if (!entry.canEliminate || observesOthers(*intrinsic)) {
+    ++epoch_;
+    return intrinsic;
+  }
+  if (intrinsic->op() == Intrinsic::load_deref)
+    return findOrAdd(intrinsic, intrinsic->src(0)->index(),
+                     readsConstantMemory(*intrinsic) ? kTimeless : epoch_);
+  // Two declarations are two registers.
+  if (intrinsic->op() == Intrinsic::decl_reg)
+    return intrinsic;
+  uint64_t hash = hashWords(static_cast<uint64_t>(intrinsic->op()), intrinsic->attrs());
+  return findOrAdd(intrinsic, combineSources(hash, *intrinsic),
+                   entry.canReorder && !entry.convergent ? kTimeless : epoch_);
+}
+
+inline bool ValueTable::readsConstantMemory(const IntrinsicInstr &load) const {
+  const DerefInstr *deref = load.deref();
+  switch (deref->mode()) {
+  case Mode::ShaderIn:
+  case Mode::Ubo:
+  case Mode::PushConst:
+  case Mode::ShaderRecord: return true;
+  case Mode::SystemValue: {
+    // Demoting makes a helper, and a shader call may change the subgroup and the ray's extent.
+    const Variable *variable = deref->derefKind() == DerefKind::Var ? deref->variable() : nullptr;
+    return variable && variable->io().builtIn != BuiltIn::HelperInvocation &&
+           stage_ < Stage::RayGen;
+  }
+  default: {
+    // Without `restrict`, another binding may write the same memory.
+    constexpr Flags<Access> kUnchanging = Access::NonWritable | Access::Restrict;
+    return (load.access() & kUnchanging) == kUnchanging;
+  }
+  }
+}
+
+bool eliminateCommonSubexpressions(Shader &shader) {
+  return runOnFunctions(shader, [&](Function &function) {
+    Scratch<> scratch(shader.limits().memoryBytes);
+    Cfg cfg(function, scratch);
+    Dominance dominance(cfg, scratch);
+    ValueTable values(function, dominance, scratch);
+    bool progress = false;
+    for (Block *block : cfg.blocks()) {
+      if (!cfg.isReachable(block))
+        continue;
+      values.enterBlock();
+      for (Instr *instr : block->instrs())
+        if (Instr *earlier = values.number(instr); earlier != instr) {
+          replaceInstr(instr, earlier);
+          progress = true;
+        }
+    }
+    return progress;
+  });
+}
+
+} // namespace spirnir

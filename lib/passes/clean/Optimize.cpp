@@ -1,0 +1,144 @@
+// All the clean-up passes at once. A forward walk meets each instruction after its sources, so
+// copies, constants, constant conditions, trivial phis and common subexpressions feed one another
+// with no need to repeat. A backward walk then removes what is dead.
+//
+// Three things can uncover more: a loop's phi that proves trivial only at the loop's end, blocks
+// that pruning joins, and a variable whose last dynamic index or escape went away. Only then is
+// there another round, and only a few, to keep the time linear.
+#include "edit/Edit.h"
+#include "passes/clean/CleanPasses.h"
+#include "passes/clean/Simplify.h"
+#include "passes/clean/ValueTable.h"
+
+#include <algorithm>
+
+namespace spirnir {
+namespace {
+
+constexpr unsigned kMaxRounds = 8;
+
+class ForwardWalk {
+public:
+  ForwardWalk(Function &function, FloatControls controls, Arena &scratch)
+      : function_(function), controls_(controls), scratch_(scratch), builder_(function),
+        cfg_(function, scratch), dominance_(cfg_, scratch), dead_(function, cfg_, scratch),
+        values_(function, dominance_, scratch) {}
+
+  /// Returns whether an instruction changed.
+  bool simplifyInstrs() {
+    for (Block *block : cfg_.blocks()) {
+      if (dead_.judge(block))
+        continue;
+      values_.enterBlock();
+      for (Instr *instr : block->instrs())
+        if (Instr *better = simplify(instr); better != instr) {
+          replaceInstr(instr, better);
+          changed_ = true;
+        }
+    }
+    return changed_;
+  }
+
+  /// Returns whether phis or control flow changed.
+  bool simplifyControlFlow() {
+    if (cfg_.blocks().size() == 1)
+      return false;
+    bool removedPhis = keptPhis_ && removeTrivialPhis(function_, cfg_, dead_, scratch_);
+    return pruneControlFlow(function_, cfg_, dead_, scratch_) || removedPhis;
+  }
+
+private:
+  Instr *simplify(Instr *instr) {
+    switch (instr->kind()) {
+    case InstrKind::Alu: return simplifyAlu(*cast<AluInstr>(instr));
+    case InstrKind::Deref:
+      if (isRedundantCast(*cast<DerefInstr>(instr)))
+        return instr->src(0);
+      if (instr->numSrcs() == 0)
+        hoist(instr);
+      return values_.number(cast<DerefInstr>(instr));
+    case InstrKind::Intrinsic: return values_.number(cast<IntrinsicInstr>(instr));
+    case InstrKind::LoadConst: return values_.number(cast<LoadConstInstr>(hoist(instr)));
+    case InstrKind::Undef: return values_.number(hoist(instr));
+    case InstrKind::Phi:
+      if (Instr *value = onlyValue(*cast<PhiInstr>(instr), dead_))
+        return value;
+      keptPhis_ = true;
+      return instr;
+    default: return values_.number(instr);
+    }
+  }
+
+  Instr *simplifyAlu(AluInstr &alu) {
+    changed_ |= forwardSources(alu);
+    if (Instr *original = isCopy(&alu) ? copiedValue(alu) : nullptr)
+      return original;
+    return mayFold(alu) ? foldAndNumber(alu) : values_.number(&alu);
+  }
+
+  Instr *foldAndNumber(AluInstr &alu) {
+    uint32_t firstNew = function_.numInstrIndices();
+    Instr *folded = fold(builder_, alu, controls_);
+    if (!folded)
+      return values_.number(&alu);
+    if (folded->index() < firstNew)
+      return folded;
+    return values_.number(isa<LoadConstInstr>(folded) ? hoist(folded) : folded);
+  }
+
+  /// What has no sources goes to the start block, where one of a kind serves the whole function.
+  Instr *hoist(Instr *instr) {
+    if (Block *start = function_.startBlock(); instr->block() != start) {
+      instr->moveTo(start);
+      changed_ = true;
+    }
+    return instr;
+  }
+
+  Function &function_;
+  FloatControls controls_;
+  Arena &scratch_;
+  Builder builder_;
+  Cfg cfg_;
+  Dominance dominance_;
+  DeadBlocks dead_;
+  ValueTable values_;
+  bool changed_ = false;
+  bool keptPhis_ = false;
+};
+
+bool hasTemporaries(const Shader &shader) {
+  for (const Function *function : shader.functions())
+    if (!function->locals().empty())
+      return true;
+  return std::ranges::any_of(shader.variables(), isTemporary);
+}
+
+} // namespace
+
+bool optimize(Shader &shader) {
+  FloatControls controls = FloatControls::of(shader);
+  bool progress = false;
+  for (unsigned round = 1;; ++round) {
+    bool uncovered = false;
+    for (Function *function : shader.functions()) {
+      Scratch<32768> scratch(shader.limits().memoryBytes);
+      ForwardWalk walk(*function, controls, scratch);
+      progress |= walk.simplifyInstrs();
+      uncovered |= walk.simplifyControlFlow();
+    }
+    progress |= removeDeadCodeAndConstructs(shader);
+    if (hasTemporaries(shader)) {
+      progress |= removeDeadVariables(shader);
+      if (round < kMaxRounds) {
+        progress |= lowerGlobalVarsToLocal(shader);
+        uncovered |= lowerVarsToSsa(shader);
+      }
+    }
+    progress |= uncovered;
+    if (!uncovered || round == kMaxRounds)
+      return progress;
+  }
+}
+
+} // namespace spirnir

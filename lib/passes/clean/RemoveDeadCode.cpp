@@ -1,0 +1,201 @@
+// Keeps what an effect depends on, and removes the rest, cycles of phis included.
+//
+// One backward walk meets nearly every use before its definition. What it passes as dead can still
+// be revived, through a back edge or a gate: a break matters only if its loop does, and a store to
+// a local only if something reads the local.
+#include "edit/Edit.h"
+#include "passes/clean/CleanPasses.h"
+#include "passes/clean/Simplify.h"
+
+namespace spirnir {
+namespace {
+
+/// Stands for a construct or a local, and is open once that is known to be needed.
+struct Gate {
+  struct Waiter {
+    Instr *instr;
+    const Waiter *next;
+  };
+  const Waiter *waiters = nullptr;
+  bool open = false;
+};
+
+/// The local that an intrinsic does nothing but write, or null.
+const Variable *storedLocal(const IntrinsicInstr &store) {
+  if (store.op() != Intrinsic::store_deref || store.deref()->mode() != Mode::FunctionTemp ||
+      store.access().has(Access::Volatile))
+    return nullptr;
+  const DerefInstr *deref = store.deref();
+  while (deref->derefKind() == DerefKind::Array || deref->derefKind() == DerefKind::Struct)
+    deref = deref->parent();
+  return deref->derefKind() == DerefKind::Var ? deref->variable() : nullptr;
+}
+
+class Sweeper {
+public:
+  Sweeper(Function &function, bool keepsConstructs, std::span<Gate> locals, Arena &scratch)
+      : function_(function), keepsConstructs_(keepsConstructs), scratch_(scratch), locals_(locals),
+        gates_(scratch.filled<Gate>(function.numBlockIndices())),
+        states_(scratch.filled<State>(function.numInstrIndices())), passed_(scratch),
+        revived_(scratch), constructs_(scratch), loops_(scratch) {}
+
+  bool run() {
+    for (Block *block = function_.body().lastBlock(); block; block = block->prevBlock()) {
+      visitInstrs(block);
+      visitStartOf(block);
+    }
+    while (!revived_.empty()) {
+      Instr *instr = revived_.pop();
+      needInputs(instr);
+      needConstructsAround(instr->block());
+    }
+    return sweep();
+  }
+
+private:
+  enum class State : uint8_t { Unseen, Passed, Needed };
+  struct OpenLoop {
+    Loop *loop;
+    bool hasBreak;
+  };
+  struct GatedConstruct {
+    Construct *node;
+    const Gate *gate;
+  };
+
+  Gate &gateOf(const CfNode *construct) {
+    return gates_[cast<Construct>(construct)->after()->index()];
+  }
+
+  void visitInstrs(Block *block) {
+    if (endsIn(block, JumpKind::Break))
+      loops_.back().hasBreak = true;
+    bool anyNeeded = false;
+    for (Instr *instr = block->instrs().back(); instr; instr = instr->prev()) {
+      State &state = states_[instr->index()];
+      if (state == State::Needed || hasEffect(instr)) {
+        state = State::Needed;
+        anyNeeded = true;
+        needInputs(instr);
+      } else {
+        state = State::Passed;
+        passed_.push(instr);
+      }
+    }
+    if (anyNeeded)
+      needConstructsAround(block);
+  }
+
+  void visitStartOf(Block *block) {
+    if (auto *node = cast<Construct>(block->prev())) {
+      constructs_.push({node, &gateOf(node)});
+      if (auto *loop = dyn_cast<Loop>(node))
+        loops_.push({loop, false});
+      if (keepsConstructs_)
+        needConstructsAround(node->firstList().firstBlock());
+    } else if (!loops_.empty() && loops_.back().loop->header() == block) {
+      // Never ending is an effect: what follows must not start to run.
+      if (!loops_.pop().hasBreak)
+        needConstructsAround(block);
+    }
+  }
+
+  bool hasEffect(Instr *instr) {
+    if (const auto *intrinsic = dyn_cast<IntrinsicInstr>(instr)) {
+      if (info(intrinsic->op()).canEliminate)
+        return observesOthers(*intrinsic);
+      const Variable *local = storedLocal(*intrinsic);
+      return !local || passes(instr, locals_[local->index()]);
+    }
+    if (const auto *jump = dyn_cast<JumpInstr>(instr))
+      return (JumpKind::Return | JumpKind::Halt).has(jump->jumpKind()) ||
+             passes(instr, gateOf(loops_.back().loop));
+    return isa<CallInstr>(instr) && !cast<CallInstr>(instr)->isClosure();
+  }
+
+  /// Leaves the instruction waiting, unless the gate is open.
+  bool passes(Instr *instr, Gate &gate) {
+    if (!gate.open)
+      gate.waiters = scratch_.make<Gate::Waiter>(Gate::Waiter{instr, gate.waiters});
+    return gate.open;
+  }
+
+  void open(Gate &gate) {
+    gate.open = true;
+    for (; gate.waiters; gate.waiters = gate.waiters->next)
+      need(gate.waiters->instr);
+  }
+
+  void need(Instr *instr) {
+    State &state = states_[instr->index()];
+    if (state == State::Passed)
+      revived_.push(instr);
+    state = State::Needed;
+  }
+
+  void needInputs(const Instr *instr) {
+    for (const Use &use : instr->srcs())
+      need(use.value());
+    if (const auto *phi = dyn_cast<PhiInstr>(instr)) {
+      for (unsigned i = 0; i < phi->numSrcs(); ++i)
+        needConstructsAround(phi->predecessor(i));
+    } else if (const auto *deref = dyn_cast<DerefInstr>(instr)) {
+      if (deref->mode() == Mode::FunctionTemp && deref->derefKind() == DerefKind::Var)
+        open(locals_[deref->variable()->index()]);
+    }
+  }
+
+  void needConstructsAround(const Block *block) {
+    for (const CfNode *node = block->parent(); node && !gateOf(node).open; node = node->parent()) {
+      open(gateOf(node));
+      if (const auto *branch = dyn_cast<If>(node))
+        need(branch->condition());
+    }
+  }
+
+  bool sweep() {
+    bool progress = false;
+    for (Instr *instr : passed_)
+      if (states_[instr->index()] != State::Needed) {
+        instr->erase();
+        progress = true;
+      }
+    // These are in backward order, in which merging moves each instruction once.
+    for (auto [node, gate] : constructs_)
+      if (!gate->open) {
+        Block *head = node->before(), *tail = node->after();
+        removeConstruct(node);
+        mergeBlocks(head, tail);
+        progress = true;
+      }
+    return progress;
+  }
+
+  Function &function_;
+  bool keepsConstructs_;
+  Arena &scratch_;
+  std::span<Gate> locals_; ///< By variable.
+  std::span<Gate> gates_;  ///< By the block after the construct.
+  std::span<State> states_;
+  ArenaVector<Instr *> passed_;
+  ArenaVector<Instr *> revived_;
+  ArenaVector<GatedConstruct> constructs_;
+  ArenaVector<OpenLoop> loops_;
+};
+
+bool sweepFunctions(Shader &shader, bool keepsConstructs) {
+  Scratch<16384> scratch(shader.limits().memoryBytes);
+  std::span<Gate> locals;
+  return runOnFunctions(shader, [&](Function &function) {
+    if (locals.empty() && !function.locals().empty())
+      locals = scratch.filled<Gate>(shader.numVariables());
+    return Sweeper(function, keepsConstructs, locals, scratch).run();
+  });
+}
+
+} // namespace
+
+bool removeDeadCode(Shader &shader) { return sweepFunctions(shader, true); }
+bool removeDeadCodeAndConstructs(Shader &shader) { return sweepFunctions(shader, false); }
+
+} // namespace spirnir

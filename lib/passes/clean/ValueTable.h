@@ -1,0 +1,43 @@
+// The values seen so far in a forward walk, for finding common subexpressions.
+#pragma once
+
+#include "analysis/Cfg.h"
+
+namespace spirnir {
+
+class ValueTable {
+public:
+  ValueTable(const Function &function, const Dominance &dominance, Arena &scratch);
+
+  void enterBlock() { ++epoch_; }
+  /// Is shown the instructions of reachable blocks in program order, every one with an effect
+  /// included. Returns an earlier one that can stand for it, or else the instruction itself.
+  Instr *number(Instr *instr);
+  /// The same, for a caller that already knows the class.
+  Instr *number(AluInstr *alu);
+  Instr *number(DerefInstr *deref);
+  Instr *number(IntrinsicInstr *intrinsic);
+  Instr *number(LoadConstInstr *constant);
+
+private:
+  struct Entry {
+    Instr *instr;
+    Entry *next;
+    uint32_t hash;
+    uint32_t epoch;
+  };
+  static constexpr uint32_t kTimeless = 0;
+
+  bool readsConstantMemory(const IntrinsicInstr &load) const;
+  Instr *findOrAdd(Instr *instr, uint64_t contents, uint32_t epoch = kTimeless);
+
+  const Dominance &dominance_;
+  Arena &scratch_;
+  Stage stage_;
+  std::span<Entry *> buckets_;
+  /// Counts the stretches of code that hold neither control flow nor an effect. What depends on
+  /// memory or on other invocations is the same only within one.
+  uint32_t epoch_ = kTimeless;
+};
+
+} // namespace spirnir

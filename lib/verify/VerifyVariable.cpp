@@ -1,0 +1,123 @@
+// The rules about variables, initializers and the shapes of types.
+#include "ir/BuiltIns.h"
+#include "support/Failure.h"
+#include "verify/Verifier.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <algorithm>
+
+namespace spirnir {
+namespace {
+
+/// Types and constants share their parts, so a walk over two of them must see each pair only once.
+template <class First> class PairWalk {
+public:
+  using Pair = std::pair<const First *, const Type *>;
+
+  void push(const First *first, const Type *second) {
+    if (seen_.insert({first, second}).second)
+      work_.emplace_back(first, second);
+  }
+  bool done() const { return work_.empty(); }
+  Pair pop() {
+    Pair next = work_.back();
+    work_.pop_back();
+    return next;
+  }
+
+private:
+  llvm::DenseSet<Pair> seen_;
+  std::vector<Pair> work_;
+};
+
+bool fits(const Constant *initializer, const Type *variableType) {
+  PairWalk<Constant> walk;
+  for (walk.push(initializer, variableType); !walk.done();) {
+    auto [constant, type] = walk.pop();
+    if (constant->isZero())
+      continue;
+    if (constant->isValue()) {
+      auto tooWide = [bits = type->bitSize()](uint64_t value) { return value >> (bits - 1) > 1; };
+      if (!type->isValue() || constant->components().size() != type->numComponents() ||
+          std::ranges::any_of(constant->components(), tooWide))
+        return false;
+      continue;
+    }
+    if (!type->isAggregate() || constant->elements().size() != type->length())
+      return false;
+    for (uint32_t i = 0; i < type->length(); ++i)
+      walk.push(constant->elements()[i], type->child(i));
+  }
+  return true;
+}
+
+void checkInterface(const Variable &variable, Stage stage) {
+  const InterfaceInfo &io = variable.io();
+  if (!variable.type()->isPlainData())
+    fail("an input or output must be made of numbers, and have a fixed size");
+  if (variable.isArrayed(stage) && !variable.type()->is(TypeKind::Array))
+    fail("this input or output must be an array, with an element for each vertex or primitive");
+  if (io.builtIn == BuiltIn::None) {
+    if (variable.mode() == Mode::SystemValue || io.location == kNone || io.component > 3)
+      fail("the variable needs a built-in, or a location and a component below 4");
+    return;
+  }
+  bool viewIndexInput = io.builtIn == BuiltIn::ViewIndex && stage == Stage::Fragment &&
+                        variable.mode() == Mode::ShaderIn;
+  if (!viewIndexInput &&
+      builtInMode(io.builtIn, stage, variable.mode() == Mode::ShaderOut) != variable.mode())
+    fail(io.builtIn, " cannot have mode ", variable.mode(), " in a ", stage, " shader");
+}
+
+} // namespace
+
+void checkVariableKind(const Variable &variable, Stage stage) {
+  Mode mode = variable.mode();
+  BuiltIn builtIn = variable.io().builtIn;
+  bool isHeap = mode == Mode::Uniform &&
+                (builtIn == BuiltIn::SamplerHeapEXT || builtIn == BuiltIn::ResourceHeapEXT);
+  if (mode == Mode::Global)
+    fail("no variable has mode global");
+  if (isInterfaceMode(mode))
+    checkInterface(variable, stage);
+  else if (builtIn != BuiltIn::None && !isHeap)
+    fail("a variable of mode ", mode, " cannot be ", builtIn);
+  bool isDescriptor =
+      mode == Mode::Uniform || mode == Mode::Image || mode == Mode::Ubo || mode == Mode::Ssbo;
+  if (isDescriptor && !isHeap && (variable.descriptorSet() == kNone || variable.binding() == kNone))
+    fail("a variable of mode ", mode, " needs a set and a binding");
+  if (variable.initializer() &&
+      (isReadOnly(mode) || mode == Mode::Ssbo || !variable.type()->isPlainData()))
+    fail("a variable of this mode or type cannot have an initializer");
+}
+
+void checkVariable(const Variable &variable, Stage stage) {
+  checkVariableKind(variable, stage);
+  if (variable.initializer() && !fits(variable.initializer(), variable.type()))
+    fail("the initializer does not fit the variable's type");
+}
+
+bool canCopy(const Type *to, const Type *from) {
+  if (to == from && to->isPlainData())
+    return true;
+  PairWalk<Type> walk;
+  for (walk.push(to, from); !walk.done();) {
+    auto [a, b] = walk.pop();
+    if (a->kind() != b->kind() || a->length() != b->length())
+      return false;
+    if (a->is(TypeKind::Struct)) {
+      for (uint32_t i = 0; i < a->length(); ++i)
+        walk.push(a->child(i), b->child(i));
+    } else if (a->isAggregate() || a->is(TypeKind::Vector)) {
+      if (a->length() == 0)
+        return false;
+      walk.push(a->element(), b->element());
+    } else if (a != b || !(a->isValue() || a->kind() >= TypeKind::CooperativeMatrix)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+} // namespace spirnir
