@@ -8,8 +8,8 @@
 //
 // Module collects the words, and Capabilities what they need.
 #include "spirnir/Emit.h"
-#include "emit/Instructions.h"
-#include "emit/Legalize.h"
+#include "emit/ops/Instructions.h"
+#include "emit/prepare/Legalize.h"
 #include "support/Failure.h"
 
 #include <llvm/ADT/StringSet.h>

@@ -5,10 +5,10 @@
 #pragma once
 
 #include "spirnir/Translate.h"
-#include "translate/Constants.h"
-#include "translate/Functions.h"
-#include "translate/Values.h"
-#include "translate/Variables.h"
+#include "translate/declare/Constants.h"
+#include "translate/flow/Functions.h"
+#include "translate/interface/Variables.h"
+#include "translate/values/Values.h"
 
 namespace spirnir::translator {
 

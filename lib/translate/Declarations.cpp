@@ -1,6 +1,6 @@
 // Hands each type, constant and global variable to the collaborator that keeps it.
 #include "translate/HandlerTable.h"
-#include "translate/Handlers.h"
+#include "translate/ops/Handlers.h"
 
 namespace spirnir::translator {
 namespace {

@@ -1,6 +1,6 @@
 // Hands each instruction of a block to its handler.
 #include "translate/HandlerTable.h"
-#include "translate/Handlers.h"
+#include "translate/ops/Handlers.h"
 #include "verify/Verifier.h"
 
 namespace spirnir::translator {

@@ -1,6 +1,6 @@
 // The public entry: pass 1, then pass 2 over the declarations and what the entry point reaches.
 #include "analysis/Cfg.h"
-#include "translate/Handlers.h"
+#include "translate/ops/Handlers.h"
 
 #include <algorithm>
 

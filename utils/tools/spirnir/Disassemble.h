@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/ModuleText.h"
-#include "translate/Module.h"
+#include "translate/scan/Module.h"
 
 namespace spirnir::tool {
 

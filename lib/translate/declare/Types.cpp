@@ -1,0 +1,242 @@
+// Checks each type as it is declared. What it refers to is always declared already, but for the
+// pointee of a forward pointer, so nothing here recurses.
+#include "translate/ops/Handlers.h"
+#include "verify/Verifier.h"
+
+#include <algorithm>
+
+namespace spirnir::translator {
+
+using Kind = SpvType::Kind;
+
+const SpvType &SpvType::withoutArrays() const {
+  const SpvType *type = this;
+  while (type->isArray())
+    type = type->element;
+  return *type;
+}
+
+Types::Types(Context &ctx) : ctx_(ctx), table_(ctx.scratch, ctx.module.bound()) {}
+
+void Types::failNotType(uint32_t id) const {
+  fail(ctx_.describe(id), " is not a type that has been declared by now");
+}
+
+[[gnu::always_inline]] inline SpvType &Types::add(Instruction inst, Kind kind) {
+  uint32_t id = inst[0];
+  auto *type = ctx_.scratch.make<SpvType>();
+  table_[id] = type;
+  type->kind = kind;
+  type->id = id;
+  if (kind == Kind::LongVector || kind == Kind::Stored)
+    hasWideTypes_ = true;
+  if (type->isLeaf())
+    type->shape = {Number::None, kPointerBits, 1};
+  if (ctx_.module.decorations(id))
+    readDecorations(*type);
+  return *type;
+}
+
+[[gnu::always_inline]] inline SpvType &Types::addSimple(Instruction inst, Kind kind,
+                                                        const Type *simple) {
+  SpvType &type = add(inst, kind);
+  std::ranges::fill(type.ir, simple);
+  return type;
+}
+
+SpvType &Types::declareSimple(Instruction inst, Kind kind, const Type *simple) {
+  return addSimple(inst, kind, simple);
+}
+
+void Types::declareVoid(Instruction inst) { add(inst, Kind::Void); }
+
+/// Those of members are read when the IR type is built.
+void Types::readDecorations(SpvType &type) {
+  for (const Decoration *at = ctx_.module.decorations(type.id); at; at = at->next) {
+    if (at->isMemberName())
+      continue;
+    spv::Decoration kind = at->kind();
+    if (at->member != kNone) {
+      type.holdsLayout |= kind == spv::Decoration::Offset;
+    } else if (kind == spv::Decoration::Block || kind == spv::Decoration::BufferBlock) {
+      if (!type.is(Kind::Struct))
+        failAt(at->inst, "the target of ", spv::name(kind), " must be a struct, and ",
+               ctx_.describe(type.id), " is not");
+      type.block = true;
+      type.bufferBlock |= kind == spv::Decoration::BufferBlock;
+    } else if (kind == spv::Decoration::ArrayStride || kind == spv::Decoration::ArrayStrideIdEXT) {
+      uint64_t stride = kind == spv::Decoration::ArrayStride ? at->operand()
+                                                             : ctx_.values.constant(at->operand());
+      if (stride == 0 || stride > UINT32_MAX)
+        failAt(at->inst, ctx_.describe(type.id), " cannot have a stride of ", stride);
+      if (type.stride && type.stride != stride)
+        failAt(at->inst, ctx_.describe(type.id), " has two layouts, with ArrayStride ", stride,
+               " and ", type.stride, ": each layout needs a type of its own");
+      type.stride = static_cast<uint32_t>(stride);
+      type.holdsLayout |= !type.is(Kind::Pointer);
+    }
+  }
+}
+
+[[gnu::always_inline]] inline void Types::deepen(SpvType &type, const SpvType &child) const {
+  type.depth = std::max(type.depth, child.depth + 1);
+  if (type.depth > ctx_.options.limits.typeNesting)
+    failLimit("the nesting of a type", "type-nesting", ctx_.options.limits.typeNesting);
+}
+
+[[gnu::always_inline]] inline void Types::nest(SpvType &type, const SpvType &child,
+                                               uint32_t count) {
+  if (child.is(Kind::Void) || child.is(Kind::Function) || &child == &type)
+    fail(ctx_.describe(child.id), " cannot be part of ", ctx_.describe(type.id));
+  deepen(type, child);
+  type.weight = static_cast<uint32_t>(
+      std::min<uint64_t>(type.weight + uint64_t{child.weight} * count, UINT32_MAX));
+  type.holdsLayout |= child.holdsLayout;
+}
+
+void Types::declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize) {
+  const Type *scalar = Type::get(kind, bitSize);
+  if (!scalar)
+    fail("a ", kind, " type of ", bitSize, " bits is not supported");
+  Number number = kind == ScalarKind::Bool    ? Number::Bool
+                  : kind < ScalarKind::Float  ? Number::Integer
+                  : kind == ScalarKind::Float ? Number::Float
+                                              : Number::SmallFloat;
+  SpvType &type = addSimple(inst, Kind::Scalar, scalar);
+  type.shape = {number, static_cast<uint8_t>(bitSize), 1};
+  type.length = 1;
+}
+
+void Types::declareBool(Instruction inst) { declareNumber(inst, ScalarKind::Bool, 1); }
+
+void Types::declareInteger(Instruction inst) {
+  declareNumber(inst, inst[2] ? ScalarKind::Int : ScalarKind::Uint, inst[1]);
+}
+
+void Types::declareFloat(Instruction inst) {
+  if (!inst.has(2))
+    return declareNumber(inst, ScalarKind::Float, inst[1]);
+  switch (auto encoding = inst.as<spv::FPEncoding>(2)) {
+  case spv::FPEncoding::BFloat16KHR: return declareNumber(inst, ScalarKind::BFloat, inst[1]);
+  case spv::FPEncoding::Float8E4M3EXT: return declareNumber(inst, ScalarKind::FloatE4M3, inst[1]);
+  case spv::FPEncoding::Float8E5M2EXT: return declareNumber(inst, ScalarKind::FloatE5M2, inst[1]);
+  default: fail("the floating-point encoding ", spv::describe(encoding), " is not supported");
+  }
+}
+
+void Types::declareVector(Instruction inst) {
+  uint64_t length = inst.op() == Op::TypeVector ? inst[2] : ctx_.values.constant(inst[2]);
+  const SpvType &component = (*this)[inst[1]];
+  if (!component.is(Kind::Scalar) || length == 0 || length > UINT32_MAX)
+    fail("a vector needs one or more scalar components");
+  auto count = static_cast<uint32_t>(length);
+  bool isLong = count < 2 || count > 4;
+  SpvType &type =
+      isLong
+          ? add(inst, Kind::LongVector)
+          : addSimple(inst, Kind::Vector,
+                      Type::get(component.simple()->scalarKind(), component.shape.bitSize, count));
+  type.length = count;
+  type.element = &component;
+  if (isLong)
+    nest(type, component, count);
+  else
+    type.shape = component.shape.withComponents(count);
+}
+
+void Types::declareMatrix(Instruction inst) {
+  const SpvType &column = (*this)[inst[1]];
+  if (!column.is(Kind::Vector) || column.shape.number != Number::Float || inst[2] < 2 ||
+      inst[2] > 4)
+    fail("a matrix needs 2 to 4 columns that are float vectors");
+  SpvType &type = add(inst, Kind::Matrix);
+  type.length = inst[2];
+  type.element = &column;
+  nest(type, column, type.length);
+}
+
+void Types::declareArray(Instruction inst) {
+  const SpvType &element = (*this)[inst[1]];
+  bool sized = inst.op() == Op::TypeArray;
+  uint64_t length = sized ? ctx_.values.constant(inst[2]) : 0;
+  if (sized) {
+    const Type *counter = ctx_.values[inst[2]].type->simple();
+    bool negative = counter->scalarKind() == ScalarKind::Int && length >> (counter->bitSize() - 1);
+    if (length == 0 || length > UINT32_MAX || negative || counter->bitSize() == 1)
+      fail("the length ", ctx_.describe(inst[2]), " of an array must be from 1 to ", UINT32_MAX);
+  }
+  SpvType &type = add(inst, sized ? Kind::Array : Kind::RuntimeArray);
+  type.length = static_cast<uint32_t>(length);
+  type.element = &element;
+  nest(type, element, std::max(type.length, 1U));
+}
+
+void Types::declareStruct(Instruction inst) {
+  std::span<const SpvType *> members =
+      ctx_.scratch.uninitialized<const SpvType *>(inst.numOperands() - 1);
+  for (uint32_t i = 0; i < members.size(); ++i)
+    members[i] = &(*this)[inst[i + 1]];
+  SpvType &type = add(inst, Kind::Struct);
+  type.length = static_cast<uint32_t>(members.size());
+  type.members = members.data();
+  for (const SpvType *member : members)
+    nest(type, *member, 1);
+}
+
+// A physical pointer may lead back to a struct that holds it. Its pointee counts toward no depth,
+// and is not followed when the pointer's IR type is built.
+void Types::declarePointer(Instruction inst) {
+  auto storage = inst.as<spv::StorageClass>(1);
+  const SpvType &pointee = (*this)[inst[2]];
+  auto *forward = const_cast<SpvType *>(table_[inst[0]]);
+  SpvType &type = forward ? *forward : add(inst, Kind::Pointer);
+  type.storage = storage;
+  if (pointee.is(Kind::Function))
+    fail("pointers to functions are not supported");
+  if (pointee.is(Kind::Void))
+    return;
+  type.element = &pointee;
+  if (storage != spv::StorageClass::PhysicalStorageBuffer)
+    deepen(type, pointee);
+}
+
+void Types::declareForwardPointer(Instruction inst) {
+  Instruction later = ctx_.module.definition(inst[0]);
+  if (inst.as<spv::StorageClass>(1) != spv::StorageClass::PhysicalStorageBuffer ||
+      later.op() != Op::TypePointer || later[1] != inst[1])
+    fail("a forward pointer must be to PhysicalStorageBuffer, as its OpTypePointer is");
+  if (!table_[inst[0]])
+    declareUntypedPointer(inst);
+}
+
+void Types::declareUntypedPointer(Instruction inst) {
+  add(inst, Kind::Pointer).storage = inst.as<spv::StorageClass>(1);
+}
+
+void Types::declareFunction(Instruction inst) {
+  const SpvType &result = (*this)[inst[1]];
+  std::span<const SpvType *> params =
+      ctx_.scratch.uninitialized<const SpvType *>(inst.numOperands() - 2);
+  for (uint32_t i = 0; i < params.size(); ++i)
+    params[i] = &(*this)[inst[i + 2]];
+  SpvType &type = add(inst, Kind::Function);
+  type.element = &result;
+  type.length = static_cast<uint32_t>(params.size());
+  type.members = params.data();
+}
+
+bool Types::matchDistinct(const SpvType &a, const SpvType &b) {
+  if (a.kind != b.kind || a.shape != b.shape || a.length != b.length)
+    return false;
+  if (a.shape.number != Number::None)
+    return true;
+  if (a.is(Kind::Pointer))
+    return a.storage == b.storage && (!a.element || !b.element || pointee(a) == pointee(b));
+  if (!a.isTree())
+    return a.simple() && a.simple() == b.simple();
+  // Comparing walks both types, which an input could ask for over and over.
+  ctx_.values.expand(std::min(a.weight, ctx_.module.bound()));
+  return canCopy(ir(a), ir(b));
+}
+
+} // namespace spirnir::translator

@@ -1,0 +1,209 @@
+#include "translate/memory/Pointers.h"
+#include "translate/values/Walk.h"
+#include "verify/Verifier.h"
+
+#include <algorithm>
+
+namespace spirnir::translator {
+namespace {
+
+using Kind = SpvType::Kind;
+
+bool isDescriptor(Mode mode) {
+  return mode == Mode::Uniform || mode == Mode::Image || mode == Mode::Ubo || mode == Mode::Ssbo;
+}
+
+bool isHeap(const VariableDecl &decl) {
+  return decl.io.builtIn == BuiltIn::SamplerHeapEXT || decl.io.builtIn == BuiltIn::ResourceHeapEXT;
+}
+
+/// Null unless every leaf is known at translation.
+const Constant *toConstant(Context &ctx, Part value, const SpvType &type) {
+  Shader &shader = ctx.shader;
+  if (value.is(Node::Kind::Null))
+    return shader.createZero();
+  const Constant *zero = nullptr;
+  auto leaf = [&](Part part, const SpvType &) -> const Constant * {
+    if (auto *known = part.as<ConstantNode>())
+      return shader.createConstant(std::span<const uint64_t>(known->components()));
+    if (!part.is(Node::Kind::Null) && !part.is(Node::Kind::Undef))
+      return nullptr;
+    return zero ? zero : zero = shader.createZero();
+  };
+  auto combine = [&](std::span<const Constant *const> parts) -> const Constant * {
+    return std::ranges::count(parts, nullptr) ? nullptr : shader.createConstant(parts);
+  };
+  return foldLeaves(
+      ctx, type, value, [](Part whole, uint32_t index) { return whole.element(index); }, leaf,
+      combine);
+}
+
+void storeInitializer(Context &ctx, const VariableDecl &decl, const Pointer &to) {
+  store(ctx, to, initializerOf(ctx, decl), *decl.pointee);
+}
+
+} // namespace
+
+Part initializerOf(Context &ctx, const VariableDecl &decl) {
+  if (!decl.pointee)
+    fail("a variable with no type cannot have an initializer");
+  return ctx.values.ofType(decl.inst, decl.inst.op() == Op::Variable ? 3 : 4, *decl.pointee);
+}
+
+bool initialize(Context &ctx, Variable &variable, Part initializer, const SpvType &type) {
+  if (initializer.is(Node::Kind::Undef))
+    return true;
+  if (variable.type()->isPlainData())
+    variable.setInitializer(toConstant(ctx, initializer, type));
+  return variable.initializer() != nullptr;
+}
+
+VariableNode *makeNode(Context &ctx, const VariableDecl &decl, Variable *variable) {
+  try {
+    checkVariableKind(*variable, ctx.stage());
+  } catch (Failure &failure) {
+    failure.diagnostic.message = concat(ctx.describe(decl.id), ": ", failure.diagnostic.message);
+    throw;
+  }
+  auto *node = ctx.scratch.make<VariableNode>();
+  node->variable = variable;
+  node->offset = ctx.module.offsetOf(decl.inst);
+  return node;
+}
+
+Variables::Variables(Context &ctx)
+    : ctx_(ctx), interface_(ctx), initialized_(ctx.scratch), payloads_(ctx.scratch) {}
+
+void Variables::note(Instruction inst) {
+  auto storage = inst.as<spv::StorageClass>(2);
+  if (storage == spv::StorageClass::Function)
+    fail("a variable of storage class Function must be inside a function");
+  if (storage == spv::StorageClass::RayPayloadKHR || storage == spv::StorageClass::CallableDataKHR)
+    payloads_.push(ctx_.module.offsetOf(inst));
+  // Either every shared variable is a Block, and shared memory has an explicit layout, or none is.
+  if (storage == spv::StorageClass::Workgroup)
+    if (const SpvType *type = VariableDecl(ctx_, inst).pointee; type && type->withoutArrays().block)
+      ctx_.types.allowSharedLayout();
+}
+
+void Variables::declareGlobal(uint32_t id, bool listed) {
+  Instruction inst = ctx_.module.definition(id);
+  if (!ctx_.module.isGlobalVariable(inst))
+    fail("the interface lists ", ctx_.describe(id), ", which is not a global variable");
+  if (ctx_.values.isDefined(id)) {
+    if (ctx_.module.version() >= 0x00010400)
+      ctx_.warn(ctx_.builder.wordOffset(), "the interface lists ", ctx_.describe(id), " twice");
+    return;
+  }
+  uint32_t resume = ctx_.builder.wordOffset();
+  ctx_.visit(inst);
+  VariableDecl decl(ctx_, inst);
+  bool isIo = decl.storage == spv::StorageClass::Input || decl.storage == spv::StorageClass::Output;
+  if (!listed && (isIo || ctx_.module.version() >= 0x00010400))
+    ctx_.warn(inst, "the entry point uses ", ctx_.describe(id),
+              " but does not list it in its interface");
+  if ((decl.set != kNone || decl.binding != kNone) &&
+      !isDescriptor(Types::modeOf(decl.storage, decl.pointee)))
+    ctx_.warn(inst, "DescriptorSet and Binding on ", ctx_.describe(id),
+              " are ignored: a variable of storage class ", spv::name(decl.storage),
+              " is not a descriptor");
+  // An initializer that is a variable could lead from one to the next without end, so it waits.
+  if (decl.initializer && !ctx_.values.isDefined(decl.initializer)) {
+    initialized_.push(ctx_.module.offsetOf(inst));
+    decl.initializer = 0;
+  }
+  ctx_.values.defineGlobal(id, isIo ? interface_.declare(decl) : declareWhole(decl), *decl.pointer,
+                           decl.access);
+  ctx_.builder.setWordOffset(resume);
+}
+
+Part Variables::declareWhole(const VariableDecl &decl) {
+  Mode mode = Types::modeOf(decl.storage, decl.pointee);
+  Variable *variable =
+      ctx_.shader.createVariable(mode, typeOf(decl, mode), ctx_.module.name(decl.id));
+  variable->setAccess(decl.access);
+  variable->setRelaxedPrecision(decl.relaxedPrecision);
+  variable->io().builtIn = decl.io.builtIn;
+  if (mode == Mode::TileImage)
+    variable->io().location = decl.io.location;
+  if (decl.io.location != kNone && (isDescriptor(mode) || mode == Mode::PushConst))
+    ctx_.warn(decl.inst, "the Location of ", ctx_.describe(decl.id),
+              " is ignored: it is no input or output");
+  if (isDescriptor(mode) && !isHeap(decl))
+    bind(decl, *variable);
+  if (decl.initializer && !initialize(ctx_, *variable, initializerOf(ctx_, decl), *decl.pointee))
+    initialized_.push(ctx_.module.offsetOf(decl.inst));
+  return makeNode(ctx_, decl, variable);
+}
+
+const Type *Variables::typeOf(const VariableDecl &decl, Mode mode) {
+  if (!decl.pointee) {
+    if (!isHeap(decl))
+      fail("the variable ", ctx_.describe(decl.id), " needs a data type");
+    return ctx_.shader.types().opaque(TypeKind::Void);
+  }
+  const SpvType &type = *decl.pointee, &inner = type.withoutArrays();
+  if (mode == Mode::Uniform || mode == Mode::Image || mode == Mode::TileImage) {
+    if (!inner.is(Kind::Handle) && !isHeap(decl))
+      fail(ctx_.describe(decl.id),
+           " must be an image, a sampler or an acceleration structure, or an array of them");
+  } else if (mode == Mode::Ubo || mode == Mode::Ssbo || mode == Mode::PushConst ||
+             mode == Mode::ShaderRecord) {
+    if (!inner.block || (&inner != &type && (&inner != type.element || !isDescriptor(mode))))
+      fail(ctx_.describe(decl.id), " must be a Block struct, or for a buffer an array of them");
+    // The elements of such an array are descriptors, so a stride means nothing on it.
+    if (&inner != &type && type.stride)
+      ctx_.warn(decl.inst, "the ArrayStride of ", ctx_.describe(decl.id),
+                " is ignored: it is an array of descriptors");
+    if (mode == Mode::PushConst && std::exchange(hasPushConstants_, true))
+      ctx_.warn(decl.inst, ctx_.describe(decl.id),
+                " is a second PushConstant block of the entry point; both read the same bytes");
+    const Type *block = ctx_.types.ir(inner, Flavor::LaidOut);
+    return &inner == &type ? block : ctx_.shader.types().array(block, type.length);
+  } else if (mode == Mode::Shared && !inner.block) {
+    return ctx_.types.ir(type);
+  }
+  return ctx_.types.ir(type, mode);
+}
+
+void Variables::bind(const VariableDecl &decl, Variable &variable) {
+  if (decl.set == kNone || decl.binding == kNone)
+    fail("the descriptor ", ctx_.describe(decl.id), " has no ",
+         decl.set == kNone ? "DescriptorSet" : "Binding",
+         ", which must decorate the variable itself");
+  variable.setBinding(decl.set, decl.binding);
+  variable.setInputAttachmentIndex(decl.inputAttachmentIndex);
+}
+
+void Variables::declareLocal(Instruction inst) {
+  VariableDecl decl(ctx_, inst);
+  if (decl.storage != spv::StorageClass::Function || !decl.pointee)
+    fail("a variable in a function must have a type, and storage class Function");
+  DerefInstr *deref = ctx_.values.local(ctx_.types.ir(*decl.pointee), ctx_.module.name(decl.id));
+  Variable &variable = *deref->variable();
+  variable.setAccess(decl.access & Access::Volatile);
+  variable.setRelaxedPrecision(decl.relaxedPrecision);
+  if (decl.initializer && !initialize(ctx_, variable, initializerOf(ctx_, decl), *decl.pointee))
+    storeInitializer(ctx_, decl, {.deref = deref});
+  ctx_.values.defineAs(inst, *decl.pointer, deref, variable.access());
+}
+
+void Variables::storeLateInitializers() {
+  // Storing one may declare another.
+  for (size_t i = 0; i < initialized_.size(); ++i) { // NOLINT(modernize-loop-convert)
+    Instruction inst = ctx_.module.at(initialized_[i]);
+    ctx_.visit(inst);
+    storeInitializer(ctx_, VariableDecl(ctx_, inst), pointerOperand(ctx_, inst, 1));
+  }
+}
+
+uint32_t Variables::findByLocation(spv::StorageClass storage, uint32_t location) const {
+  ctx_.values.expand(payloads_.size());
+  for (uint32_t offset : payloads_)
+    if (VariableDecl decl(ctx_, ctx_.module.at(offset));
+        decl.storage == storage && decl.io.location == location)
+      return decl.id;
+  fail("no variable of storage class ", spv::name(storage), " has Location ", location);
+}
+
+} // namespace spirnir::translator

@@ -1,0 +1,229 @@
+// Access chains become derefs, step by step. Two kinds of step make none: into an I/O block, where
+// the chain is redirected to the member's own variable, and to a vector's component in memory that
+// no other invocation sees, where the chain is cut at the vector.
+#include "translate/memory/Pointers.h"
+#include "translate/ops/Handlers.h"
+#include "verify/Verifier.h"
+
+namespace spirnir::translator {
+namespace {
+
+using Kind = SpvType::Kind;
+
+/// Writing a whole vector back would race in memory that other invocations see.
+bool keepsComponentDerefs(Mode mode, Stage stage) {
+  switch (mode) {
+  case Mode::Ubo:
+  case Mode::Ssbo:
+  case Mode::Global:
+  case Mode::PushConst:
+  case Mode::ShaderRecord:
+  case Mode::Shared:
+  case Mode::TaskPayload: return true;
+  case Mode::ShaderOut: return stage == Stage::TessCtrl || stage == Stage::Mesh;
+  default: return false;
+  }
+}
+
+[[gnu::always_inline]] inline bool wantsMember(const Pointer &pointer) {
+  if (pointer.block)
+    return !pointer.block->arrayed || pointer.index;
+  return pointer.deref->type()->is(TypeKind::Struct);
+}
+
+[[gnu::always_inline]] inline DerefInstr *elementOf(Context &ctx, DerefInstr *array, Instr *index) {
+  DerefInstr *element = ctx.builder.derefArray(array, index);
+  element->setFlags(element->flags() | (index->flags() & InstrFlag::NonUniform));
+  return element;
+}
+
+[[gnu::always_inline]] inline Pointer stepToMember(Context &ctx, Pointer from, uint64_t index) {
+  size_t count = from.block ? from.block->members.size() : from.deref->type()->length();
+  if (index >= count)
+    fail("index ", index, " is outside a struct of ", counted(count, "member"));
+  if (from.block) {
+    DerefInstr *variable = ctx.values.derefOf(*from.block->members[index]);
+    return {.deref = from.index ? elementOf(ctx, variable, from.index) : variable,
+            .access = from.access};
+  }
+  from.access |= from.deref->type()->members()[index].access;
+  from.deref = ctx.builder.derefStruct(from.deref, static_cast<uint32_t>(index));
+  return from;
+}
+
+[[gnu::always_inline]] inline Pointer stepToElement(Context &ctx, Pointer from, Instr *index) {
+  TypeKind kind = from.block ? TypeKind::Array : from.deref->type()->kind();
+  bool isComponent = kind == TypeKind::Vector || kind == TypeKind::CooperativeMatrix;
+  if (from.index || (!isComponent && kind != TypeKind::Array && kind != TypeKind::Matrix))
+    fail("there are more indices than the type has levels");
+  if (from.block || kind == TypeKind::CooperativeMatrix ||
+      (isComponent && !keepsComponentDerefs(from.deref->mode(), ctx.stage())))
+    from.index = index;
+  else
+    from.deref = elementOf(ctx, from.deref, index);
+  return from;
+}
+
+/// Gives an untyped pointer the type that one instruction uses it with.
+Pointer castTo(Context &ctx, const Pointer &pointer, const SpvType &type) {
+  DerefInstr *deref = toDeref(ctx, pointer);
+  Mode mode = deref->mode();
+  bool inHeap = mode == Mode::Uniform || mode == Mode::Image;
+  const Type *wanted = inHeap ? ctx.types.ir(type, Flavor::LaidOut) : ctx.types.ir(type, mode);
+  if (inHeap)
+    mode = Types::modeOf(spv::StorageClass::UniformConstant, &type);
+  // A matrix keeps the layout that the chain to it gave it.
+  const Type *held = deref->type();
+  bool isSame =
+      held == wanted || (held->hasLayout() && !held->withoutArrays()->is(TypeKind::Struct) &&
+                         !wanted->hasLayout() && canCopy(held, wanted));
+  if (!isSame || mode != deref->mode())
+    deref = ctx.builder.derefCast(deref, mode, wanted);
+  return {.deref = deref, .access = pointer.access};
+}
+
+/// OpPtrAccessChain's first step: to a neighbour of the base, in the array that it is taken to be
+/// in.
+Pointer stepAside(Context &ctx, Pointer from, Instr *element, const SpvType &baseType) {
+  if (auto *known = dyn_cast<LoadConstInstr>(element); known && known->value() == 0)
+    return from;
+  DerefInstr *base = toDeref(ctx, from);
+  return {.deref = ctx.builder.derefPtrAsArray(base, element,
+                                               ctx.types.strideOf(baseType, base->mode())),
+          .access = from.access};
+}
+
+[[gnu::noinline]] Pointer unusualPointer(Context &ctx, const Value &value) {
+  if (auto *node = value.part.as<PointerNode>())
+    return node->pointer;
+  return {.deref = cast<DerefInstr>(ctx.values.leaf(value))};
+}
+
+[[gnu::always_inline]] inline Pointer pointerOf(Context &ctx, uint32_t id) {
+  const Value &value = ctx.values[id];
+  if (!value.type->is(Kind::Pointer))
+    fail(ctx.describe(id), " must be a pointer");
+  if (DerefInstr *deref = ctx.values.plainDeref(value))
+    return {.deref = deref, .access = value.access};
+  return unusualPointer(ctx, value);
+}
+
+/// Where an untyped chain or an OpPtrAccessChain is before its indices, which start at `operand`.
+Pointer startOfChain(Context &ctx, Instruction inst, uint32_t &operand) {
+  Op op = inst.op();
+  bool untyped = op >= Op::UntypedAccessChainKHR;
+  operand = untyped ? 3 : 2;
+  const SpvType &baseType = ctx.values.typeOf(inst, operand);
+  Pointer pointer = pointerOperand(ctx, inst, operand++);
+  if (untyped)
+    pointer = castTo(ctx, pointer, ctx.types[inst[2]]);
+  if (!untyped || op >= Op::UntypedPtrAccessChainKHR)
+    pointer = stepAside(ctx, pointer, ctx.values.integer(inst, operand++), baseType);
+  return pointer;
+}
+
+[[gnu::always_inline]] inline void followChain(Context &ctx, Instruction inst, Pointer pointer,
+                                               uint32_t operand) {
+  for (; inst.has(operand); ++operand)
+    pointer = wantsMember(pointer) ? stepToMember(ctx, pointer, ctx.values.constant(inst[operand]))
+                                   : stepToElement(ctx, pointer, ctx.values.integer(inst, operand));
+  const SpvType &type = ctx.types.result(inst);
+  if (pointer.block || pointer.index || !type.is(Kind::Pointer) || ctx.module.decorations(inst[1]))
+    return definePointer(ctx, inst, Pointer(pointer));
+  ctx.values.defineAs(inst, type, pointer.deref, pointer.access);
+}
+
+} // namespace
+
+Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand) {
+  return pointerOf(ctx, inst[operand]);
+}
+
+Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand, const SpvType &pointee) {
+  const SpvType &type = ctx.values.typeOf(inst, operand);
+  if (!type.is(Kind::Pointer) || !type.element)
+    return castTo(ctx, pointerOperand(ctx, inst, operand), pointee);
+  if (!ctx.types.match(*type.element, pointee))
+    fail(ctx.describe(inst[operand]), " must point to type ", ctx.describe(pointee.id));
+  return pointerOperand(ctx, inst, operand);
+}
+
+void definePointer(Context &ctx, Instruction inst, const Pointer &pointer) {
+  if (!ctx.types.result(inst).is(Kind::Pointer))
+    fail("the result must be a pointer");
+  Flags<Access> access = pointer.access;
+  for (const Decoration *at = ctx.module.decorations(inst[1]); at; at = at->next)
+    if (Qualifiers qualifiers; qualifiers.read(*at))
+      access |= qualifiers.access;
+  if (!pointer.block && !pointer.index)
+    return ctx.values.define(inst, pointer.deref, access);
+  auto *node = ctx.scratch.make<PointerNode>();
+  node->pointer = pointer;
+  node->pointer.access = access;
+  ctx.values.define(inst, Part(node));
+}
+
+DerefInstr *toDeref(Context &ctx, const Pointer &pointer) {
+  if (pointer.block)
+    fail("a pointer to a whole input or output block can only be loaded, stored or indexed");
+  if (!pointer.index)
+    return pointer.deref;
+  if (!pointer.deref->type()->is(TypeKind::Vector))
+    fail("a pointer to an element of a cooperative matrix can only be loaded or stored");
+  return elementOf(ctx, pointer.deref, pointer.index);
+}
+
+Flags<Access> accessOf(const Pointer &pointer) {
+  bool nonUniform = pointer.deref && pointer.deref->flags().has(InstrFlag::NonUniform);
+  return nonUniform ? pointer.access | Access::NonUniform : pointer.access;
+}
+
+Pointer step(Context &ctx, Pointer from, uint32_t index) {
+  return wantsMember(from) ? stepToMember(ctx, from, index)
+                           : stepToElement(ctx, from, ctx.values.imm(index));
+}
+
+void translateAccessChain(Context &ctx, Instruction inst) {
+  followChain(ctx, inst, pointerOf(ctx, inst[2]), 3);
+}
+
+void translatePointerChain(Context &ctx, Instruction inst) {
+  uint32_t operand = 0;
+  Pointer start = startOfChain(ctx, inst, operand);
+  followChain(ctx, inst, start, operand);
+}
+
+void translateArrayLength(Context &ctx, Instruction inst) {
+  bool untyped = inst.op() == Op::UntypedArrayLengthKHR;
+  Pointer block = pointerOperand(ctx, inst, untyped ? 3 : 2);
+  if (untyped)
+    block = castTo(ctx, block, ctx.types[inst[2]]);
+  Shape shape = ctx.types.result(inst).shape;
+  if (!wantsMember(block) || shape.number != Number::Integer)
+    fail("the length is an integer, and of the last member of a struct");
+  Pointer array = stepToMember(ctx, block, inst[untyped ? 4 : 3]);
+  Instr *length = ctx.builder.intrinsic(Intrinsic::deref_buffer_array_length, {array.deref},
+                                        {accessOf(array)}, shape.bitSize);
+  checkInstr(*length, ctx.builder.function());
+  ctx.values.define(inst, length);
+}
+
+void translatePointerComparison(Context &ctx, Instruction inst) {
+  DerefInstr *a = toDeref(ctx, pointerOperand(ctx, inst, 2));
+  DerefInstr *b = toDeref(ctx, pointerOperand(ctx, inst, 3));
+  Builder &builder = ctx.builder;
+  if (inst.op() != Op::PtrDiff)
+    return ctx.values.define(inst,
+                             inst.op() == Op::PtrEqual ? builder.ieq(a, b) : builder.ine(a, b));
+  Shape shape = ctx.types.result(inst).shape;
+  if (shape.number != Number::Integer || a->mode() != b->mode())
+    fail("the difference is an integer, between pointers of one storage class");
+  // Untyped pointers differ by bytes.
+  const SpvType &type = ctx.values.typeOf(inst, 2);
+  uint32_t stride = type.element ? ctx.types.strideOf(type, a->mode()) : 1;
+  Instr *difference = builder.intrinsic(Intrinsic::ptr_diff, {a, b}, {stride});
+  ctx.values.define(inst,
+                    builder.convert(difference, ScalarKind::Int, ScalarKind::Int, shape.bitSize));
+}
+
+} // namespace spirnir::translator

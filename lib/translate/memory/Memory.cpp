@@ -1,0 +1,290 @@
+// Loads, stores and copies. Aggregates go one vector at a time.
+#include "translate/memory/Pointers.h"
+#include "translate/ops/Handlers.h"
+#include "translate/values/Walk.h"
+#include "verify/Verifier.h"
+
+#include <algorithm>
+
+namespace spirnir::translator {
+namespace {
+
+using Kind = SpvType::Kind;
+
+/// Fails unless the pointer leads to something that a leaf of this type can be moved to or from.
+void checkPointee(Context &ctx, const Pointer &pointer, const SpvType &type) {
+  const Type *held = pointer.block ? nullptr : pointer.deref->type();
+  if (held && pointer.index)
+    held = held->element();
+  bool isValue = type.is(Kind::Scalar) || type.is(Kind::Vector) || type.is(Kind::Pointer);
+  bool fits = held && (isValue ? held->isValue() && held->bitSize() == type.shape.bitSize &&
+                                     held->numComponents() == type.shape.components
+                               : type.isLeaf() && held == type.simple());
+  if (!fits) [[unlikely]]
+    fail("the pointer does not lead to a value of type ", ctx.describe(type.id));
+}
+
+Instr *elementIndex(Context &ctx, const Pointer &pointer) {
+  return ctx.builder.convert(pointer.index, ScalarKind::Uint, ScalarKind::Uint, 32);
+}
+
+Instr *loadLeaf(Context &ctx, const Pointer &from, const SpvType &type, MemoryAccess memory) {
+  checkPointee(ctx, from, type);
+  Builder &builder = ctx.builder;
+  Flags<Access> access = accessOf(from) | memory.access;
+  if (type.is(Kind::Handle))
+    return from.deref;
+  if (type.is(Kind::Stored))
+    return copyStored(ctx, from.deref, access);
+  if (!from.index)
+    return builder.load(from.deref, access, memory.alignment, memory.scope);
+  if (from.deref->type()->is(TypeKind::Vector))
+    return builder.extractComponent(builder.load(from.deref, access, 0, memory.scope), from.index);
+  return builder.intrinsic(Intrinsic::cmat_extract, {from.deref, elementIndex(ctx, from)}, {},
+                           type.shape.bitSize);
+}
+
+void storeComponent(Context &ctx, const Pointer &to, Instr *scalar, Flags<Access> access) {
+  Builder &builder = ctx.builder;
+  const Type *whole = to.deref->type();
+  if (!whole->is(TypeKind::Vector)) {
+    builder.intrinsic(Intrinsic::cmat_insert, {to.deref, scalar, to.deref, elementIndex(ctx, to)});
+  } else if (auto *known = dyn_cast<LoadConstInstr>(to.index)) {
+    // A store outside the vector is undefined, and is dropped.
+    if (known->value() < whole->length())
+      builder.store(to.deref, builder.mov(AluSrc(scalar, Swizzle::splat(0), whole->length())),
+                    1U << known->value(), access);
+  } else {
+    builder.store(to.deref,
+                  builder.insertComponent(builder.load(to.deref, access), scalar, to.index), 0xf,
+                  access);
+  }
+}
+
+void storeLeaf(Context &ctx, const Pointer &to, Instr *value, const SpvType &type,
+               MemoryAccess memory) {
+  checkPointee(ctx, to, type);
+  if (isReadOnly(to.deref->mode()) || type.is(Kind::Handle)) [[unlikely]]
+    fail("memory of mode ", to.deref->mode(), " and type ", ctx.describe(type.id),
+         " cannot be written");
+  Flags<Access> access = accessOf(to) | memory.access;
+  if (type.is(Kind::Stored))
+    checkInstr(*ctx.builder.intrinsic(Intrinsic::copy_deref, {to.deref, value}, {access}),
+               ctx.builder.function());
+  else if (to.index)
+    storeComponent(ctx, to, value, access.without(Access::MakeAvailable));
+  else
+    ctx.builder.store(to.deref, value, 0xf, access, memory.alignment, memory.scope);
+}
+
+/// Of the whole alignment, all that is sure for one of its leaves is that of its scalars.
+MemoryAccess forLeaf(MemoryAccess whole, const SpvType &leaf) {
+  whole.alignment = std::min<uint32_t>(whole.alignment, leaf.shape.bitSize / 8);
+  return whole;
+}
+
+/// By far the commonest aggregate, whose columns are all alike.
+Part loadMatrix(Context &ctx, const Pointer &from, const SpvType &type, MemoryAccess memory) {
+  ctx.values.expand(type.weight);
+  Flags<Access> access = accessOf(from) | memory.access;
+  Part columns[4];
+  for (uint32_t i = 0; i < type.length; ++i) {
+    DerefInstr *column = ctx.builder.derefArray(from.deref, ctx.values.imm(i));
+    if (i == 0)
+      checkPointee(ctx, {.deref = column}, *type.element);
+    Instr *value = ctx.builder.load(column, access, memory.alignment, memory.scope);
+    value->setFlags(ctx.values.resultFlags() & InstrFlag::RelaxedPrecision);
+    columns[i] = value;
+  }
+  return Part::tree(ctx.scratch, {columns, type.length});
+}
+
+MemoryAccess memoryAccessAt(Context &ctx, Instruction inst, uint32_t operand) {
+  return inst.has(operand) ? readMemoryAccess(ctx, inst, operand) : MemoryAccess();
+}
+
+/// OpCopyMemorySized: both sides are cast to an array of words, or of the widest unit that fits.
+const Type *typeOfBytes(Context &ctx, uint64_t size) {
+  unsigned unit = size % 4 == 0 ? 4 : size % 2 == 0 ? 2 : 1;
+  if (size == 0 || size > UINT32_MAX)
+    fail("cannot copy ", size, " bytes");
+  return ctx.shader.types().array(Type::get(ScalarKind::Uint, unit * 8),
+                                  static_cast<uint32_t>(size / unit), unit);
+}
+
+} // namespace
+
+Scope readScope(Context &ctx, uint32_t id) {
+  switch (auto scope = static_cast<spv::Scope>(ctx.values.constant(id))) {
+  case spv::Scope::Device: return Scope::Device;
+  case spv::Scope::Workgroup: return Scope::Workgroup;
+  case spv::Scope::Subgroup: return Scope::Subgroup;
+  case spv::Scope::Invocation: return Scope::Invocation;
+  case spv::Scope::QueueFamily: return Scope::QueueFamily;
+  case spv::Scope::ShaderCallKHR: return Scope::ShaderCall;
+  default: fail("the scope ", spv::describe(scope), " is not supported");
+  }
+}
+
+MemoryAccess readMemoryAccess(Context &ctx, Instruction inst, uint32_t &operand) {
+  namespace Bit = spv::MemoryAccess;
+  MemoryAccess memory;
+  if (!inst.has(operand))
+    return memory;
+  uint32_t mask = inst[operand++];
+  constexpr std::pair<uint32_t, Access> kFlags[] = {
+      {Bit::Volatile, Access::Volatile},
+      {Bit::Nontemporal, Access::NonTemporal},
+      {Bit::MakePointerAvailable, Access::MakeAvailable},
+      {Bit::MakePointerVisible, Access::MakeVisible},
+      {Bit::NonPrivatePointer, Access::NonPrivate}};
+  if (mask >= Bit::NonPrivatePointer * 2)
+    fail("the memory operands ", mask, " are not supported");
+  for (auto [bit, flag] : kFlags)
+    if (mask & bit)
+      memory.access |= flag;
+  if (mask & Bit::Aligned) {
+    memory.alignment = inst[operand++];
+    if (!std::has_single_bit(memory.alignment))
+      fail("the alignment ", memory.alignment, " is not a power of two");
+  }
+  for (uint32_t bit : {Bit::MakePointerAvailable, Bit::MakePointerVisible})
+    if (mask & bit)
+      memory.scope = std::max(memory.scope, readScope(ctx, inst[operand++]));
+  return memory;
+}
+
+Part load(Context &ctx, const Pointer &from, const SpvType &type, MemoryAccess memory) {
+  if (!type.isTree())
+    return loadLeaf(ctx, from, type, memory);
+  if (type.is(Kind::Matrix) && from.deref && !from.index &&
+      from.deref->type()->is(TypeKind::Matrix))
+    return loadMatrix(ctx, from, type, forLeaf(memory, *type.element));
+  return mapLeaves(
+      ctx, type, from, [&](Pointer at, uint32_t index) { return step(ctx, at, index); },
+      [&](Pointer at, const SpvType &leaf) {
+        Instr *value = loadLeaf(ctx, at, leaf, forLeaf(memory, leaf));
+        if (leaf.shape.number > Number::Bool)
+          value->setFlags(value->flags() |
+                          (ctx.values.resultFlags() & InstrFlag::RelaxedPrecision));
+        return value;
+      });
+}
+
+void store(Context &ctx, const Pointer &to, Part value, const SpvType &type, MemoryAccess memory) {
+  if (!type.isTree())
+    return storeLeaf(ctx, to, value.isInstr() ? value.instr() : ctx.values.leaf(value, type), type,
+                     memory);
+  struct Place {
+    Pointer pointer;
+    Part value;
+  };
+  forEachLeaf(
+      ctx, type, Place{to, value},
+      [&](Place at, uint32_t index) {
+        return Place{step(ctx, at.pointer, index), at.value.element(index)};
+      },
+      [&](Place at, const SpvType &leaf) {
+        storeLeaf(ctx, at.pointer, ctx.values.leaf(at.value, leaf), leaf, forLeaf(memory, leaf));
+      });
+}
+
+DerefInstr *copyStored(Context &ctx, DerefInstr *from, Flags<Access> access) {
+  DerefInstr *copy = ctx.values.local(from->type(), "");
+  checkInstr(*ctx.builder.intrinsic(Intrinsic::copy_deref, {copy, from}, {Flags<Access>(), access}),
+             ctx.builder.function());
+  return copy;
+}
+
+namespace {
+
+/// The deref, where a pointer is just that and leads to exactly the given type, which has no parts.
+/// Most loads and stores are of this kind, and need none of the general work.
+[[gnu::always_inline]] inline DerefInstr *derefOfSimple(Context &ctx, const Value &pointer,
+                                                        const SpvType &type) {
+  if (pointer.type->element != &type || !pointer.type->is(Kind::Pointer))
+    return nullptr;
+  DerefInstr *deref = ctx.values.plainDeref(pointer);
+  return deref && deref->type() == type.simple() && deref->flags().empty() ? deref : nullptr;
+}
+
+[[gnu::noinline]] void translateAnyLoad(Context &ctx, Instruction inst) {
+  const SpvType &type = ctx.types.result(inst);
+  Pointer from = pointerOperand(ctx, inst, 2, type);
+  MemoryAccess memory = memoryAccessAt(ctx, inst, 3);
+  if (ctx.values.resultFlags().has(InstrFlag::NonUniform) && from.deref &&
+      (from.deref->mode() == Mode::Ubo || from.deref->mode() == Mode::Ssbo))
+    memory.access |= Access::NonUniform;
+  ctx.values.define(inst, load(ctx, from, type, memory),
+                    type.is(Kind::Handle) ? from.access : Flags<Access>());
+}
+
+[[gnu::noinline]] void translateAnyStore(Context &ctx, Instruction inst) {
+  const Value &value = ctx.values[inst[1]];
+  Pointer to = pointerOperand(ctx, inst, 0, *value.type);
+  store(ctx, to, value.part, *value.type, memoryAccessAt(ctx, inst, 2));
+}
+
+} // namespace
+
+[[gnu::flatten]] void translateLoad(Context &ctx, Instruction inst) {
+  const Value &pointer = ctx.values[inst[2]];
+  const SpvType &type = ctx.types.result(inst);
+  bool isSimple = type.shape.number != Number::None || type.is(Kind::Handle);
+  DerefInstr *deref = isSimple ? derefOfSimple(ctx, pointer, type) : nullptr;
+  if (!deref || inst.has(3) || ctx.values.resultFlags().has(InstrFlag::NonUniform))
+    return translateAnyLoad(ctx, inst);
+  if (type.is(Kind::Handle))
+    return ctx.values.defineAs(inst, type, deref, pointer.access);
+  ctx.values.defineAs(inst, type, ctx.builder.load(deref, pointer.access));
+}
+
+[[gnu::flatten]] void translateStore(Context &ctx, Instruction inst) {
+  const Value &value = ctx.values[inst[1]];
+  const Value &pointer = ctx.values[inst[0]];
+  DerefInstr *deref =
+      value.type->shape.number != Number::None ? derefOfSimple(ctx, pointer, *value.type) : nullptr;
+  if (!deref || inst.has(2) || isReadOnly(deref->mode()))
+    return translateAnyStore(ctx, inst);
+  ctx.builder.store(deref, ctx.values.leaf(value), 0xf, pointer.access);
+}
+
+void translateCopyMemory(Context &ctx, Instruction inst) {
+  bool sized = inst.op() == Op::CopyMemorySized;
+  uint32_t operand = sized ? 3 : 2;
+  MemoryAccess write = readMemoryAccess(ctx, inst, operand);
+  MemoryAccess read = inst.has(operand) ? readMemoryAccess(ctx, inst, operand) : write;
+  write.access = write.access.without(Access::MakeVisible);
+  read.access = read.access.without(Access::MakeAvailable);
+
+  Pointer to, from;
+  if (sized) {
+    const Type *bytes = typeOfBytes(ctx, ctx.values.constant(inst[2]));
+    for (auto [pointer, position] : {std::pair(&to, 0U), std::pair(&from, 1U)}) {
+      Pointer given = pointerOperand(ctx, inst, position);
+      DerefInstr *deref = toDeref(ctx, given);
+      *pointer = {.deref = ctx.builder.derefCast(deref, deref->mode(), bytes),
+                  .access = given.access};
+    }
+  } else {
+    const SpvType *type = ctx.values.typeOf(inst, 1).element;
+    if (!type)
+      type = ctx.values.typeOf(inst, 0).element;
+    if (!type)
+      fail("one of the pointers must have a type");
+    to = pointerOperand(ctx, inst, 0, *type);
+    from = pointerOperand(ctx, inst, 1, *type);
+    // copy_deref has no place for a scope or an alignment, which only physical pointers need.
+    auto isPlain = [](const Pointer &pointer, MemoryAccess memory) {
+      return pointer.deref && !pointer.index && memory.scope == Scope::None &&
+             pointer.deref->mode() != Mode::Global;
+    };
+    if (!isPlain(to, write) || !isPlain(from, read))
+      return store(ctx, to, load(ctx, from, *type, read), *type, write);
+  }
+  checkInstr(*ctx.builder.intrinsic(Intrinsic::copy_deref, {to.deref, from.deref},
+                                    {accessOf(to) | write.access, accessOf(from) | read.access}),
+             ctx.builder.function());
+}
+
+} // namespace spirnir::translator

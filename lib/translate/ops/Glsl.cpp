@@ -1,0 +1,268 @@
+// GLSL.std.450, but for what treats a vector or a matrix as a whole.
+#include "ir/Evaluate.h"
+#include "translate/ops/Features.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace spirnir::translator {
+namespace {
+
+using spv::Glsl;
+
+/// The ALU op that an instruction is; mov if there is none.
+AluOp aluOpOf(Glsl op) {
+  using enum AluOp;
+  switch (op) {
+  // Round may take either neighbour of a half.
+  case Glsl::Round:
+  case Glsl::RoundEven: return fround_even;
+  case Glsl::Trunc: return ftrunc;
+  case Glsl::FAbs: return fabs;
+  case Glsl::SAbs: return iabs;
+  case Glsl::FSign: return fsign;
+  case Glsl::SSign: return isign;
+  case Glsl::Floor: return ffloor;
+  case Glsl::Ceil: return fceil;
+  case Glsl::Fract: return ffract;
+  case Glsl::Sin: return fsin;
+  case Glsl::Cos: return fcos;
+  case Glsl::Tan: return ftan;
+  case Glsl::Asin: return fasin;
+  case Glsl::Acos: return facos;
+  case Glsl::Atan: return fatan;
+  case Glsl::Sinh: return fsinh;
+  case Glsl::Cosh: return fcosh;
+  case Glsl::Tanh: return ftanh;
+  case Glsl::Asinh: return fasinh;
+  case Glsl::Acosh: return facosh;
+  case Glsl::Atanh: return fatanh;
+  case Glsl::Atan2: return fatan2;
+  case Glsl::Pow: return fpow;
+  case Glsl::Exp: return fexp;
+  case Glsl::Log: return flog;
+  case Glsl::Exp2: return fexp2;
+  case Glsl::Log2: return flog2;
+  case Glsl::Sqrt: return fsqrt;
+  case Glsl::InverseSqrt: return frsq;
+  case Glsl::FMin:
+  case Glsl::NMin: return fmin;
+  case Glsl::UMin: return umin;
+  case Glsl::SMin: return imin;
+  case Glsl::FMax:
+  case Glsl::NMax: return fmax;
+  case Glsl::UMax: return umax;
+  case Glsl::SMax: return imax;
+  case Glsl::FMix: return flrp;
+  // Vulkan gives it the precision of a product and then a sum.
+  case Glsl::Fma: return ffma_weak;
+  case Glsl::PackSnorm4x8: return pack_snorm_4x8;
+  case Glsl::PackUnorm4x8: return pack_unorm_4x8;
+  case Glsl::PackSnorm2x16: return pack_snorm_2x16;
+  case Glsl::PackUnorm2x16: return pack_unorm_2x16;
+  case Glsl::PackHalf2x16: return pack_half_2x16;
+  case Glsl::UnpackSnorm2x16: return unpack_snorm_2x16;
+  case Glsl::UnpackUnorm2x16: return unpack_unorm_2x16;
+  case Glsl::UnpackHalf2x16: return unpack_half_2x16;
+  case Glsl::UnpackSnorm4x8: return unpack_snorm_4x8;
+  case Glsl::UnpackUnorm4x8: return unpack_unorm_4x8;
+  default: return mov;
+  }
+}
+
+Number numberOf(Operand operand) {
+  return operand.kind == Operand::Kind::Float ? Number::Float : Number::Integer;
+}
+
+/// An argument of the result's type.
+Instr *argument(Context &ctx, Instruction inst, uint32_t index, Number kind = Number::Float) {
+  return ctx.values.shaped(inst, kFirstArgument + index, resultShape(ctx, inst, kind));
+}
+
+/// Whether an argument is a constant with this value in every component. Nothing is built for it.
+bool argumentIs(Context &ctx, Instruction inst, uint32_t index, double number) {
+  const Value &value = ctx.values[inst[kFirstArgument + index]];
+  auto *constant = value.part.as<ConstantNode>();
+  if (!constant || value.type->shape != ctx.types.result(inst).shape)
+    return false;
+  uint64_t wanted = encodeFloat(number, constant->bitSize);
+  return std::ranges::all_of(constant->components(), [&](uint64_t bits) { return bits == wanted; });
+}
+
+Instr *scale(Context &ctx, Instruction inst, double factor) {
+  Instr *x = argument(ctx, inst, 0);
+  return ctx.builder.fmul(x, ctx.values.immFloat(factor, x->bitSize()));
+}
+
+Instr *clamp(Context &ctx, Instruction inst, AluOp max, AluOp min) {
+  Number kind = numberOf(info(max).result);
+  Instr *x = argument(ctx, inst, 0, kind);
+  if (kind == Number::Float && argumentIs(ctx, inst, 1, 0) && argumentIs(ctx, inst, 2, 1))
+    return ctx.builder.fsat(x);
+  Instr *raised = ctx.builder.alu(max, {x, argument(ctx, inst, 1, kind)});
+  return ctx.builder.alu(min, {raised, argument(ctx, inst, 2, kind)});
+}
+
+// x < edge ? 0 : 1.
+Instr *step(Context &ctx, Instruction inst) {
+  Instr *edge = argument(ctx, inst, 0), *x = argument(ctx, inst, 1);
+  Instr *zero = ctx.values.zero(x->bitSize(), 1), *one = ctx.values.immFloat(1, x->bitSize());
+  return ctx.builder.bcsel(ctx.builder.flt(x, edge), zero, one);
+}
+
+// t²(3 − 2t), where t is how far x lies from one edge to the other.
+Instr *smoothStep(Context &ctx, Instruction inst) {
+  Builder &b = ctx.builder;
+  Instr *from = argument(ctx, inst, 0), *to = argument(ctx, inst, 1), *x = argument(ctx, inst, 2);
+  Instr *travelled = b.fsub(x, from);
+  Instr *t = b.fsat(b.fdiv(travelled, b.fsub(to, from)));
+  Instr *slope = ctx.values.immFloat(-2, x->bitSize());
+  Instr *factor = multiplyAdd(ctx, t, slope, ctx.values.immFloat(3, x->bitSize()));
+  return b.fmul(b.fmul(t, t), factor);
+}
+
+Instr *ldexp(Context &ctx, Instruction inst) {
+  Builder &b = ctx.builder;
+  Instr *x = argument(ctx, inst, 0);
+  Instr *exponent =
+      ctx.values.number(inst, kFirstArgument + 1, Number::Integer, x->numComponents());
+  if (exponent->bitSize() > 32) {
+    // Truncating could bring an exponent that is out of range back into it.
+    exponent = b.imax(exponent, ctx.values.imm(static_cast<uint64_t>(INT16_MIN), 64));
+    exponent = b.imin(exponent, ctx.values.imm(INT16_MAX, 64));
+  }
+  return b.ldexp(x, b.convert(exponent, ScalarKind::Int, ScalarKind::Int, 32));
+}
+
+/// It has the sign of x even when it is zero, as it is for an infinity.
+Instr *fractionalPart(Context &ctx, Instr *x) {
+  Builder &b = ctx.builder;
+  Instr *finite = b.ffract(b.fabs(x));
+  Instr *infinite = b.fisinf(x);
+  Instr *magnitude = b.bcsel(infinite, ctx.values.zero(x->bitSize(), 1), finite);
+  return b.fmul(magnitude, b.fsign(x));
+}
+
+/// Modf and Frexp, whose second result is of the given type.
+std::pair<Pieces, Part> split(Context &ctx, Instruction inst, bool isFrexp, const SpvType &first,
+                              const SpvType &second) {
+  Builder &b = ctx.builder;
+  Pieces x = piecesOf(ctx, inst, kFirstArgument, first, Number::Float);
+  Shape shape = pieceType(second).shape;
+  if (shape.number != (isFrexp ? Number::Integer : Number::Float))
+    fail("the second result must be made of ", isFrexp ? "integers" : "floats");
+  Pieces fractions = makePieces(ctx, x.size(), [&](size_t i) {
+    return isFrexp ? b.frexp_sig(x[i]) : fractionalPart(ctx, x[i]);
+  });
+  Pieces rests = makePieces(ctx, x.size(), [&](size_t i) {
+    return isFrexp ? b.convert(b.frexp_exp(x[i]), ScalarKind::Int, ScalarKind::Int, shape.bitSize)
+                   : b.ftrunc(x[i]);
+  });
+  return {fractions, joinPieces(ctx, second, rests)};
+}
+
+void splitIntoStruct(Context &ctx, Instruction inst, bool isFrexp) {
+  auto [first, second] = resultPair(ctx, inst);
+  auto [fractions, rest] = split(ctx, inst, isFrexp, first, second);
+  definePair(ctx, inst, joinPieces(ctx, first, fractions), rest);
+}
+
+void splitThroughPointer(Context &ctx, Instruction inst, bool isFrexp) {
+  const SpvType &pointer = ctx.values.typeOf(inst, kFirstArgument + 1);
+  if (!pointer.is(SpvType::Kind::Pointer) || !pointer.element)
+    fail(ctx.describe(inst[kFirstArgument + 1]), " must be a typed pointer");
+  const SpvType &second = *pointer.element;
+  auto [fractions, rest] = split(ctx, inst, isFrexp, ctx.types.result(inst), second);
+  store(ctx, pointerOperand(ctx, inst, kFirstArgument + 1, second), rest, second);
+  definePieces(ctx, inst, fractions);
+}
+
+void findBit(Context &ctx, Instruction inst, AluOp op) {
+  Instr *x = ctx.values.number(inst, kFirstArgument, Number::Integer);
+  defineInteger(ctx, inst, ctx.builder.alu(op, {x}), ScalarKind::Int);
+}
+
+void repack(Context &ctx, Instruction inst, Shape from, Number to, AluOp op) {
+  resultShape(ctx, inst, to);
+  ctx.values.define(inst, ctx.builder.alu(op, {ctx.values.shaped(inst, kFirstArgument, from)}));
+}
+
+} // namespace
+
+void translateAlu(Context &ctx, Instruction inst, AluOp op, uint32_t first) {
+  const AluInfo &entry = info(op);
+  Shape result = resultShape(ctx, inst, numberOf(entry.result));
+  AluSrc srcs[3];
+  for (unsigned i = 0; i < entry.numSrcs; ++i) {
+    Operand wanted = entry.srcs[i];
+    Shape fixed{numberOf(wanted), wanted.bitSize, wanted.components};
+    srcs[i] = ctx.values.shaped(inst, first + i, fixed.bitSize ? fixed : result);
+  }
+  ctx.values.define(inst, ctx.builder.alu(op, {srcs, entry.numSrcs}));
+}
+
+// A chain that ends in a component is cut at the vector, which is interpolated as a whole.
+void translateInterpolation(Context &ctx, Instruction inst, Intrinsic op) {
+  requireStage(ctx, op);
+  Pointer interpolant = pointerOperand(ctx, inst, kFirstArgument, ctx.types.result(inst));
+  if (!interpolant.deref || !interpolant.deref->type()->isValue() ||
+      (op != Intrinsic::interp_deref_at_vertex &&
+       interpolant.deref->type()->scalarKind() != ScalarKind::Float))
+    fail(ctx.describe(inst[kFirstArgument]), " must point to a scalar or vector of floats");
+
+  Instr *srcs[2] = {interpolant.deref};
+  if (op == Intrinsic::interp_deref_at_offset)
+    srcs[1] = ctx.builder.convert(ctx.values.number(inst, kFirstArgument + 1, Number::Float, 2),
+                                  ScalarKind::Float, ScalarKind::Float, 32);
+  else if (op != Intrinsic::interp_deref_at_centroid)
+    srcs[1] = ctx.values.uint32(inst, kFirstArgument + 1);
+  const Type *type = interpolant.deref->type();
+  Instr *value = ctx.builder.intrinsic(op, std::span(srcs, info(op).numSrcs), {}, type->bitSize(),
+                                       type->numComponents());
+  ctx.values.define(inst, interpolant.index ? ctx.builder.extractComponent(value, interpolant.index)
+                                            : value);
+}
+
+bool translateGlslAlu(Context &ctx, Instruction inst) {
+  AluOp op = setOf(ctx, inst) == ExtendedSet::Glsl ? aluOpOf(inst.as<Glsl>(3)) : AluOp::mov;
+  if (op != AluOp::mov)
+    translateAlu(ctx, inst, op, kFirstArgument);
+  return op != AluOp::mov;
+}
+
+void translateGlsl(Context &ctx, Instruction inst) {
+  auto op = inst.as<Glsl>(3);
+
+  auto define = [&](Instr *value) { ctx.values.define(inst, value); };
+  switch (op) {
+  case Glsl::Radians: return define(scale(ctx, inst, std::numbers::pi / 180));
+  case Glsl::Degrees: return define(scale(ctx, inst, 180 / std::numbers::pi));
+  case Glsl::FClamp:
+  case Glsl::NClamp: return define(clamp(ctx, inst, AluOp::fmax, AluOp::fmin));
+  case Glsl::UClamp: return define(clamp(ctx, inst, AluOp::umax, AluOp::umin));
+  case Glsl::SClamp: return define(clamp(ctx, inst, AluOp::imax, AluOp::imin));
+  case Glsl::Step: return define(step(ctx, inst));
+  case Glsl::SmoothStep: return define(smoothStep(ctx, inst));
+  case Glsl::Ldexp: return define(ldexp(ctx, inst));
+  case Glsl::Modf: return splitThroughPointer(ctx, inst, false);
+  case Glsl::Frexp: return splitThroughPointer(ctx, inst, true);
+  case Glsl::ModfStruct: return splitIntoStruct(ctx, inst, false);
+  case Glsl::FrexpStruct: return splitIntoStruct(ctx, inst, true);
+  case Glsl::FindILsb: return findBit(ctx, inst, AluOp::find_lsb);
+  case Glsl::FindSMsb: return findBit(ctx, inst, AluOp::ifind_msb);
+  case Glsl::FindUMsb: return findBit(ctx, inst, AluOp::ufind_msb);
+  case Glsl::PackDouble2x32:
+    return repack(ctx, inst, {Number::Integer, 32, 2}, Number::Float, AluOp::pack_64_2x32);
+  case Glsl::UnpackDouble2x32:
+    return repack(ctx, inst, {Number::Float, 64, 1}, Number::Integer, AluOp::unpack_64_2x32);
+  case Glsl::InterpolateAtCentroid:
+    return translateInterpolation(ctx, inst, Intrinsic::interp_deref_at_centroid);
+  case Glsl::InterpolateAtSample:
+    return translateInterpolation(ctx, inst, Intrinsic::interp_deref_at_sample);
+  case Glsl::InterpolateAtOffset:
+    return translateInterpolation(ctx, inst, Intrinsic::interp_deref_at_offset);
+  default: return translateGlslGeometry(ctx, inst, op);
+  }
+}
+
+} // namespace spirnir::translator

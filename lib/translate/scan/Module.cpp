@@ -1,0 +1,327 @@
+#include "translate/scan/Module.h"
+#include "spirv/Words.h"
+
+#include <array>
+
+namespace spirnir::translator {
+namespace {
+
+Stage stageOf(spv::ExecutionModel model) {
+  using enum spv::ExecutionModel;
+  switch (model) {
+  case Vertex: return Stage::Vertex;
+  case TessellationControl: return Stage::TessCtrl;
+  case TessellationEvaluation: return Stage::TessEval;
+  case Geometry: return Stage::Geometry;
+  case Fragment: return Stage::Fragment;
+  case GLCompute: return Stage::Compute;
+  case TaskEXT: return Stage::Task;
+  case MeshEXT: return Stage::Mesh;
+  case RayGenerationKHR: return Stage::RayGen;
+  case AnyHitKHR: return Stage::AnyHit;
+  case ClosestHitKHR: return Stage::ClosestHit;
+  case MissKHR: return Stage::Miss;
+  case IntersectionKHR: return Stage::Intersection;
+  case CallableKHR: return Stage::Callable;
+  case Kernel: fail("OpenCL kernels (execution model Kernel) are not supported");
+  default: fail("the execution model ", spv::describe(model), " is not supported");
+  }
+}
+
+constexpr bool isTerminator(Op op) {
+  return (op >= Op::Branch && op <= Op::Unreachable) || op == Op::TerminateInvocation ||
+         op == Op::IgnoreIntersectionKHR || op == Op::TerminateRayKHR ||
+         op == Op::EmitMeshTasksEXT || op == Op::AbortKHR;
+}
+
+/// Control does not come back from these, yet the block goes on to a terminator.
+constexpr bool endsInvocationNV(Op op) {
+  return op == Op::IgnoreIntersectionNV || op == Op::TerminateRayNV;
+}
+
+/// What may stand between functions, and between the blocks of one.
+bool isDebugInfo(Op op) {
+  return op == Op::Line || op == Op::NoLine || op == Op::Nop || op == Op::ExtInst ||
+         op == Op::ExtInstWithForwardRefsKHR;
+}
+
+/// By an opcode's low byte: whether pass 1 may have something to note about it inside a block.
+constexpr auto kMayShapeBlock = [] {
+  std::array<bool, 256> table{};
+  for (uint32_t opcode = 0; opcode < spv::opcodeLimit; ++opcode) {
+    auto op = static_cast<Op>(opcode);
+    table[opcode & 0xff] |= (op >= Op::Phi && op <= Op::Label) ||
+                            (op >= Op::Function && op <= Op::FunctionCall) || isTerminator(op) ||
+                            endsInvocationNV(op) || takesCallback(op);
+  }
+  return table;
+}();
+
+uint16_t decorationKind(Instruction inst, uint32_t operand) {
+  if (inst[operand] >= Decoration::kMemberName) [[unlikely]]
+    fail("the decoration ", inst[operand], " is not supported");
+  return static_cast<uint16_t>(inst[operand]);
+}
+
+uint32_t memberIndex(Instruction inst, uint32_t operand) {
+  if (inst[operand] == kNone) [[unlikely]]
+    fail("no struct has member ", kNone);
+  return inst[operand];
+}
+
+} // namespace
+
+/// Steps through instructions, checks that each is known and whole, and notes its result. A loop
+/// makes its own, so that these fields stay in registers.
+class Module::Framer {
+public:
+  Framer(Module &module, uint32_t start)
+      : module_(module), words_(module.words_.data()), ids_(module.ids_.data()),
+        numWords_(module.numWords()), bound_(module.bound()), end_(start) {}
+
+  bool atEnd() const { return end_ == numWords_; }
+  /// Of the instruction that was read last.
+  uint32_t offset() const { return static_cast<uint32_t>(offset_); }
+  uint32_t endOffset() const { return static_cast<uint32_t>(end_); }
+  void skipTo(uint32_t offset) { end_ = offset; }
+
+  /// The next instruction, where the module is known to go on.
+  [[gnu::always_inline]] Instruction read() {
+    offset_ = end_;
+    module_.current_ = offset();
+    Instruction inst(words_ + offset_);
+    size_t opcode = static_cast<size_t>(inst.op()), length = inst.numWords();
+    end_ += length;
+    if (opcode >= spv::opcodeLimit) [[unlikely]]
+      module_.failFraming(offset());
+    info_ = &spv::info(inst.op());
+    if (length <= info_->minOperands || end_ > numWords_) [[unlikely]]
+      module_.failFraming(offset());
+    return inst;
+  }
+  /// Where it must go on.
+  [[gnu::always_inline]] Instruction expect() {
+    if (atEnd()) [[unlikely]]
+      module_.failFraming(endOffset());
+    return read();
+  }
+
+  /// Whether there is a result is a branch that no processor predicts. So an instruction with none
+  /// "defines" ID 0, which no module may use.
+  [[gnu::always_inline]] Id &define() const {
+    auto ifResult = static_cast<uint32_t>(int32_t{info_->resultMask});
+    uint32_t id = (words_ + offset_)[info_->resultWord] & ifResult;
+    if (id >= bound_ || ids_[id].definition & ifResult) [[unlikely]]
+      module_.failDefinition();
+    ids_[id].definition = offset();
+    return ids_[id];
+  }
+
+private:
+  Module &module_;
+  const uint32_t *words_;
+  Id *ids_;
+  size_t numWords_;
+  uint32_t bound_;
+  size_t offset_ = 0;
+  size_t end_;
+  const spv::OpInfo *info_ = nullptr;
+};
+
+Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &scratch)
+    : scratch_(scratch), words_(spv::readWords(bytes, limits, scratch)), ids_(scratch, bound()),
+      preamble_(scratch, 16), executionModes_(scratch, 8), entryPoints_(scratch, 1),
+      functions_(scratch, 4), blocks_(scratch, 16), calls_(scratch),
+      groupBudget_(uint64_t{numWords()} + limits.aggregateElements) {
+  try {
+    ids_[0].definition = spv::kHeaderWords;
+    Framer framer(*this, scanDeclarations(scanPreamble(spv::kHeaderWords)));
+    while (!framer.atEnd()) {
+      Op op = framer.read().op();
+      framer.define();
+      if (op == Op::Function)
+        framer.skipTo(scanFunction(framer.offset()));
+      else if (!isDebugInfo(op))
+        fail("this instruction cannot stand after the first function and outside any");
+    }
+  } catch (Failure &failure) {
+    place(failure, current_);
+    if (current_ < numWords() && failure.diagnostic.byteOffset == size_t{current_} * 4)
+      failure.diagnostic.opcode = spv::name(static_cast<Op>(words_[current_] & 0xffff));
+    throw;
+  }
+  ids_[0].definition = 0;
+  if (entryPoints_.empty())
+    fail("the module has no entry point");
+}
+
+void Module::failFraming(uint32_t offset) const {
+  if (offset == numWords())
+    failAt(offset, "the module is truncated: it ends inside a function");
+  uint32_t count = words_[offset] >> 16, opcode = words_[offset] & 0xffff;
+  const spv::OpInfo &info = spv::info(static_cast<Op>(opcode));
+  if (!info.known())
+    fail("opcode ", opcode, " is unknown");
+  if (count <= info.minOperands)
+    fail("the instruction has ", counted(count, "word"), ", and needs at least ",
+         info.minOperands + 1);
+  fail("the module is truncated: it ends inside this instruction of ", counted(count, "word"));
+}
+
+void Module::failDefinition() const {
+  uint32_t id = words_[current_ + spv::info(at(current_).op()).resultWord];
+  fail("%", id, id == 0 || id >= bound() ? " is not a valid ID" : " is defined twice",
+       "; the module's bound is ", bound());
+}
+
+uint32_t Module::scanPreamble(uint32_t start) {
+  for (Framer framer(*this, start); !framer.atEnd();) {
+    Instruction inst = framer.read();
+    uint32_t offset = framer.offset();
+    switch (inst.op()) {
+    case Op::ExtInstImport: framer.define(); [[fallthrough]];
+    case Op::Capability:
+    case Op::Extension:
+    case Op::MemoryModel: preamble_.push(offset); break;
+    case Op::ExecutionMode:
+    case Op::ExecutionModeId: executionModes_.push(offset); break;
+    case Op::EntryPoint: addEntryPoint(inst); break;
+    case Op::Name: ids_[inst[0]].name = offset; break;
+    case Op::MemberName:
+      decorate(inst[0], memberIndex(inst, 1), inst, Decoration::kMemberName, 2);
+      break;
+    case Op::Decorate:
+    case Op::DecorateId:
+    case Op::DecorateString: decorate(inst[0], kNone, inst, decorationKind(inst, 1), 2); break;
+    case Op::MemberDecorate:
+    case Op::MemberDecorateIdEXT:
+    case Op::MemberDecorateString:
+      decorate(inst[0], memberIndex(inst, 1), inst, decorationKind(inst, 2), 3);
+      break;
+    case Op::GroupDecorate:
+    case Op::GroupMemberDecorate: applyGroup(inst); break;
+    case Op::String:
+    case Op::DecorationGroup: framer.define(); break;
+    case Op::Source:
+    case Op::SourceContinued:
+    case Op::SourceExtension:
+    case Op::ModuleProcessed: break;
+    default: return offset;
+    }
+  }
+  return numWords();
+}
+
+/// Pass 2 refuses whatever does not belong among them.
+uint32_t Module::scanDeclarations(uint32_t start) {
+  startOfDeclarations_ = start;
+  for (Framer framer(*this, start); !framer.atEnd(); framer.define())
+    if (framer.read().op() == Op::Function)
+      return endOfDeclarations_ = framer.offset();
+  return endOfDeclarations_ = numWords();
+}
+
+void Module::addEntryPoint(Instruction inst) {
+  entryPoints_.push({inst, inst.string(2), stageOf(inst.as<spv::ExecutionModel>(0))});
+}
+
+[[gnu::always_inline]] inline void Module::decorate(uint32_t target, uint32_t member,
+                                                    Instruction inst, uint16_t kind,
+                                                    uint16_t firstOperand) {
+  Id &id = ids_[target];
+  if (id.definition) [[unlikely]]
+    refuseIfGroup(target);
+  id.decorations = new (scratch_.allocate(sizeof(Decoration)))
+      Decoration{inst, id.decorations, member, kind, firstOperand};
+}
+
+void Module::refuseIfGroup(uint32_t target) const {
+  if (target && definition(target).op() == Op::DecorationGroup)
+    fail("the decorations of the group %", target, " must come before it");
+}
+
+void Module::applyGroup(Instruction inst) {
+  if (!inst[0] || definition(inst[0]).op() != Op::DecorationGroup)
+    fail(describe(inst[0]), " is not a decoration group");
+  bool toMembers = inst.op() == Op::GroupMemberDecorate;
+  for (uint32_t operand = 1; inst.has(operand); operand += toMembers ? 2 : 1)
+    for (const Decoration *shared = decorations(inst[0]); shared; shared = shared->next) {
+      if (groupBudget_-- == 0)
+        fail("the decorations that groups expand to exceed the aggregate-elements limit");
+      decorate(inst[operand], toMembers ? memberIndex(inst, operand + 1) : shared->member,
+               shared->inst, shared->number, shared->firstOperand);
+    }
+}
+
+uint32_t Module::scanFunction(uint32_t start) {
+  ids_[at(start)[1]].index = static_cast<uint32_t>(functions_.size());
+  FunctionInfo &function = functions_.push();
+  function.start = start;
+  function.firstBlock = static_cast<uint32_t>(blocks_.size());
+  function.firstCall = static_cast<uint32_t>(calls_.size());
+  for (Framer framer(*this, after(start));;) {
+    Op op = framer.expect().op();
+    if (op == Op::FunctionEnd) {
+      function.end = framer.offset();
+      function.endOfBlocks = static_cast<uint32_t>(blocks_.size());
+      function.endOfCalls = static_cast<uint32_t>(calls_.size());
+      return framer.endOffset();
+    }
+    Id &result = framer.define();
+    if (op == Op::Label) {
+      result.index = static_cast<uint32_t>(blocks_.size());
+      framer.skipTo(scanBlock(framer.offset()));
+    } else if (op == Op::FunctionParameter ? blocks_.size() != function.firstBlock
+                                           : !isDebugInfo(op)) {
+      fail("this instruction stands in a function but outside any block");
+    }
+  }
+}
+
+uint32_t Module::scanBlock(uint32_t label) {
+  BlockInfo &block = blocks_.push();
+  block.label = label;
+  uintptr_t decorations = 0;
+  for (Framer framer(*this, after(label));;) {
+    Op op = framer.expect().op();
+    decorations |= reinterpret_cast<uintptr_t>(framer.define().decorations);
+    if (!kMayShapeBlock[static_cast<uint8_t>(op)]) [[likely]]
+      continue;
+    uint32_t offset = framer.offset();
+    if (isTerminator(op)) {
+      if (!block.terminator)
+        block.terminator = offset;
+      block.decorated = decorations != 0;
+      return framer.endOffset();
+    }
+    if (op == Op::Label || (op >= Op::Function && op <= Op::FunctionEnd))
+      fail("the block before this instruction has no terminator");
+    if (block.terminator)
+      continue;
+    if (op == Op::Phi)
+      block.lastPhi = offset;
+    else if (op == Op::LoopMerge || op == Op::SelectionMerge)
+      block.merge = offset;
+    else if (op == Op::FunctionCall || takesCallback(op))
+      calls_.push(offset);
+    else if (endsInvocationNV(op))
+      block.terminator = offset;
+  }
+}
+
+uint32_t Module::functionIndex(uint32_t id) const {
+  const Id &entry = ids_[id];
+  if (entry.index >= functions_.size() || functions_[entry.index].start != entry.definition)
+    fail(describe(id), " is not a function");
+  return entry.index;
+}
+
+uint32_t Module::blockIndex(uint32_t id, const FunctionInfo &function) const {
+  const Id &entry = ids_[id];
+  if (entry.index < function.firstBlock || entry.index >= function.endOfBlocks ||
+      blocks_[entry.index].label != entry.definition)
+    fail(describe(id), " is not a block of this function");
+  return entry.index;
+}
+
+} // namespace spirnir::translator
