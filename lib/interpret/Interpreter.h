@@ -7,7 +7,7 @@
 // one job runs a shader before and after any lowering.
 #pragma once
 
-#include "ir/Evaluate.h"
+#include "interpret/Images.h"
 #include "spirnir/Shader.h"
 
 #include <map>
@@ -26,6 +26,8 @@ struct Buffer {
   uint32_t set = 0, binding = 0, element = 0;
   std::string name; ///< For messages.
   std::vector<uint8_t> bytes;
+  /// If set, the buffer is this memory of the caller's, which others may share, and not `bytes`.
+  std::span<uint8_t> borrowed;
 };
 
 /// The physical address of the buffer at a position in Job::buffers.
@@ -98,6 +100,7 @@ struct Job {
   /// Each byte of an undefined value, and of memory that nothing has written.
   uint8_t undefinedByte = 0;
   Tracer *tracer = nullptr;
+  Images *images = nullptr; ///< Without them, an image instruction is an error.
 };
 
 struct Outcome {
