@@ -1,27 +1,19 @@
 #include "Batch.h"
 
-#include "InputWalk.h"
-#include "Summary.h"
-
 #include "report/Html.h"
 #include "report/Stats.h"
 #include "tool/Files.h"
+#include "tool/OrderedPool.h"
+#include "tool/Summary.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Threading.h"
-
-#include <condition_variable>
-#include <thread>
 
 using llvm::Error;
 using llvm::StringRef;
 
 namespace spirnir::tool {
 namespace {
-
-/// How far the threads may run ahead of a slow file, which bounds the results that wait for it.
-constexpr size_t kMostWaiting = 1024;
 
 /// It is added to the whole name, so that a.spv and a.spvasm stay apart.
 StringRef suffixOf(Format format) {
@@ -89,67 +81,12 @@ Outcome process(const Batch &batch, Input input) {
   return outcome;
 }
 
-/// Processes the inputs on several threads, and hands over the outcomes one at a time and in order.
-class OrderedPool {
-public:
-  using Consumer = llvm::function_ref<void(const Outcome &)>;
-
-  OrderedPool(const Batch &batch, InputWalk &walk, Consumer consume)
-      : batch_(batch), walk_(walk), consume_(consume) {}
-
-  void run() {
-    size_t wanted = llvm::hardware_concurrency(batch_.threads).compute_thread_count();
-    std::vector<std::jthread> helpers;
-    try {
-      while (helpers.size() + 1 < std::min(wanted, kMostWaiting))
-        helpers.emplace_back([this] { work(); });
-    } catch (const std::system_error &) { // NOLINT(*-empty-catch): fewer threads do the same work.
-    }
-    work();
-  }
-
-private:
-  void work() {
-    std::unique_lock lock(mutex_);
-    while (true) {
-      turn_.wait(lock, [&] { return started_ - consumed_ < kMostWaiting; });
-      std::optional<Input> input = walk_.next();
-      if (!input)
-        return;
-      size_t number = started_++;
-      lock.unlock();
-      Outcome outcome = process(batch_, std::move(*input));
-      lock.lock();
-      waiting_.emplace(number, std::move(outcome));
-      for (; auto next = waiting_.extract(consumed_); ++consumed_)
-        consume_(next.mapped());
-      turn_.notify_all();
-    }
-  }
-
-  const Batch &batch_;
-  InputWalk &walk_;
-  Consumer consume_;
-  std::mutex mutex_;
-  std::condition_variable turn_;
-  size_t started_ = 0, consumed_ = 0;
-  std::map<size_t, Outcome> waiting_;
-};
-
-/// For the line of progress, which only a terminal gets, and only where no rows would run into it.
-std::optional<size_t> countIfWatched(InputWalk walk, const llvm::raw_ostream &stats) {
-  if (!llvm::errs().is_displayed() || stats.is_displayed())
-    return std::nullopt;
-  size_t count = 0;
-  while (walk.next())
-    ++count;
-  return count;
-}
-
 Status runAll(const Batch &batch, llvm::ArrayRef<std::string> arguments, llvm::raw_ostream &stats,
               llvm::raw_ostream &indexPage) {
-  InputWalk walk(arguments, batch.outDir);
-  Summary summary(countIfWatched(walk, stats));
+  InputWalk walk(arguments, {".spv", ".spvasm"}, batch.outDir);
+  // Only a terminal gets a line of progress, and only where no rows would run into it.
+  bool watched = llvm::errs().is_displayed() && !stats.is_displayed();
+  Summary summary(watched ? std::optional(walk.count()) : std::nullopt);
   report::IndexWriter index(indexPage);
   stats << report::statsHeader();
   auto consume = [&](const Outcome &outcome) {
@@ -160,7 +97,8 @@ Status runAll(const Batch &batch, llvm::ArrayRef<std::string> arguments, llvm::r
     index.add({input.relative, page, outcome.stages, outcome.bytes, outcome.instructions,
                outcome.warnings, outcome.error});
   };
-  OrderedPool(batch, walk, consume).run();
+  auto work = [&](Input input) { return process(batch, std::move(input)); };
+  OrderedPool<Outcome>(walk, work, consume).run(batch.threads);
   summary.clearProgress();
   index.finish();
   stats.flush();

@@ -1,7 +1,7 @@
 /// The spirnir tool: SPIR-V in; IR, a report or SPIR-V out. See docs/tools.md.
 
 #include "Batch.h"
-#include "Link.h"
+#include "tool/Link.h"
 
 #include "spirnir/Capabilities.h"
 #include "tool/Files.h"

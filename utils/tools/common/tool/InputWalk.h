@@ -1,4 +1,4 @@
-/// Finds the modules of a batch, in an order that depends only on their names. It holds one
+/// Finds the files of a batch, in an order that depends only on their names. It holds one
 /// folder's listing for each level, and never the whole batch.
 #pragma once
 
@@ -18,11 +18,14 @@ struct Input {
 
 class InputWalk {
 public:
-  /// The arguments are files of any name, and folders to search for .spv and .spvasm files. The
-  /// folder `skipped`, which may be empty, is searched only if it is an argument.
-  InputWalk(llvm::ArrayRef<std::string> arguments, llvm::StringRef skipped);
+  /// The arguments are files of any name, and folders to search for files with one of the suffixes.
+  /// The folder `skipped`, which may be empty, is searched only if it is an argument.
+  InputWalk(llvm::ArrayRef<std::string> arguments, std::vector<llvm::StringRef> suffixes,
+            llvm::StringRef skipped = "");
 
   std::optional<Input> next();
+  /// How many inputs are still to come.
+  size_t count() const;
 
 private:
   struct Entry {
@@ -31,7 +34,9 @@ private:
   };
   /// False if it cannot be listed, with the reason in the input.
   bool expand(Input &folder);
+  bool isWanted(llvm::StringRef name) const;
 
+  std::vector<llvm::StringRef> suffixes_;
   std::vector<Entry> pending_; ///< The last comes next.
   std::string skipped_;
 };

@@ -1,4 +1,4 @@
-#include "Summary.h"
+#include "tool/Summary.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"

@@ -1,4 +1,4 @@
-#include "Link.h"
+#include "tool/Link.h"
 
 #include "spirnir/Link.h"
 #include "text/Symbols.h"

@@ -1,4 +1,4 @@
-#include "InputWalk.h"
+#include "tool/InputWalk.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -13,10 +13,6 @@ namespace path = llvm::sys::path;
 
 namespace spirnir::tool {
 namespace {
-
-bool isModuleName(StringRef name) {
-  return name.ends_with_insensitive(".spv") || name.ends_with_insensitive(".spvasm");
-}
 
 /// Whether it is, or leads to, something other than a file: reading a pipe or a device could wait
 /// for ever. A link to nothing is not special, and so gets its error.
@@ -50,7 +46,9 @@ StringRef commonFolder(StringRef a, StringRef b) {
 
 } // namespace
 
-InputWalk::InputWalk(llvm::ArrayRef<std::string> arguments, StringRef skipped) : skipped_(skipped) {
+InputWalk::InputWalk(llvm::ArrayRef<std::string> arguments, std::vector<StringRef> suffixes,
+                     StringRef skipped)
+    : suffixes_(std::move(suffixes)), skipped_(skipped) {
   std::map<std::string, Entry> sorted;
   for (const std::string &argument : arguments) {
     Entry entry{{argument}, argument != "-" && fs::is_directory(argument)};
@@ -67,8 +65,7 @@ InputWalk::InputWalk(llvm::ArrayRef<std::string> arguments, StringRef skipped) :
       sorted.empty() ? "" : commonFolder(sorted.begin()->first, sorted.rbegin()->first);
   StringRef folder; // The last one kept, whose search finds what lies in it.
   for (auto &[key, entry] : sorted) {
-    if (!folder.empty() && StringRef(key).starts_with(folder) &&
-        (entry.isFolder || isModuleName(key)))
+    if (!folder.empty() && StringRef(key).starts_with(folder) && (entry.isFolder || isWanted(key)))
       continue;
     if (entry.isFolder)
       folder = key;
@@ -78,14 +75,24 @@ InputWalk::InputWalk(llvm::ArrayRef<std::string> arguments, StringRef skipped) :
   std::ranges::reverse(pending_);
 }
 
+bool InputWalk::isWanted(StringRef name) const {
+  return llvm::any_of(suffixes_, [&](StringRef end) { return name.ends_with_insensitive(end); });
+}
+
+size_t InputWalk::count() const {
+  size_t count = 0;
+  for (InputWalk rest = *this; rest.next();)
+    ++count;
+  return count;
+}
+
 bool InputWalk::expand(Input &folder) {
   size_t first = pending_.size();
   for (fs::directory_iterator at(folder.path, folder.error, /*follow_symlinks=*/false), end;
        at != end && !folder.error; at.increment(folder.error)) {
     // A link to a folder is not followed: it could lead round in a circle.
     bool isFolder = at->type() == fs::file_type::directory_file;
-    if (isFolder ? !fs::equivalent(at->path(), skipped_)
-                 : isModuleName(at->path()) && !isSpecial(*at))
+    if (isFolder ? !fs::equivalent(at->path(), skipped_) : isWanted(at->path()) && !isSpecial(*at))
       pending_.push_back(
           {{at->path(), joined(folder.relative, path::filename(at->path()))}, isFolder});
   }
