@@ -6,6 +6,7 @@
 namespace spirnir {
 
 struct LoweringOptions;
+class Target;
 
 /// Runs passes and pipelines from a list such as "driver" or "inline_functions,dce". The shader
 /// must verify, and does so afterwards. Null options are the defaults.
@@ -14,6 +15,10 @@ struct LoweringOptions;
 /// was; after any other error it is fit only to be destroyed.
 SPIRNIR_API bool runPasses(Shader &shader, std::string_view list, Diagnostics &diagnostics,
                            const LoweringOptions *options = nullptr);
+/// The same for a target, which may be null: `backend` then leaves only its ALU ops, and
+/// `performance` makes none that it lacks.
+SPIRNIR_API bool runPasses(Shader &shader, std::string_view list, Diagnostics &diagnostics,
+                           const LoweringOptions *options, const Target *target);
 
 /// A copy that shares nothing with the original. Null after an error.
 SPIRNIR_API ShaderPtr clone(const Shader &shader, Diagnostics &diagnostics);

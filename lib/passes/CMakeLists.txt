@@ -1,1 +1,1 @@
-spirnir_add_library(passes USES verify edit)
+spirnir_add_library(passes USES verify simplify)

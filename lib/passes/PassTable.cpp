@@ -8,13 +8,27 @@
 namespace spirnir {
 namespace {
 
-template <bool (*Run)(Shader &)> bool plain(Shader &shader, const LoweringOptions * /*options*/) {
+template <bool (*Run)(Shader &)> bool plain(Shader &shader, const PassOptions & /*options*/) {
   return Run(shader);
 }
 
 template <bool (*Run)(Shader &, const LoweringOptions &)>
-bool lowering(Shader &shader, const LoweringOptions *options) {
-  return Run(shader, options ? *options : LoweringOptions());
+bool lowering(Shader &shader, const PassOptions &options) {
+  return Run(shader, options.lowering);
+}
+
+template <bool (*Run)(Shader &, const Target *)>
+bool optimizing(Shader &shader, const PassOptions &options) {
+  return Run(shader, options.target);
+}
+
+/// The row of a pass that does only what a target asks for.
+template <bool (*Run)(Shader &, const Target &)>
+constexpr Pass forTarget(std::string_view name, std::string_view description) {
+  auto run = [](Shader &shader, const PassOptions &options) {
+    return options.target && Run(shader, *options.target);
+  };
+  return {name, description, run, true};
 }
 
 // clang-format off
@@ -35,6 +49,15 @@ constexpr Pass kPasses[] = {
     {"dead_cf", "Removes unreachable code, and ifs and loops that decide nothing", plain<removeDeadControlFlow>},
     {"remove_dead_variables", "Removes local and private variables that nothing names", plain<removeDeadVariables>},
     {"optimize", "Does copy_prop, constant_folding, cse, remove_phis, dce, dead_cf and remove_dead_variables at once", plain<optimize>},
+
+    // Arithmetic
+    {"simplify", "As optimize, with the algebraic rules, known bits and ranges in the same walk", optimizing<simplify>},
+
+    // Loops and ifs
+
+    // Memory
+
+    // Lowering
     {"lower_system_values", "Reads system values with intrinsics", plain<lowerSystemValues>},
     {"lower_io", "Reaches inputs and outputs by driver location", lowering<lowerIo>},
     {"lower_descriptors", "Turns sets and bindings into buffer indices and handles", lowering<lowerDescriptors>},
@@ -44,27 +67,48 @@ constexpr Pass kPasses[] = {
     {"convert_from_ssa", "Replaces phis with registers", plain<convertFromSsa>},
 };
 // clang-format on
+static_assert(std::size(kPasses) <= kMaxPasses);
 
 /// A name that is not in the table does not compile.
 template <class... Names> consteval auto steps(Names... names) {
   return std::array{&kPasses[std::ranges::find(kPasses, names, &Pass::name) - kPasses]...};
 }
 
-constexpr auto kDriver =
-    steps("lower_variable_initializers", "lower_returns", "inline_functions",
-          "lower_global_vars_to_local", "lower_var_copies", "lower_vars_to_ssa", "optimize");
-
-constexpr auto kBackend = [] {
-  auto lowerings =
-      steps("lower_system_values", "lower_io", "lower_descriptors", "lower_explicit_io",
-            "lower_alu_to_scalar", "lower_phis_to_scalar", "optimize");
-  std::array<const Pass *, kDriver.size() + lowerings.size()> all{};
-  std::ranges::copy(lowerings, std::ranges::copy(kDriver, all.begin()).out);
+template <size_t N, size_t M>
+consteval auto operator+(std::array<const Pass *, N> first, std::array<const Pass *, M> second) {
+  std::array<const Pass *, N + M> all{};
+  std::ranges::copy(second, std::ranges::copy(first, all.begin()).out);
   return all;
-}();
+}
+
+constexpr auto kIntoSsa =
+    steps("lower_variable_initializers", "lower_returns", "inline_functions",
+          "lower_global_vars_to_local", "lower_var_copies", "lower_vars_to_ssa");
+
+constexpr auto kDriver = kIntoSsa + steps("optimize");
+
+// clang-format off
+constexpr auto kPerformance = kIntoSsa + steps(
+    "simplify",
+
+    // Loops and ifs
+    "simplify",
+
+    // Memory
+    "simplify",
+
+    // What memory passes uncover in loops and ifs
+    "simplify");
+
+constexpr auto kBackend = kDriver + steps(
+    "lower_system_values", "lower_io", "lower_descriptors", "lower_explicit_io",
+    "lower_alu_to_scalar", "lower_phis_to_scalar",
+    "optimize");
+// clang-format on
 
 constexpr Pipeline kPipelines[] = {
     {"driver", "One function in SSA form, cleaned up; derefs and the interface stay", kDriver},
+    {"performance", "As driver, then optimized; what was not lowered is still not", kPerformance},
     {"backend",
      "As driver, then offsets, locations and scalar ALU ops in place of derefs and vectors",
      kBackend},

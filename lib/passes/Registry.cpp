@@ -1,7 +1,9 @@
 #include "passes/Registry.h"
+#include "spirnir/Lowering.h"
 #include "support/Failure.h"
 
 #include <algorithm>
+#include <bitset>
 
 namespace spirnir {
 namespace {
@@ -14,8 +16,8 @@ std::string_view trimSpaces(std::string_view text) {
   return text;
 }
 
-/// Calls `visit` on each pass of the list, until it returns false.
-template <class Visitor> bool forEachPass(std::string_view list, Visitor visit) {
+/// Calls `visit` on the steps of each name of the list, until it returns false.
+template <class Visitor> bool forEachName(std::string_view list, Visitor visit) {
   while (!list.empty()) {
     size_t comma = std::min(list.find(','), list.size());
     std::string_view name = trimSpaces(list.substr(0, comma));
@@ -26,7 +28,7 @@ template <class Visitor> bool forEachPass(std::string_view list, Visitor visit) 
     std::span<const Pipeline> pipelines = allPipelines();
     if (auto found = std::ranges::find(pipelines, name, &Pipeline::name);
         found != pipelines.end()) {
-      if (!std::ranges::all_of(found->steps, visit))
+      if (!visit(found->steps))
         return false;
       continue;
     }
@@ -34,8 +36,27 @@ template <class Visitor> bool forEachPass(std::string_view list, Visitor visit) 
     auto found = std::ranges::find(passes, name, &Pass::name);
     if (found == passes.end())
       fail("there is no pass or pipeline named '", name, "'");
-    if (!visit(&*found))
+    if (const Pass *only = &*found; !visit(std::span(&only, 1)))
       return false;
+  }
+  return true;
+}
+
+bool runSteps(Shader &shader, std::span<const Pass *const> steps, const PassOptions &options,
+              PassObserver *observer) {
+  std::bitset<kMaxPasses> isUpToDate;
+  const Pass *first = allPasses().data();
+  for (const Pass *pass : steps) {
+    if (isUpToDate[pass - first] || (pass->needsTarget && !options.target && steps.size() > 1))
+      continue;
+    if (observer)
+      observer->beforePass(*pass, shader);
+    bool progress = pass->run(shader, options);
+    if (observer && !observer->afterPass(*pass, shader, progress))
+      return false;
+    if (progress)
+      isUpToDate.reset();
+    isUpToDate[pass - first] = true;
   }
   return true;
 }
@@ -43,23 +64,26 @@ template <class Visitor> bool forEachPass(std::string_view list, Visitor visit) 
 } // namespace
 
 void checkPassList(std::string_view list) {
-  forEachPass(list, [](const Pass *) { return true; });
+  forEachName(list, [](std::span<const Pass *const>) { return true; });
 }
 
 bool runPassList(Shader &shader, std::string_view list, const LoweringOptions *options,
-                 PassObserver *observer) {
+                 PassObserver *observer, const Target *target) {
+  static constexpr LoweringOptions kDefaults;
   checkPassList(list);
-  return forEachPass(list, [&](const Pass *pass) {
-    if (observer)
-      observer->beforePass(*pass, shader);
-    bool progress = pass->run(shader, options);
-    return !observer || observer->afterPass(*pass, shader, progress);
+  return forEachName(list, [&](std::span<const Pass *const> steps) {
+    return runSteps(shader, steps, {options ? *options : kDefaults, target}, observer);
   });
 }
 
 bool runPasses(Shader &shader, std::string_view list, Diagnostics &diagnostics,
                const LoweringOptions *options) {
-  return guarded(diagnostics, [&] { runPassList(shader, list, options); });
+  return runPasses(shader, list, diagnostics, options, nullptr);
+}
+
+bool runPasses(Shader &shader, std::string_view list, Diagnostics &diagnostics,
+               const LoweringOptions *options, const Target *target) {
+  return guarded(diagnostics, [&] { runPassList(shader, list, options, nullptr, target); });
 }
 
 bool runGuarded(Diagnostics &diagnostics, void (*work)(void *), void *context) {

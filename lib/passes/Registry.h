@@ -5,19 +5,28 @@
 
 namespace spirnir {
 
+struct PassOptions {
+  const LoweringOptions &lowering;
+  const Target *target; ///< Null for none.
+};
+
 struct Pass {
   std::string_view name;
   std::string_view description;
-  /// Returns whether the shader changed. Null options are the defaults.
-  bool (*run)(Shader &shader, const LoweringOptions *options);
+  /// Returns whether the shader changed.
+  bool (*run)(Shader &shader, const PassOptions &options);
+  /// Without a target it has nothing to do, and a pipeline leaves it out.
+  bool needsTarget = false;
 };
 
+/// A step that has run before in the pipeline is left out if nothing has changed since.
 struct Pipeline {
   std::string_view name;
   std::string_view description;
   std::span<const Pass *const> steps;
 };
 
+inline constexpr size_t kMaxPasses = 128;
 std::span<const Pass> allPasses();
 std::span<const Pipeline> allPipelines();
 
@@ -38,6 +47,6 @@ void checkPassList(std::string_view list);
 
 /// Checks the list, then runs it. False if the observer stopped it.
 bool runPassList(Shader &shader, std::string_view list, const LoweringOptions *options = nullptr,
-                 PassObserver *observer = nullptr);
+                 PassObserver *observer = nullptr, const Target *target = nullptr);
 
 } // namespace spirnir

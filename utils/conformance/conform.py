@@ -54,7 +54,8 @@ def conform(test: Path, folder: Path) -> None:
         run("spirnir-run", "--quiet", UNDEFINED, f"--module={path}", f"--passes={passes}", *options,
             case, explain=explain)
 
-    for passes in ("", "driver", "backend", *LOWERINGS):
+    for passes in ("", "driver", "performance", "backend", "performance,backend,performance",
+                   *LOWERINGS):
         execute(module, passes)
     execute(module, "backend,convert_from_ssa", f"--global-addresses={MEMORIES}")
     execute(module, "backend", f"--robust={MEMORIES}")

@@ -55,7 +55,7 @@ void exercise(Shader &shader, const char *origin) {
   requireSound(shader, origin);
   requireRoundTrip(shader, origin);
   emitOrRefuse(shader);
-  for (const char *pipeline : {"driver", "backend"}) {
+  for (const char *pipeline : {"driver", "performance", "backend"}) {
     Diagnostics diagnostics;
     if (!runPasses(shader, pipeline, diagnostics))
       return requireError(diagnostics, pipeline);

@@ -5,6 +5,8 @@
 
 namespace spirnir {
 
+class Target;
+
 /// Memory that invocations share keeps its initializer, since no one of them may store it.
 bool lowerVariableInitializers(Shader &shader);
 bool lowerLocalInitializers(Shader &shader);
@@ -30,6 +32,8 @@ bool removeDeadCode(Shader &shader);
 bool removeDeadVariables(Shader &shader);
 /// The seven above, in one forward and one backward walk.
 bool optimize(Shader &shader);
+/// As optimize(), with the algebraic rules in the same walk.
+bool simplify(Shader &shader, const Target *target);
 
 /// Runs `bool pass(Function &)` on every function.
 template <class FunctionPass> bool runOnFunctions(Shader &shader, FunctionPass &&pass) {

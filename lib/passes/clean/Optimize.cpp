@@ -8,7 +8,7 @@
 #include "edit/Edit.h"
 #include "passes/clean/CleanPasses.h"
 #include "passes/clean/Simplify.h"
-#include "passes/clean/ValueTable.h"
+#include "simplify/Fold.h"
 
 #include <algorithm>
 
@@ -140,5 +140,7 @@ bool optimize(Shader &shader) {
       return progress;
   }
 }
+
+bool simplify(Shader &shader, const Target * /*target*/) { return optimize(shader); }
 
 } // namespace spirnir

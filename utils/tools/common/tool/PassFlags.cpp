@@ -2,12 +2,23 @@
 
 #include "passes/Registry.h"
 #include "support/Failure.h"
+#include "tool/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace cl = llvm::cl;
 
 namespace spirnir::tool {
+
+llvm::Expected<TargetPtr> readTarget(llvm::StringRef path) {
+  llvm::Expected<std::string> text = readText(path);
+  if (!text)
+    return text.takeError();
+  Diagnostics diagnostics;
+  if (TargetPtr target = parseTarget(*text, diagnostics))
+    return target;
+  return fail(Status::Usage, displayName(path), diagnostics.back().message);
+}
 
 cl::ValuesClass PassFlags::memories() {
   return cl::values(clEnumValN(Ubo, "ubo", "Uniform buffers"),
@@ -20,6 +31,10 @@ cl::ValuesClass PassFlags::memories() {
 PassFlags::PassFlags()
     : names_("passes", cl::cat(optionCategory()), cl::value_desc("A,B"),
              cl::desc("Run these passes or pipelines, such as driver")),
+      optimize_("O", cl::cat(optionCategory()),
+                cl::desc("Run the performance pipeline, before any --passes")),
+      target_("target", cl::cat(optionCategory()), cl::value_desc("FILE.json"),
+              cl::desc("Optimize and lower for the hardware that this file describes")),
       global_("global-addresses", cl::cat(optionCategory()), cl::CommaSeparated, memories(),
               cl::desc("Lower these to 64-bit global addresses")),
       deref_("keep-derefs", cl::cat(optionCategory()), cl::CommaSeparated, memories(),
@@ -29,6 +44,8 @@ PassFlags::PassFlags()
 
 llvm::Expected<PassPlan> PassFlags::get() const {
   PassPlan plan{.names = llvm::join(names_, ",")};
+  if (optimize_)
+    plan.names.insert(0, plan.names.empty() ? "performance" : "performance,");
   if (Diagnostics diagnostics; !guarded(diagnostics, [&] { checkPassList(plan.names); }))
     return fail(Status::Usage, "", "--passes: " + diagnostics.back().message);
   if (global_.getBits() & deref_.getBits())
@@ -36,6 +53,13 @@ llvm::Expected<PassPlan> PassFlags::get() const {
   if (plan.names.empty() && (global_.getBits() || deref_.getBits() || robust_.getBits()))
     return fail(Status::Usage, "",
                 "--global-addresses, --keep-derefs and --robust need --passes, such as backend");
+
+  if (target_.getNumOccurrences()) {
+    if (llvm::Error error = readTarget(target_).moveInto(plan.target))
+      return error;
+    if (plan.names.empty())
+      return fail(Status::Usage, "", "--target needs -O or --passes, such as backend");
+  }
 
   LoweringOptions &options = plan.lowering;
   for (auto [kind, memory] :

@@ -1,4 +1,4 @@
-/// --passes, and the options of the lowering passes. A tool gains them by having a `PassFlags`.
+/// --passes, -O, --target and the lowering options. A tool gains them by having a `PassFlags`.
 #pragma once
 
 #include "tool/Shaders.h"
@@ -6,6 +6,9 @@
 #include "llvm/Support/CommandLine.h"
 
 namespace spirnir::tool {
+
+/// A file that is no target is bad usage.
+llvm::Expected<TargetPtr> readTarget(llvm::StringRef path);
 
 class PassFlags {
 public:
@@ -19,6 +22,8 @@ private:
   static llvm::cl::ValuesClass memories();
 
   llvm::cl::list<std::string> names_;
+  llvm::cl::opt<bool> optimize_;
+  llvm::cl::opt<std::string> target_;
   // LLVM's accessors of these are not const.
   mutable llvm::cl::bits<Memory> global_, deref_, robust_;
 };

@@ -68,7 +68,9 @@ llvm::Error runPassesAndVerify(Shader &shader, const PassPlan &passes, llvm::Str
   if (passes.names.empty())
     return llvm::Error::success();
   Diagnostics diagnostics;
-  guarded(diagnostics, [&] { runPassList(shader, passes.names, &passes.lowering, observer); });
+  guarded(diagnostics, [&] {
+    runPassList(shader, passes.names, &passes.lowering, observer, passes.target.get());
+  });
   if (llvm::Error error = tell(diagnostics, path, log))
     return error;
   return verifyAfter("--passes=" + passes.names, shader, path);

@@ -3,6 +3,7 @@
 
 #include "spirnir/Lowering.h"
 #include "spirnir/Shader.h"
+#include "spirnir/Target.h"
 #include "tool/Tool.h"
 
 namespace spirnir {
@@ -21,6 +22,7 @@ llvm::Error verifyAfter(const llvm::Twine &step, const Shader &shader, llvm::Str
 struct PassPlan {
   std::string names; ///< Of passes and pipelines, with commas between them.
   LoweringOptions lowering;
+  std::shared_ptr<const Target> target; ///< Null for none.
 };
 
 /// Runs the passes on a shader that verifies, then the verifier.

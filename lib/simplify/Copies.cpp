@@ -2,10 +2,7 @@
 //
 // A flag on a copy is not missed: NonUniform is repeated on the access that needs it, and without
 // RelaxedPrecision a value is only more precise.
-#include "edit/Edit.h"
-#include "passes/clean/CleanPasses.h"
-#include "passes/clean/Simplify.h"
-#include "spirnir/Passes.h"
+#include "simplify/Copies.h"
 
 namespace spirnir {
 namespace {
@@ -48,22 +45,6 @@ Instr *copiedValue(const AluInstr &alu) {
   Swizzle swizzle;
   Instr *origin = traceBack(alu, swizzle, count);
   return swizzle.matches({}, count) ? origin : nullptr;
-}
-
-bool propagateCopies(Shader &shader) {
-  return rewriteInstrs(shader, [](Builder &, Instr *instr) {
-    bool changed = false;
-    Instr *original = nullptr;
-    if (auto *alu = dyn_cast<AluInstr>(instr)) {
-      changed = forwardSources(*alu);
-      original = isCopy(alu) ? copiedValue(*alu) : nullptr;
-    } else if (auto *deref = dyn_cast<DerefInstr>(instr); deref && isRedundantCast(*deref)) {
-      original = deref->parent();
-    }
-    if (original)
-      replaceInstr(instr, original);
-    return changed || original;
-  });
 }
 
 } // namespace spirnir

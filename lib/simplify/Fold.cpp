@@ -1,9 +1,6 @@
 // An op is folded by itself and rounded as the shader's float controls say, so nothing is ever
 // contracted or reassociated, and NoContraction holds without being looked at.
-#include "edit/Edit.h"
-#include "passes/clean/CleanPasses.h"
-#include "passes/clean/Simplify.h"
-#include "spirnir/Passes.h"
+#include "simplify/Fold.h"
 
 namespace spirnir {
 namespace {
@@ -47,17 +44,6 @@ Instr *fold(Builder &builder, AluInstr &alu, FloatControls controls) {
     if (!isa<LoadConstInstr>(use.value()))
       return use.position() > 0 && alu.op() == AluOp::bcsel ? foldSelect(builder, alu) : nullptr;
   return evaluateAt(builder, alu, controls);
-}
-
-bool foldConstants(Shader &shader) {
-  FloatControls controls = FloatControls::of(shader);
-  return rewriteInstrs(shader, [&](Builder &builder, Instr *instr) {
-    Instr *folded =
-        isa<AluInstr>(instr) ? fold(builder, *cast<AluInstr>(instr), controls) : nullptr;
-    if (folded)
-      replaceInstr(instr, folded);
-    return folded != nullptr;
-  });
 }
 
 } // namespace spirnir

@@ -1,9 +1,6 @@
 // Common subexpressions: an instruction is replaced by an equal one that dominates it. Equal ones
 // have the same flags and qualifiers too, so none of those is lost or spread.
-#include "edit/Edit.h"
-#include "passes/clean/CleanPasses.h"
-#include "passes/clean/Simplify.h"
-#include "passes/clean/ValueTable.h"
+#include "simplify/ValueTable.h"
 
 #include <algorithm>
 #include <bit>
@@ -173,27 +170,6 @@ inline bool ValueTable::readsConstantMemory(const IntrinsicInstr &load) const {
     return (load.access() & kUnchanging) == kUnchanging;
   }
   }
-}
-
-bool eliminateCommonSubexpressions(Shader &shader) {
-  return runOnFunctions(shader, [&](Function &function) {
-    Scratch<> scratch(shader.limits().memoryBytes);
-    Cfg cfg(function, scratch);
-    Dominance dominance(cfg, scratch);
-    ValueTable values(function, dominance, scratch);
-    bool progress = false;
-    for (Block *block : cfg.blocks()) {
-      if (!cfg.isReachable(block))
-        continue;
-      values.enterBlock();
-      for (Instr *instr : block->instrs())
-        if (Instr *earlier = values.number(instr); earlier != instr) {
-          replaceInstr(instr, earlier);
-          progress = true;
-        }
-    }
-    return progress;
-  });
 }
 
 } // namespace spirnir

@@ -5,6 +5,13 @@
 
 namespace spirnir {
 
+/// Whether a read is there to see what others write, so that it is neither merged nor removed.
+inline bool observesOthers(const IntrinsicInstr &read) {
+  Flags<Access> access = read.access();
+  return access.has(Access::Volatile) ||
+         (access.has(Access::Coherent | Access::MakeVisible) && !info(read.op()).canReorder);
+}
+
 class ValueTable {
 public:
   ValueTable(const Function &function, const Dominance &dominance, Arena &scratch);

@@ -1,0 +1,35 @@
+// Reading past what only copies a value.
+#pragma once
+
+#include "spirnir/Builder.h"
+
+namespace spirnir {
+
+/// A mov or a vec.
+inline bool isCopy(const Instr *instr) {
+  static_assert(static_cast<int>(AluOp::mov) == 0 && static_cast<int>(AluOp::vec4) == 3);
+  return isa<AluInstr>(instr) && cast<AluInstr>(instr)->op() <= AluOp::vec4;
+}
+
+/// These make one source, or all, read past copies. They return whether any changed.
+bool forwardSource(const AluInstr &alu, Use &use);
+inline bool forwardSources(AluInstr &alu) {
+  bool changed = false;
+  for (Use &use : alu.srcs())
+    if (isCopy(use.value()))
+      changed |= forwardSource(alu, use);
+  return changed;
+}
+
+/// The value that a mov or vec copies whole and in order, or null.
+Instr *copiedValue(const AluInstr &alu);
+
+/// Whether it is a cast that says nothing new about the deref that it casts.
+inline bool isRedundantCast(const DerefInstr &deref) {
+  const DerefInstr *parent = deref.derefKind() == DerefKind::Cast ? deref.parent() : nullptr;
+  return parent && parent->type() == deref.type() && parent->mode() == deref.mode() &&
+         (deref.alignment() == 0 ||
+          (parent->derefKind() == DerefKind::Cast && parent->alignment() >= deref.alignment()));
+}
+
+} // namespace spirnir

@@ -1,0 +1,131 @@
+#include "target/Target.h"
+
+#include "support/Failure.h"
+#include "target/Keys.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <bit>
+
+namespace spirnir {
+namespace {
+
+constexpr TargetKey kKeys[] = {
+#define SPIRNIR_TARGET_OPTION(field, key, kind, initial, largest, description)                     \
+  {key,         OptionKind::kind,                                                                  \
+   initial,     largest,                                                                           \
+   description, [](TargetOptions &options, uint32_t value) { options.field = value; }},
+#include "target/Options.def"
+};
+
+/// Whether the widest operand of some instruction with the op has the size.
+bool canBeWidest(AluOp op, unsigned bitSize) {
+  const AluInfo &entry = info(op);
+  unsigned fixed = 0, shared = 0;
+  for (unsigned i = 0; i <= entry.numSrcs; ++i) {
+    Operand operand = i < entry.numSrcs ? entry.srcs[i] : entry.result;
+    if (operand.bitSize != Operand::kShared)
+      fixed = std::max<unsigned>(fixed, operand.bitSize);
+    else if (operand.kind == Operand::Kind::Float)
+      shared = 16 | 32 | 64;
+    else
+      shared = 8 | 16 | 32 | 64 | (operand.kind == Operand::Kind::Bits ? 1 : 0);
+  }
+  return bitSize == fixed || (bitSize > fixed && (shared & bitSize) != 0);
+}
+
+bool accepts(const TargetKey &key, uint32_t value) {
+  switch (key.kind) {
+  case OptionKind::Size: return value <= key.largest && (value & (value - 1)) == 0;
+  case OptionKind::Sizes: return std::bit_floor(value) <= key.largest;
+  default: return value <= key.largest;
+  }
+}
+
+} // namespace
+
+Target::Target() {
+  using enum AluOp;
+  for (AluOp op :
+       {mov, vec2, vec3, vec4, pack_16_2x8, pack_32_2x16, pack_32_4x8, pack_64_2x32, pack_64_4x16,
+        unpack_16_2x8, unpack_32_2x16, unpack_32_4x8, unpack_64_2x32, unpack_64_4x16})
+    sizes_[static_cast<size_t>(op)] = kAllSizes;
+  // The ops that a driver declares are its hardware's by nature.
+  std::fill(sizes_.begin() + std::size(EnumNames<AluOp>::all), sizes_.end(), kAllSizes);
+}
+
+void Target::add(AluOp op, unsigned bitSize) {
+  if (static_cast<size_t>(op) >= std::size(EnumNames<AluOp>::all))
+    fail("there is no ALU op with the number ", static_cast<unsigned>(op));
+  if (!std::has_single_bit(bitSize) || !(bitSize & kAllSizes))
+    fail("the bit sizes are 1, 8, 16, 32 and 64, not ", bitSize);
+  if (!canBeWidest(op, bitSize))
+    fail("the widest of the result and sources of ", op, " never has ", counted(bitSize, "bit"));
+  sizes_[static_cast<size_t>(op)] |= bitSize;
+}
+
+void Target::set(std::string_view key, uint32_t value) {
+  const TargetKey &row = findTargetKey(key);
+  if (!accepts(row, value))
+    failTargetValue(row);
+  row.store(options_, value);
+}
+
+std::span<const TargetKey> targetKeys() { return kKeys; }
+
+const TargetKey &findTargetKey(std::string_view name) {
+  std::vector<std::string_view> names = {"version", "name", "comment", "alu"};
+  for (const TargetKey &key : kKeys) {
+    if (key.name == name)
+      return key;
+    names.push_back(key.name);
+    names.push_back(key.name.substr(0, key.name.find('.')));
+  }
+  fail("a target has no key '", name, "'", suggestName(name, names));
+}
+
+void failTargetValue(const TargetKey &key) {
+  if (key.kind == OptionKind::Switch)
+    fail("'", key.name, "' must be true or false");
+  fail("'", key.name, "' must be ",
+       key.kind == OptionKind::Count  ? "a whole number from 0 to "
+       : key.kind == OptionKind::Size ? "0 or a power of two up to "
+                                      : "a list of powers of two up to ",
+       key.largest);
+}
+
+std::string suggestName(std::string_view wrong, std::span<const std::string_view> names) {
+  unsigned least = 3;
+  std::string_view nearest;
+  for (std::string_view name : names) {
+    unsigned distance = llvm::StringRef(name).edit_distance_insensitive(wrong, true, least);
+    if (distance < least && name != wrong) {
+      least = distance;
+      nearest = name;
+    }
+  }
+  return nearest.empty() ? "" : concat("; did you mean '", nearest, "'?");
+}
+
+void TargetDeleter::operator()(Target *target) const { delete target; }
+
+TargetPtr createTarget(Diagnostics &diagnostics) {
+  TargetPtr target;
+  guarded(diagnostics, [&] { target.reset(new Target); });
+  return target;
+}
+
+bool addTargetOp(Target &target, AluOp op, unsigned bitSize, Diagnostics &diagnostics) {
+  return guarded(diagnostics, [&] { target.add(op, bitSize); });
+}
+
+bool targetHasOp(const Target &target, AluOp op, unsigned bitSize) {
+  return std::has_single_bit(bitSize) && target.has(op, bitSize);
+}
+
+bool setTargetOption(Target &target, std::string_view key, uint32_t value,
+                     Diagnostics &diagnostics) {
+  return guarded(diagnostics, [&] { target.set(key, value); });
+}
+
+} // namespace spirnir
