@@ -1,9 +1,9 @@
 // An op falls into one of three groups by its table entry: those that reshape vectors, those that
 // read floats, and the rest. Where the specification leaves a result undefined, one is chosen that
-// does not depend on the host.
+// does not depend on the host. The commonest ops are rows of EvaluateCommon.def.
 #include "ir/Evaluate.h"
 
-#include "ir/EvaluateRounding.h"
+#include "ir/EvaluateCommon.h"
 #include "spirnir/Shader.h"
 
 #include "llvm/ADT/bit.h"
@@ -35,25 +35,6 @@ FloatUnit unitOf(unsigned bitSize, FloatControls controls) {
           (controls.flushDenormals & bitSize) != 0};
 }
 
-/// Negative zero is the smaller zero, which keeps fmin and fmax commutative.
-double smaller(double a, double b) {
-  return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b;
-}
-double larger(double a, double b) { return -smaller(-a, -b); }
-
-/// Saturates, and takes a NaN to zero.
-uint64_t toInteger(double value, unsigned bitSize, bool isSigned) {
-  if (std::isnan(value))
-    return 0;
-  unsigned digits = bitSize - isSigned;
-  double limit = std::ldexp(1.0, static_cast<int>(digits));
-  if (value >= limit)
-    return lowBits(digits);
-  if (value >= 0)
-    return static_cast<uint64_t>(value);
-  return isSigned ? static_cast<int64_t>(std::max(value, -limit)) : 0;
-}
-
 /// One component of each source.
 using Operands = std::array<uint64_t, 4>;
 
@@ -61,36 +42,18 @@ uint64_t evaluateFloat(AluOp op, unsigned bitSize, const Operands &in, FloatCont
   const FloatUnit unit = unitOf(bitSize, controls);
   const double a = unit.decode(in[0]), b = unit.decode(in[1]), c = unit.decode(in[2]);
   const Operand result = info(op).result;
+  const uint64_t bits = in[0];
   int exponent = 0;
   switch (op) {
-  case fneg: return unit.flush(in[0] ^ unit.format.signBit());
-  case fabs: return unit.flush(in[0] & ~unit.format.signBit());
-  case fsign: return unit.encode(std::isnan(a) ? 0 : std::copysign(a != 0 ? 1.0 : 0.0, a));
-  case fadd: return unit.add(a, b);
-  case fsub: return unit.add(a, -b);
-  case fmul: return unit.multiply(a, b);
-  case fdiv: return unit.divide(a, b);
+#define SPIRNIR_FLOAT_OP(name, value)                                                              \
+  case name: return value;
+#include "ir/EvaluateCommon.def"
   case fmod:
   case frem: {
     // Vulkan derives both from a subtraction, so no remainder is a negative zero.
     double rest = std::fmod(a, b);
     return unit.add(rest, op == fmod && rest != 0 && (rest < 0) != (b < 0) ? b : 0);
   }
-  case ffma:
-  case ffma_weak: return unit.multiplyAdd(a, b, c);
-  case flrp:
-    return unit.add(unit.decode(unit.multiply(a, unit.decode(unit.add(1, -c)))),
-                    unit.decode(unit.multiply(b, c)));
-  case fmin: return unit.encode(smaller(a, b));
-  case fmax: return unit.encode(larger(a, b));
-  case fsat: return unit.encode(smaller(larger(a, 0), 1));
-  case ftrunc: return unit.encode(std::trunc(a));
-  case ffloor: return unit.encode(std::floor(a));
-  case fceil: return unit.encode(std::ceil(a));
-  case fround_even: return unit.encode(std::nearbyint(a));
-  case ffract: return unit.add(a, -std::floor(a));
-  case fsqrt: return unit.squareRoot(a);
-  case frsq: return unit.encode(1 / std::sqrt(a));
   case fpow: return unit.encode(std::pow(a, b));
   case fexp: return unit.encode(std::exp(a));
   case fexp2: return unit.encode(std::exp2(a));
@@ -117,25 +80,12 @@ uint64_t evaluateFloat(AluOp op, unsigned bitSize, const Operands &in, FloatCont
       return in[0] & kSingle.signBit();
     return unit.encode(decodeFloat(encodeFloat(a, 16), 16));
 
-  case feq: return a == b;
-  case fneu: return a != b;
-  case flt: return a < b;
-  case fge: return a >= b;
-  case fequ: return !std::islessgreater(a, b);
-  case fneo: return std::islessgreater(a, b);
-  case fltu: return !(a >= b);
-  case fgeu: return !(a < b);
-  case fisnan: return std::isnan(a);
-  case fisinf: return std::isinf(a);
-
-  case f2i8:
-  case f2i16:
-  case f2i32:
-  case f2i64:
-  case f2u8:
-  case f2u16:
-  case f2u32:
-  case f2u64: return toInteger(a, result.bitSize, result.kind == Operand::Kind::Int);
+  case f2i8: return saturatingCast<int8_t>(a);
+  case f2i16: return saturatingCast<int16_t>(a);
+  case f2i64: return saturatingCast<int64_t>(a);
+  case f2u8: return saturatingCast<uint8_t>(a);
+  case f2u16: return saturatingCast<uint16_t>(a);
+  case f2u64: return saturatingCast<uint64_t>(a);
   case f2f16:
   case f2f32:
   case f2f64: return unitOf(result.bitSize, controls).encode(a);
@@ -170,30 +120,15 @@ uint64_t evaluateInteger(AluOp op, unsigned bitSize, const Operands &in, FloatCo
   const auto [a, b, c, d] = in;
   const int64_t sa = llvm::SignExtend64(a, bitSize), sb = llvm::SignExtend64(b, bitSize);
   const uint64_t largest = lowBits(bitSize);
+  const FloatUnit single = unitOf(32, controls);
   auto saturated = [&](__int128_t value) {
     return std::clamp<__int128_t>(value, llvm::minIntN(bitSize), llvm::maxIntN(bitSize));
   };
   switch (op) {
   case mov: return a;
-  case bcsel: return a ? b : c;
-  case ineg: return -a;
-  case iabs: return sa < 0 ? -a : a;
-  case isign: return (sa > 0) - (sa < 0);
-  case iadd: return a + b;
-  case isub: return a - b;
-  case imul: return a * b;
-  case idiv: return sb == 0 ? 0 : sb == -1 ? -a : sa / sb;
-  case udiv: return b ? a / b : 0;
-  case irem:
-  case imod: {
-    int64_t rest = sb == 0 || sb == -1 ? 0 : sa % sb;
-    return op == imod && rest != 0 && (rest < 0) != (sb < 0) ? rest + sb : rest;
-  }
-  case umod: return b ? a % b : 0;
-  case imin: return std::min(sa, sb);
-  case imax: return std::max(sa, sb);
-  case umin: return std::min(a, b);
-  case umax: return std::max(a, b);
+#define SPIRNIR_INTEGER_OP(name, value)                                                            \
+  case name: return value;
+#include "ir/EvaluateCommon.def"
   case imul_high: return __int128_t{sa} * sb >> bitSize;
   case umul_high: return __uint128_t{a} * b >> bitSize;
   case uadd_carry: return a > largest - b;
@@ -206,20 +141,6 @@ uint64_t evaluateInteger(AluOp op, unsigned bitSize, const Operands &in, FloatCo
   case udot_4x8_uadd: return dotOfBytes(in, false, false);
   case sudot_4x8_iadd: return dotOfBytes(in, true, false);
 
-  case ieq: return a == b;
-  case ine: return a != b;
-  case ilt: return sa < sb;
-  case ige: return sa >= sb;
-  case ult: return a < b;
-  case uge: return a >= b;
-
-  case inot: return ~a;
-  case iand: return a & b;
-  case ior: return a | b;
-  case ixor: return a ^ b;
-  case ishl: return a << b % bitSize;
-  case ishr: return sa >> b % bitSize;
-  case ushr: return a >> b % bitSize;
   case bitfield_insert: {
     uint64_t field = shiftLeft(lowBits(d), c);
     return (a & ~field) | (shiftLeft(b, c) & field);
@@ -242,11 +163,8 @@ uint64_t evaluateInteger(AluOp op, unsigned bitSize, const Operands &in, FloatCo
   case u2u32:
   case u2u64: return a;
   case i2f16:
-  case i2f32:
-  case i2f64:
-    return unitOf(info(op).result.bitSize, controls).fromInteger(sa < 0 ? -a & largest : a, sa < 0);
+  case i2f64: return unitOf(info(op).result.bitSize, controls).fromSigned(sa);
   case u2f16:
-  case u2f32:
   case u2f64: return unitOf(info(op).result.bitSize, controls).fromInteger(a, false);
   case bf2f: return a << 16;
   case e4m3fn2f: return encodeFloat(FloatUnit{kE4M3}.decode(a), 32);

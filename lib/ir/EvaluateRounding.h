@@ -50,6 +50,10 @@ struct FloatUnit {
   }
 
   uint64_t fromInteger(uint64_t magnitude, bool negative) const;
+  uint64_t fromSigned(int64_t value) const {
+    const auto bits = static_cast<uint64_t>(value);
+    return fromInteger(value < 0 ? -bits : bits, value < 0);
+  }
   uint64_t add(double a, double b) const;
   uint64_t multiply(double a, double b) const;
   uint64_t multiplyAdd(double a, double b, double c) const;
