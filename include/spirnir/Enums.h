@@ -96,6 +96,10 @@ SPIRNIR_ENUM(Semantics, SPIRNIR_SEMANTICS)
   X(Buffer, "buffer") X(Shared, "shared") X(Image, "image") X(Output, "output")
 SPIRNIR_ENUM(MemoryClass, SPIRNIR_MEMORY_CLASSES)
 
+/// An atomic also reads, writes or does both.
+#define SPIRNIR_MEMORY_USES(X) X(Read, "read") X(Write, "write") X(Atomic, "atomic")
+SPIRNIR_ENUM(MemoryUse, SPIRNIR_MEMORY_USES)
+
 #define SPIRNIR_MEMORY_MODELS(X) X(Glsl450, "glsl450") X(Vulkan, "vulkan")
 SPIRNIR_ENUM(MemoryModel, SPIRNIR_MEMORY_MODELS)
 

@@ -16,10 +16,6 @@ namespace spirnir {
   X(InputAttachment, "input_attachment") X(AccelerationStructure, "acceleration_structure")
 SPIRNIR_ENUM(DescriptorKind, SPIRNIR_DESCRIPTOR_KINDS)
 
-/// An atomic also reads, writes or does both.
-#define SPIRNIR_MEMORY_USES(X) X(Read, "read") X(Write, "write") X(Atomic, "atomic")
-SPIRNIR_ENUM(MemoryUse, SPIRNIR_MEMORY_USES)
-
 /// `discard` is terminate or demote. `derivatives` includes implicit levels of detail.
 /// `writes_memory` is about buffers, images and physical pointers.
 #define SPIRNIR_SHADER_FEATURES(X) \

@@ -7,7 +7,7 @@
 // from inside it divergent.
 #include "analysis/DivergenceAnalysis.h"
 #include "analysis/Cfg.h"
-#include "ir/SystemValues.h"
+#include "ir/BuiltIns.h"
 #include "support/Failure.h"
 
 #include <bit>
@@ -39,62 +39,31 @@ bool isCommonMemory(const DerefInstr *deref) {
   }
 }
 
-Rule ruleOf(const IntrinsicInstr *instr) {
+/// Whether its sources or attributes take back what its op's traits promise.
+bool differsAnyway(const IntrinsicInstr *instr) {
   using enum Intrinsic;
-  auto unless = [](bool divergent, Rule rule) { return divergent ? Rule::Divergent : rule; };
   if (instr->access().has(Access::Volatile))
-    return Rule::Divergent;
-  if (const SystemValue *value = findSystemValue(instr->op()))
-    return unless(value->sharedBy < Scope::Subgroup, Rule::LikeSources);
+    return true;
   switch (instr->op()) {
-  case vote_all:
-  case vote_any:
-  case vote_ieq:
-  case vote_feq:
-  case ballot:
-  case read_first_invocation:
-  case read_invocation:
-  case cmat_length:
-  case decl_reg:
-  case load_push_constant_base_ptr:
-  case load_shared_base_ptr: return Rule::Uniform;
-  case shuffle: return Rule::LikeLastSource;
-  case reduce: return instr->attr(Attr::ClusterSize) ? Rule::Divergent : Rule::Uniform;
-  case load_deref: return unless(!isCommonMemory(instr->deref()), Rule::LikeSources);
+  case reduce: return instr->attr(Attr::ClusterSize) != 0;
+  case load_deref: return !isCommonMemory(instr->deref());
   case load_reg: {
     const auto *reg = dyn_cast<IntrinsicInstr>(instr->src(0));
-    return unless(!reg || reg->op() != decl_reg || reg->attr(Attr::Divergent), Rule::Uniform);
+    return !reg || reg->op() != decl_reg || reg->attr(Attr::Divergent);
   }
   case image_deref_load:
-  case image_deref_sparse_load:
-    return unless(instr->deref()->type()->image().dim == ImageDim::Subpass, Rule::LikeSources);
-  case deref_buffer_array_length:
-  case ptr_diff:
-  case raw_access_chain:
-  case load_buffer_pointer:
-  case image_deref_size:
-  case image_deref_samples:
-  case is_sparse_texels_resident:
-  case ballot_bitfield_extract:
-  case ballot_bit_count_reduce:
-  case ballot_find_lsb:
-  case ballot_find_msb:
-  case vulkan_resource_index:
-  case vulkan_resource_reindex:
-  case heap_resource_index:
-  case load_vulkan_descriptor:
-  case get_ubo_size:
-  case get_ssbo_size:
-  case load_ubo_address:
-  case load_ssbo_address:
-  case load_ubo:
-  case load_ssbo:
-  case load_push_constant:
-  case load_shared:
-  case load_global:
-  case load_global_constant: return Rule::LikeSources;
-  default: return Rule::Divergent;
+  case image_deref_sparse_load: return instr->deref()->type()->image().dim == ImageDim::Subpass;
+  default: return false;
   }
+}
+
+Rule ruleOf(const IntrinsicInstr *instr) {
+  if (instr->op() == Intrinsic::shuffle)
+    return Rule::LikeLastSource;
+  if (!has(instr->op(), IntrinsicTrait::Uniform | IntrinsicTrait::LikeSources) ||
+      differsAnyway(instr))
+    return Rule::Divergent;
+  return has(instr->op(), IntrinsicTrait::Uniform) ? Rule::Uniform : Rule::LikeSources;
 }
 
 /// Whether it has the same value in every iteration of a loop, by its nature.

@@ -1,8 +1,7 @@
 // The intrinsics that the lowering passes make. They reach the same memory and ports as the derefs
 // that they replace, and an access that is not aligned as it claims is an error.
 #include "interpret/Subgroup.h"
-#include "ir/LoweredMemory.h"
-#include "ir/SystemValues.h"
+#include "ir/BuiltIns.h"
 
 #include <algorithm>
 

@@ -1,77 +1,57 @@
 #include "spirnir/Ops.h"
-
-#include <initializer_list>
+#include "ir/OpRows.h"
 
 namespace spirnir {
 namespace {
 
-// The words that the tables are written in.
 // NOLINTBEGIN(readability-identifier-naming)
-using Kind = Operand::Kind;
-constexpr uint8_t kFree = Operand::kFree;
-
-#define SIZED(id, kind, bits)                                                                      \
-  [[maybe_unused]] constexpr Operand id{kind, bits}, id##x1{kind, bits, 1}, id##x2{kind, bits, 2}, \
-      id##x3{kind, bits, 3}, id##x4{kind, bits, 4}, id##xN{kind, bits, kFree};
-#define OPERANDS(id, kind)                                                                         \
-  SIZED(id, kind, Operand::kShared)                                                                \
-  SIZED(id##8, kind, 8) SIZED(id##16, kind, 16) SIZED(id##32, kind, 32) SIZED(id##64, kind, 64)
-OPERANDS(X, Kind::Bits)
-OPERANDS(I, Kind::Int)
-OPERANDS(U, Kind::Uint)
-OPERANDS(F, Kind::Float)
-SIZED(B, Kind::Bool, 1)
-#undef OPERANDS
-#undef SIZED
-
-constexpr Operand Void{}, Ptr{Kind::Deref, 64, 1}, Any{Kind::Bits, kFree, kFree};
-[[maybe_unused]] constexpr Operand AnyU{Kind::Uint, kFree, 1}, AnyF{Kind::Float, kFree, 1};
-
-constexpr bool Plain = false, Commutative = true;
-[[maybe_unused]] constexpr unsigned Effect = 0, Reads = 1, Pure = 3, Across = 4, Lowered = 8;
-
 constexpr AttrInfo number{AttrInfo::Kind::Number, {}};
 constexpr AttrInfo componentMask{AttrInfo::Kind::ComponentMask, {}};
 template <class E> constexpr AttrInfo enumerator{AttrInfo::Kind::Enumerator, EnumNames<E>::all};
 template <class E> constexpr AttrInfo flagSet{AttrInfo::Kind::FlagSet, EnumNames<E>::all};
 // NOLINTEND(readability-identifier-naming)
 
-constexpr AluInfo aluInfo(Operand result, std::initializer_list<Operand> srcs, bool commutative) {
-  AluInfo entry{result, {}, 0, commutative};
-  for (Operand src : srcs)
-    entry.srcs[entry.numSrcs++] = src;
-  return entry;
-}
-
-constexpr IntrinsicInfo intrinsicInfo(Operand result, std::initializer_list<Operand> srcs,
-                                      std::initializer_list<Attr> attrs, unsigned properties) {
-  IntrinsicInfo entry{};
-  entry.result = result;
-  for (Operand src : srcs)
-    entry.srcs[entry.numSrcs++] = src;
-  for (Attr attr : attrs)
-    entry.attrs[entry.numAttrs++] = attr;
-  entry.canEliminate = properties & Reads;
-  entry.canReorder = (properties & Pure) == Pure;
-  entry.convergent = properties & Across;
-  entry.lowered = properties & Lowered;
-  return entry;
-}
-
 } // namespace
 
-#define BRACED(...) {__VA_ARGS__}
-
 constinit const AluInfo detail::kAluInfos[] = {
-#define SPIRNIR_ALU(id, result, srcs, properties, doc) aluInfo(result, BRACED srcs, properties),
+#define SPIRNIR_ALU(id, result, srcs, properties, doc)                                             \
+  [] {                                                                                             \
+    using namespace rows;                                                                          \
+    return aluInfo(result, SPIRNIR_BRACED srcs, properties);                                       \
+  }(),
+#include "spirnir/AluOps.def"
+};
+
+constinit const Flags<AluTrait> detail::kAluTraits[] = {
+#define SPIRNIR_ALU_ROW(id, result, srcs, properties, traits, ...)                                 \
+  []() -> Flags<AluTrait> {                                                                        \
+    using rows::None;                                                                              \
+    using enum AluTrait;                                                                           \
+    return traits;                                                                                 \
+  }(),
 #include "spirnir/AluOps.def"
 };
 
 constinit const IntrinsicInfo detail::kIntrinsicInfos[] = {
 #define SPIRNIR_INTRINSIC(id, result, srcs, attrs, properties, doc)                                \
   [] {                                                                                             \
+    using namespace rows;                                                                          \
     using enum Attr;                                                                               \
-    return intrinsicInfo(result, BRACED srcs, BRACED attrs, properties);                           \
+    return intrinsicInfo(result, SPIRNIR_BRACED srcs, SPIRNIR_BRACED attrs, properties);           \
+  }(),
+#include "spirnir/Intrinsics.def"
+};
+
+constinit const IntrinsicTraits detail::kIntrinsicTraits[] = {
+#define SPIRNIR_INTRINSIC_ROW(id, result, srcs, attrs, properties, stages, memory, traits, doc)    \
+  [] {                                                                                             \
+    using namespace rows;                                                                          \
+    Memory reached = [] {                                                                          \
+      using enum Mode;                                                                             \
+      return memory;                                                                               \
+    }();                                                                                           \
+    using enum IntrinsicTrait;                                                                     \
+    return intrinsicTraits(SPIRNIR_BRACED srcs, stages, reached, traits);                          \
   }(),
 #include "spirnir/Intrinsics.def"
 };

@@ -4,26 +4,6 @@
 namespace spirnir {
 namespace {
 
-constexpr Flags<Stage> stagesOf(std::string_view letters) {
-  constexpr std::string_view kLetterOfEachStage = "VCEGFKTMRAHSIL";
-  Flags<Stage> stages;
-  for (char letter : letters == "*" ? kLetterOfEachStage : letters)
-    stages |= static_cast<Stage>(kLetterOfEachStage.find(letter));
-  return stages;
-}
-
-struct BuiltInRules {
-  Flags<Stage> readers, writers;
-  bool isSystemValue;
-};
-
-constexpr BuiltInRules kRules[] = {
-    {},
-#define SPIRNIR_BUILT_IN(id, input, output, readers, writers)                                      \
-  {stagesOf(readers), stagesOf(writers), std::string_view(input).starts_with("SYSTEM_VALUE")},
-#include "spirnir/BuiltIns.def"
-};
-
 std::string builtInSlotName(Slot slot) {
   static constexpr const char *kNames[][2] = {
       {"", ""},
@@ -37,23 +17,6 @@ std::string builtInSlotName(Slot slot) {
 }
 
 } // namespace
-
-std::optional<Mode> builtInMode(BuiltIn builtIn, Stage stage, bool output) {
-  const BuiltInRules &rules = kRules[static_cast<size_t>(builtIn)];
-  if (!(output ? rules.writers : rules.readers).has(stage))
-    return std::nullopt;
-  if (output)
-    return Mode::ShaderOut;
-  return rules.isSystemValue ? Mode::SystemValue : Mode::ShaderIn;
-}
-
-bool hasExecutionMode(Stage stage, ExecutionMode mode) {
-  static constexpr Flags<Stage> kStages[] = {
-#define SPIRNIR_EXECUTION_MODE(id, operands, stages) stagesOf(stages),
-#include "spirnir/ExecutionModes.def"
-  };
-  return kStages[static_cast<size_t>(mode)].has(stage);
-}
 
 std::string name(Slot slot) {
   switch (slot.kind) {

@@ -1,15 +1,13 @@
 // Reading past what only copies a value.
 #pragma once
 
+#include "ir/OpTraits.h"
 #include "spirnir/Builder.h"
 
 namespace spirnir {
 
 /// A mov or a vec.
-inline bool isCopy(const Instr *instr) {
-  static_assert(static_cast<int>(AluOp::mov) == 0 && static_cast<int>(AluOp::vec4) == 3);
-  return isa<AluInstr>(instr) && cast<AluInstr>(instr)->op() <= AluOp::vec4;
-}
+inline bool isCopy(const Instr *instr) { return has(instr, AluTrait::Copy); }
 
 /// These make one source, or all, read past copies. They return whether any changed.
 bool forwardSource(const AluInstr &alu, Use &use);

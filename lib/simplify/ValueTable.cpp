@@ -1,6 +1,7 @@
 // Common subexpressions: an instruction is replaced by an equal one that dominates it. Equal ones
 // have the same flags and qualifiers too, so none of those is lost or spread.
 #include "simplify/ValueTable.h"
+#include "ir/BuiltIns.h"
 
 #include <algorithm>
 #include <bit>
@@ -143,12 +144,11 @@ Instr *ValueTable::number(IntrinsicInstr *intrinsic) {
   if (intrinsic->op() == Intrinsic::load_deref)
     return findOrAdd(intrinsic, intrinsic->src(0)->index(),
                      readsConstantMemory(*intrinsic) ? kTimeless : epoch_);
-  // Two declarations are two registers.
-  if (intrinsic->op() == Intrinsic::decl_reg)
+  if (has(intrinsic->op(), IntrinsicTrait::Distinct))
     return intrinsic;
   uint64_t hash = hashWords(static_cast<uint64_t>(intrinsic->op()), intrinsic->attrs());
   return findOrAdd(intrinsic, combineSources(hash, *intrinsic),
-                   entry.canReorder && !entry.convergent ? kTimeless : epoch_);
+                   isPure(intrinsic->op(), stage_) && !entry.convergent ? kTimeless : epoch_);
 }
 
 inline bool ValueTable::readsConstantMemory(const IntrinsicInstr &load) const {
@@ -159,10 +159,8 @@ inline bool ValueTable::readsConstantMemory(const IntrinsicInstr &load) const {
   case Mode::PushConst:
   case Mode::ShaderRecord: return true;
   case Mode::SystemValue: {
-    // Demoting makes a helper, and a shader call may change the subgroup and the ray's extent.
-    const Variable *variable = deref->derefKind() == DerefKind::Var ? deref->variable() : nullptr;
-    return variable && variable->io().builtIn != BuiltIn::HelperInvocation &&
-           stage_ < Stage::RayGen;
+    const Variable *variable = deref->rootVariable();
+    return variable && isFixed(variable->io().builtIn, stage_);
   }
   default: {
     // Without `restrict`, another binding may write the same memory.

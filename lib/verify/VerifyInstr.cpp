@@ -1,5 +1,6 @@
 // The rules about the shapes and types of one instruction.
 #include "ir/Closures.h"
+#include "ir/OpTraits.h"
 #include "ir/OperandMatcher.h"
 #include "verify/Verifier.h"
 
@@ -77,19 +78,12 @@ void checkDeref(const DerefInstr &deref) {
   }
 }
 
-bool takesClosure(const Instr *user) {
-  const auto *intrinsic = dyn_cast<IntrinsicInstr>(user);
-  return intrinsic && (intrinsic->op() == Intrinsic::cmat_reduce ||
-                       intrinsic->op() == Intrinsic::cmat_per_element_op ||
-                       intrinsic->op() == Intrinsic::cmat_load_tensor);
-}
-
 void checkCall(const CallInstr &call) {
   std::span<const Param> params = call.callee()->params();
   if (call.isClosure()) {
     params = params.last(std::min<size_t>(params.size(), call.numSrcs()));
     for (const Use *use : call.uses())
-      if (!takesClosure(use->user()))
+      if (!has(use->user(), IntrinsicTrait::TakesClosure))
         fail("only a cooperative matrix intrinsic can take a closure");
   }
   if (call.numSrcs() != params.size())

@@ -1,4 +1,5 @@
 // An intrinsic must match its table entry, and the types of the derefs that it uses.
+#include "ir/BuiltIns.h"
 #include "ir/OperandMatcher.h"
 #include "verify/Verifier.h"
 
@@ -20,12 +21,10 @@ void checkAttr(Attr attr, uint32_t word) {
     fail(attr, " cannot be ", word);
 }
 
-/// The only system values that can be interpolated.
-bool isBarycentric(const DerefInstr &deref) {
-  if (deref.derefKind() != DerefKind::Var)
-    return false;
-  BuiltIn builtIn = deref.variable()->io().builtIn;
-  return builtIn == BuiltIn::BaryCoordKHR || builtIn == BuiltIn::BaryCoordNoPerspKHR;
+bool canInterpolate(const DerefInstr &deref) {
+  return deref.mode() == Mode::ShaderIn ||
+         (deref.derefKind() == DerefKind::Var &&
+          has(deref.variable()->io().builtIn, BuiltInTrait::Interpolated));
 }
 
 class IntrinsicChecker {
@@ -51,6 +50,10 @@ public:
 
   void checkMemory(const Function &function) const {
     using enum Intrinsic;
+    if (has(instr_.op(), IntrinsicTrait::Interpolates)) {
+      require(canInterpolate(*instr_.deref()), "an input");
+      return holds(instr_);
+    }
     switch (instr_.op()) {
     case store_deref:
     case deref_atomic:
@@ -58,13 +61,6 @@ public:
     case deref_atomic_store: writable(); return holds(*instr_.src(1));
     case load_deref:
     case deref_atomic_load: return holds(instr_);
-    case interp_deref_at_centroid:
-    case interp_deref_at_sample:
-    case interp_deref_at_offset:
-    case interp_deref_at_vertex:
-      require(instr_.deref()->mode() == Mode::ShaderIn || isBarycentric(*instr_.deref()),
-              "an input");
-      return holds(instr_);
     case copy_deref:
       writable();
       return require(canCopy(type(0), type(1)), "two types of one fixed shape, with no descriptor");
@@ -101,25 +97,15 @@ public:
   }
 
   void checkInvocations() const {
-    using enum Intrinsic;
-    switch (instr_.op()) {
-    case abort: require(type(0)->isPlainData(), "a message of numbers"); [[fallthrough]];
-    case terminate:
-    case ignore_ray_intersection:
-    case terminate_ray:
-    case launch_mesh_workgroups:
-    case launch_mesh_workgroups_with_payload_deref: {
+    if (instr_.op() == Intrinsic::abort)
+      require(type(0)->isPlainData(), "a message of numbers");
+    if (has(instr_.op(), IntrinsicTrait::Halts)) {
       const auto *jump = dyn_cast<JumpInstr>(instr_.next());
-      return require(jump && jump->jumpKind() == JumpKind::Halt, "a halt after it");
+      require(jump && jump->jumpKind() == JumpKind::Halt, "a halt after it");
     }
-    case reduce:
-    case inclusive_scan:
-    case exclusive_scan:
-    case partitioned_reduce:
-    case partitioned_inclusive_scan:
-    case partitioned_exclusive_scan: return checkReduction();
-    default: return;
-    }
+    // The op of a cooperative matrix intrinsic has no result to combine.
+    if (instr_.hasAttr(Attr::AluOp) && instr_.hasResult())
+      checkReduction();
   }
 
   void checkRays() const {
@@ -335,23 +321,12 @@ private:
   }
 
   void checkReduction() const {
-    using enum AluOp;
-    switch (instr_.attr<AluOp>(Attr::AluOp)) {
-    case iand:
-    case ior:
-    case ixor: return;
-    case iadd:
-    case imul:
-    case imin:
-    case imax:
-    case umin:
-    case umax: return require(instr_.bitSize() >= 8, "integers for this op");
-    case fadd:
-    case fmul:
-    case fmin:
-    case fmax: return require(instr_.bitSize() >= 16, "floats for this op");
-    default: return require(false, "an op that is associative and commutative");
-    }
+    auto op = instr_.attr<AluOp>(Attr::AluOp);
+    require(has(op, AluTrait::Reduction), "an op that is associative and commutative");
+    if (Operand::Kind kind = info(op).result.kind; kind == Operand::Kind::Float)
+      require(instr_.bitSize() >= 16, "floats for this op");
+    else if (kind != Operand::Kind::Bits)
+      require(instr_.bitSize() >= 8, "integers for this op");
   }
 
   const IntrinsicInstr &instr_;

@@ -75,8 +75,7 @@ void checkInterface(const Variable &variable, Stage stage) {
 void checkVariableKind(const Variable &variable, Stage stage) {
   Mode mode = variable.mode();
   BuiltIn builtIn = variable.io().builtIn;
-  bool isHeap = mode == Mode::Uniform &&
-                (builtIn == BuiltIn::SamplerHeapEXT || builtIn == BuiltIn::ResourceHeapEXT);
+  bool isHeap = mode == Mode::Uniform && has(builtIn, BuiltInTrait::Heap);
   if (mode == Mode::Global)
     fail("no variable has mode global");
   if (isInterfaceMode(mode))

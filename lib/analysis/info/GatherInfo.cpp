@@ -4,7 +4,6 @@
 #include "analysis/info/Usage.h"
 #include "ir/BuiltIns.h"
 #include "ir/Descriptors.h"
-#include "ir/SystemValues.h"
 #include "support/Failure.h"
 
 #include <map>
@@ -41,15 +40,11 @@ Flags<ShaderFeature> featuresOf(const IntrinsicInstr *instr) {
   auto when = [](bool condition, Flags<ShaderFeature> features) {
     return condition ? features : Flags<ShaderFeature>();
   };
+  if (has(instr->op(), IntrinsicTrait::Discards))
+    return when(!has(instr->op(), IntrinsicTrait::Halts), Demote) | Discard;
+  if (has(instr->op(), IntrinsicTrait::Derivative))
+    return Derivatives;
   switch (instr->op()) {
-  case terminate: return Discard;
-  case demote: return Discard | Demote;
-  case ddx:
-  case ddy:
-  case ddx_fine:
-  case ddy_fine:
-  case ddx_coarse:
-  case ddy_coarse: return Derivatives;
   case barrier:
     return when(instr->attr<Scope>(Attr::ExecutionScope) != Scope::None, ControlBarrier);
   case decl_shared: return when(instr->attr(Attr::ZeroInitialize), ZeroInitializedShared);
@@ -87,7 +82,7 @@ public:
       info_.features |= ShaderFeature::SampleShading;
     if (mode == Mode::PushConst)
       usePushConstants(target.offset, target.size);
-    else if (builtIn == BuiltIn::SamplerHeapEXT || builtIn == BuiltIn::ResourceHeapEXT)
+    else if (has(builtIn, BuiltInTrait::Heap))
       info_.features |= builtIn == BuiltIn::SamplerHeapEXT ? ShaderFeature::SamplerHeap
                                                            : ShaderFeature::ResourceHeap;
     else if (variable && mode == Mode::SystemValue)
@@ -139,7 +134,7 @@ private:
   }
 
   void useLoweredVarying(const IntrinsicInstr *instr) {
-    bool stores = !instr->hasResult(), output = !info(instr->op()).canReorder;
+    bool stores = !instr->hasResult(), output = traits(instr->op()).memory == Mode::ShaderOut;
     InterfaceInfo io{.location = instr->attr(Attr::Location),
                      .flags = instr->flagsAttr<IoFlag>(Attr::IoFlags),
                      .builtIn = instr->attr<BuiltIn>(Attr::BuiltIn)};
@@ -170,7 +165,7 @@ private:
     if (const SystemValue *value = findSystemValue(intrinsic->op()))
       systemValues_.insert(value->builtIn);
     else if (auto builtIn = intrinsic->attr<BuiltIn>(Attr::BuiltIn);
-             builtIn == BuiltIn::BaryCoordKHR || builtIn == BuiltIn::BaryCoordNoPerspKHR)
+             has(builtIn, BuiltInTrait::Interpolated))
       systemValues_.insert(builtIn);
     else if (intrinsic->hasAttr(Attr::Location))
       useLoweredVarying(intrinsic);
@@ -225,9 +220,9 @@ private:
       for (auto [slot, components] : *from)
         to->push_back({slot, components});
     info_.systemValuesRead.assign(systemValues_.begin(), systemValues_.end());
-    if (systemValues_.contains(BuiltIn::SampleId) ||
-        systemValues_.contains(BuiltIn::SamplePosition))
-      info_.features |= ShaderFeature::SampleShading;
+    for (BuiltIn builtIn : systemValues_)
+      if (has(builtIn, BuiltInTrait::ShadesSamples))
+        info_.features |= ShaderFeature::SampleShading;
     for (auto [key, descriptor] : descriptors_) {
       std::tie(descriptor.set, descriptor.binding, descriptor.kind) = key;
       descriptor.count = descriptor.variable ? descriptor.count : 0;

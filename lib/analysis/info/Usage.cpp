@@ -4,11 +4,9 @@
 #include "analysis/info/Usage.h"
 #include "analysis/InstrTable.h"
 #include "ir/BuiltIns.h"
-#include "ir/LoweredMemory.h"
-#include "ir/Modes.h"
+#include "ir/Descriptors.h"
 
 #include <array>
-#include <utility>
 
 namespace spirnir {
 namespace {
@@ -19,44 +17,12 @@ using enum Intrinsic;
 std::optional<Mode> pointerMode(const IntrinsicInstr *instr, unsigned position) {
   if (info(instr->op()).srcs[position].kind == Operand::Kind::Deref)
     return instr->deref(position)->mode();
-  if (position != (instr->hasAttr(Attr::WriteMask) ? 1 : 0))
+  const IntrinsicTraits &row = traits(instr->op());
+  if (position != row.address)
     return std::nullopt;
-  switch (instr->op()) {
-  case load_vulkan_descriptor:
-  case vulkan_resource_reindex: return instr->attr<Mode>(Attr::Mode);
-  case load_ubo_address:
-  case get_ubo_size: return Mode::Ubo;
-  case load_ssbo_address:
-  case get_ssbo_size: return Mode::Ssbo;
-  default: {
-    // The other memories take a bare offset.
-    std::optional<Mode> mode = memoryOf(instr->op());
-    return mode == Mode::Ubo || mode == Mode::Ssbo || mode == Mode::Global ? mode : std::nullopt;
-  }
-  }
-}
-
-/// Whether its result leads to what its first source does.
-bool passesPointerOn(Intrinsic op) {
-  return op == raw_access_chain || op == load_vulkan_descriptor || op == vulkan_resource_reindex ||
-         op == load_ubo_address || op == load_ssbo_address;
-}
-
-/// An intrinsic with an effect writes through its first pointer, where that can be written.
-Flags<MemoryUse> usesOf(const IntrinsicInstr *instr, Mode mode, bool isFirstPointer) {
-  const IntrinsicInfo &entry = info(instr->op());
-  if (instr->hasAttr(Attr::MemorySemantics)) {
-    Flags<MemoryUse> uses = MemoryUse::Atomic;
-    if (instr->hasResult())
-      uses |= MemoryUse::Read;
-    if (entry.srcs[entry.numSrcs - 1].kind == Operand::Kind::Bits)
-      uses |= MemoryUse::Write;
-    return uses;
-  }
-  if (entry.canReorder && instr->op() != load_ubo)
-    return {};
-  bool writes = !entry.canEliminate && isFirstPointer && !isReadOnly(mode);
-  return writes ? MemoryUse::Write : MemoryUse::Read;
+  Mode mode = row.memory.value_or(instr->attr<Mode>(Attr::Mode));
+  // The other memories take a bare offset.
+  return isBufferMode(mode) || mode == Mode::Global ? std::optional(mode) : std::nullopt;
 }
 
 class UsageFinder {
@@ -146,8 +112,7 @@ private:
       return alu->op() == AluOp::iadd && isBaseAddress;
     if (const auto *deref = dyn_cast<DerefInstr>(use.user()))
       return deref->mode() == target.mode || deref->mode() == Mode::Global;
-    const auto *intrinsic = dyn_cast<IntrinsicInstr>(use.user());
-    return intrinsic && passesPointerOn(intrinsic->op());
+    return has(use.user(), IntrinsicTrait::Derives);
   }
 
   static bool isLost(const Instr *value, const Target &target) {
@@ -193,18 +158,17 @@ private:
               .offset = instr->attr(Attr::RangeBase),
               .size = instr->attr(Attr::Range)},
              MemoryUse::Read);
-    if (passesPointerOn(instr->op()))
+    if (has(instr->op(), IntrinsicTrait::Derives))
       return Target{*pointerMode(instr, 0)};
     if (instr->op() == load_shared_base_ptr || instr->op() == load_scratch_base_ptr)
-      return Target{instr->op() == load_shared_base_ptr ? Mode::Shared : Mode::FunctionTemp};
-    bool isFirstPointer = true;
+      return Target{*traits(instr->op()).memory};
     for (unsigned i = 0; i < instr->numSrcs(); ++i)
       if (std::optional<Mode> mode = pointerMode(instr, i)) {
         const Target *known = targets.find(instr->src(i));
         Target target = known ? *known : Target{*mode};
         if (instr->op() == store_deref && target.exact && target.vectorMask == 0xf)
           target.vectorMask = instr->attr(Attr::WriteMask);
-        report(target, usesOf(instr, target.mode, std::exchange(isFirstPointer, false)));
+        report(target, usesOf(instr->op(), i));
       }
     return std::nullopt;
   }

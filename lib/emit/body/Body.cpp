@@ -1,4 +1,5 @@
-#include "emit/ops/Instructions.h"
+#include "emit/body/Body.h"
+#include "emit/body/Places.h"
 #include "ir/Evaluate.h"
 #include "support/Failure.h"
 

@@ -1,20 +1,12 @@
 // The types that SPIR-V's instructions give and take. The op tables say most of it.
 #include "emit/body/Inference.h"
-#include "emit/ops/RayTracing.h"
+#include "emit/module/RayDialects.h"
+#include "spirv/AluForms.h"
 
 namespace spirnir::emit {
 namespace {
 
-/// The raw packing ops, which are bitcasts.
-bool isRepacking(AluOp op) { return op >= AluOp::pack_16_2x8 && op <= AluOp::unpack_64_4x16; }
-bool isMove(AluOp op) { return op <= AluOp::bcsel; }
-
-/// SPIR-V's integer instructions ignore signedness, except these, which insist on unsigned types.
-bool isStrictlyUnsigned(AluOp op) {
-  using enum AluOp;
-  return op == udiv || op == umod || op == umul_high || op == uadd_carry || op == usub_borrow ||
-         op == uadd_sat || op == usub_sat;
-}
+bool isMove(AluOp op) { return has(op, AluTrait::Copy | AluTrait::Select); }
 
 Kind operandKind(Operand operand, Kind integer) {
   switch (operand.kind) {
@@ -26,35 +18,22 @@ Kind operandKind(Operand operand, Kind integer) {
   }
 }
 
+Kind operandKind(AluOp op, Operand operand) {
+  if (operand.kind == Operand::Kind::Float)
+    return Kind::Float;
+  std::optional<ScalarKind> integers = spv::formOf(op).integers;
+  return integers ? kindOf(*integers) : Kind::Integer;
+}
+
 Kind resultOf(AluOp op) {
-  using enum AluOp;
-  if (isMove(op) || isRepacking(op))
-    return Kind::Any;
-  if (isStrictlyUnsigned(op) || (op >= f2u8 && op <= f2u64) || op == udot_4x8_uadd)
-    return Kind::Uint;
-  switch (op) {
-  case f2bf: return Kind::BFloat;
-  case f2e4m3fn:
-  case f2e4m3fn_sat: return Kind::FloatE4M3;
-  case f2e5m2:
-  case f2e5m2_sat: return Kind::FloatE5M2;
-  default: return info(op).result.kind == Operand::Kind::Float ? Kind::Float : Kind::Integer;
-  }
+  return isMove(op) || has(op, AluTrait::Repack) ? Kind::Any : operandKind(op, info(op).result);
 }
 
 Kind sourceOf(AluOp op, unsigned position) {
-  using enum AluOp;
-  if (isRepacking(op) || op == ieq || op == ine)
+  // Equality takes pointers too.
+  if (has(op, AluTrait::Repack) || op == AluOp::ieq || op == AluOp::ine)
     return Kind::Any;
-  switch (op) {
-  case bf2f: return Kind::BFloat;
-  case e4m3fn2f: return Kind::FloatE4M3;
-  case e5m22f: return Kind::FloatE5M2;
-  default:
-    if (isStrictlyUnsigned(op))
-      return Kind::Uint;
-    return info(op).srcs[position].kind == Operand::Kind::Float ? Kind::Float : Kind::Integer;
-  }
+  return operandKind(op, info(op).srcs[position]);
 }
 
 Kind reductionKind(AluOp op) {

@@ -1,7 +1,7 @@
 // The types of variables and derefs, with the layout that their memory asks for.
+#include "emit/module/RayDialects.h"
 #include "emit/module/Types.h"
 #include "emit/module/Variables.h"
-#include "emit/ops/RayTracing.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {

@@ -1,6 +1,6 @@
 // The types of values and pointers, constants, and the capabilities of small scalars.
 #include "emit/module/Types.h"
-#include "emit/ops/RayTracing.h"
+#include "emit/module/RayDialects.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {

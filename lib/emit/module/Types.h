@@ -5,8 +5,8 @@
 #pragma once
 
 #include "emit/module/Module.h"
+#include "emit/module/Survey.h"
 #include "emit/module/Value.h"
-#include "emit/prepare/Survey.h"
 
 #include <llvm/ADT/DenseMap.h>
 

@@ -1,7 +1,7 @@
 // The interface is written as the IR has it, one variable for each member of a block. Vulkan
 // matches stages by location and built-in, so such a stage links with one that has the blocks.
 #include "emit/module/Variables.h"
-#include "emit/ops/RayTracing.h"
+#include "emit/module/RayDialects.h"
 #include "ir/BuiltIns.h"
 #include "support/Failure.h"
 
@@ -45,11 +45,8 @@ void requireBuiltIn(Capabilities &capabilities, BuiltIn builtIn, Stage stage) {
 /// gl_PerVertex declares these whether or not the shader has them, but as variables of their own
 /// they would count as written.
 bool isIdleBuiltIn(const Variable &variable, const Survey &survey) {
-  BuiltIn builtIn = variable.io().builtIn;
-  return (builtIn == BuiltIn::PointSize || builtIn == BuiltIn::ClipDistance ||
-          builtIn == BuiltIn::CullDistance) &&
-         !survey.isUsed[variable.index()] && !variable.initializer() &&
-         variable.io().xfbOffset == kNone;
+  return has(variable.io().builtIn, BuiltInTrait::Implicit) && !survey.isUsed[variable.index()] &&
+         !variable.initializer() && variable.io().xfbOffset == kNone;
 }
 
 /// Takes away what Vulkan forbids where it means nothing, and adds what it takes for granted.
@@ -57,6 +54,8 @@ InterfaceInfo normalize(const Variable &variable, Stage stage) {
   InterfaceInfo io = variable.io();
   if (io.builtIn != BuiltIn::None)
     io.component = 0;
+  if (has(io.builtIn, BuiltInTrait::PerPrimitive))
+    io.flags = io.flags.without(IoFlag::PerPrimitive);
   bool output = variable.mode() == Mode::ShaderOut;
   if (stage == (output ? Stage::Fragment : Stage::Vertex)) {
     io.interpolation = Interpolation::Smooth;

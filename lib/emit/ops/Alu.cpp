@@ -1,106 +1,43 @@
-// The ALU ops that are one instruction, and those that move, compare or convert bits.
+// The ALU ops that are one instruction, as their SPIR-V form in the op table says, and those that
+// move bits. Where an instruction promises less than the op, or wants its operands just so, it has
+// a method here.
 #include "emit/ops/Instructions.h"
+#include "spirv/AluForms.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {
 namespace {
 
-using enum AluOp;
-
-template <class Opcode> struct Row {
-  AluOp op;
-  Opcode opcode;
-};
-
-/// A table by AluOp, with zero for the ops that have no row.
-template <class Opcode, size_t N> constexpr auto indexed(const Row<Opcode> (&rows)[N]) {
-  std::array<Opcode, std::size(EnumNames<AluOp>::all)> table{};
-  for (auto [op, opcode] : rows)
-    table[static_cast<size_t>(op)] = opcode;
-  return table;
-}
-
-// clang-format off
-constexpr auto kCore = indexed<Op>({
-    {fneg, Op::FNegate}, {fadd, Op::FAdd}, {fsub, Op::FSub}, {fmul, Op::FMul}, {fdiv, Op::FDiv},
-    {fmod, Op::FMod}, {frem, Op::FRem}, {ffma, Op::FmaKHR}, {fquantize2f16, Op::QuantizeToF16},
-    {fdot2, Op::Dot}, {fdot3, Op::Dot}, {fdot4, Op::Dot},
-    {feq, Op::FOrdEqual}, {fneu, Op::FUnordNotEqual}, {flt, Op::FOrdLessThan},
-    {fge, Op::FOrdGreaterThanEqual}, {fequ, Op::FUnordEqual}, {fneo, Op::FOrdNotEqual},
-    {fltu, Op::FUnordLessThan}, {fgeu, Op::FUnordGreaterThanEqual},
-    {fisnan, Op::IsNan}, {fisinf, Op::IsInf},
-    {ineg, Op::SNegate}, {iadd, Op::IAdd}, {isub, Op::ISub}, {imul, Op::IMul},
-    {idiv, Op::SDiv}, {udiv, Op::UDiv}, {irem, Op::SRem}, {imod, Op::SMod}, {umod, Op::UMod},
-    {ilt, Op::SLessThan}, {ige, Op::SGreaterThanEqual}, {ult, Op::ULessThan},
-    {uge, Op::UGreaterThanEqual},
-    {inot, Op::Not}, {iand, Op::BitwiseAnd}, {ior, Op::BitwiseOr}, {ixor, Op::BitwiseXor},
-    {ishl, Op::ShiftLeftLogical}, {ishr, Op::ShiftRightArithmetic}, {ushr, Op::ShiftRightLogical},
-    {bitfield_insert, Op::BitFieldInsert}, {ibitfield_extract, Op::BitFieldSExtract},
-    {ubitfield_extract, Op::BitFieldUExtract}, {bitfield_reverse, Op::BitReverse},
-    {f2i8, Op::ConvertFToS}, {f2i16, Op::ConvertFToS}, {f2i32, Op::ConvertFToS},
-    {f2i64, Op::ConvertFToS}, {f2u8, Op::ConvertFToU}, {f2u16, Op::ConvertFToU},
-    {f2u32, Op::ConvertFToU}, {f2u64, Op::ConvertFToU},
-    {i2f16, Op::ConvertSToF}, {i2f32, Op::ConvertSToF}, {i2f64, Op::ConvertSToF},
-    {u2f16, Op::ConvertUToF}, {u2f32, Op::ConvertUToF}, {u2f64, Op::ConvertUToF},
-    {f2bf, Op::FConvert}, {bf2f, Op::FConvert}, {f2e4m3fn, Op::FConvert}, {e4m3fn2f, Op::FConvert},
-    {f2e5m2, Op::FConvert}, {e5m22f, Op::FConvert}});
-
-constexpr auto kLogical = indexed<Op>({
-    {inot, Op::LogicalNot}, {iand, Op::LogicalAnd}, {ior, Op::LogicalOr},
-    {ixor, Op::LogicalNotEqual}, {ieq, Op::LogicalEqual}, {ine, Op::LogicalNotEqual}});
-
-using spv::Glsl;
-constexpr auto kGlsl = indexed<Glsl>({
-    {fabs, Glsl::FAbs}, {fsign, Glsl::FSign}, {ffma_weak, Glsl::Fma}, {flrp, Glsl::FMix},
-    {fmin, Glsl::NMin}, {fmax, Glsl::NMax}, {ftrunc, Glsl::Trunc}, {ffloor, Glsl::Floor},
-    {fceil, Glsl::Ceil}, {fround_even, Glsl::RoundEven}, {ffract, Glsl::Fract},
-    {fsqrt, Glsl::Sqrt}, {frsq, Glsl::InverseSqrt}, {fpow, Glsl::Pow}, {fexp, Glsl::Exp},
-    {fexp2, Glsl::Exp2}, {flog, Glsl::Log}, {flog2, Glsl::Log2}, {fsin, Glsl::Sin},
-    {fcos, Glsl::Cos}, {ftan, Glsl::Tan}, {fasin, Glsl::Asin}, {facos, Glsl::Acos},
-    {fatan, Glsl::Atan}, {fatan2, Glsl::Atan2}, {fsinh, Glsl::Sinh}, {fcosh, Glsl::Cosh},
-    {ftanh, Glsl::Tanh}, {fasinh, Glsl::Asinh}, {facosh, Glsl::Acosh}, {fatanh, Glsl::Atanh},
-    {ldexp, Glsl::Ldexp}, {iabs, Glsl::SAbs}, {isign, Glsl::SSign}, {imin, Glsl::SMin},
-    {imax, Glsl::SMax}, {umin, Glsl::UMin}, {umax, Glsl::UMax},
-    {pack_half_2x16, Glsl::PackHalf2x16}, {unpack_half_2x16, Glsl::UnpackHalf2x16},
-    {pack_snorm_2x16, Glsl::PackSnorm2x16}, {unpack_snorm_2x16, Glsl::UnpackSnorm2x16},
-    {pack_unorm_2x16, Glsl::PackUnorm2x16}, {unpack_unorm_2x16, Glsl::UnpackUnorm2x16},
-    {pack_snorm_4x8, Glsl::PackSnorm4x8}, {unpack_snorm_4x8, Glsl::UnpackSnorm4x8},
-    {pack_unorm_4x8, Glsl::PackUnorm4x8}, {unpack_unorm_4x8, Glsl::UnpackUnorm4x8}});
-// clang-format on
-
 class AluWriter {
 public:
-  AluWriter(Body &body, const AluInstr &alu) : body_(body), alu_(alu), type_(body.typeOf(alu)) {}
+  AluWriter(Body &body, const AluInstr &alu)
+      : body_(body), alu_(alu), form_(spv::formOf(alu.op())), type_(body.typeOf(alu)) {}
 
   Value write() {
-    AluOp op = alu_.op();
-    if (op >= i2i8 && op <= u2u64)
-      return resizeInteger(op <= i2i64);
-    if (op >= pack_16_2x8 && op <= unpack_64_4x16)
-      return repack();
-    switch (op) {
-    case mov: return move();
-    case vec2:
-    case vec3:
-    case vec4: return gather();
-    case bcsel: return body_.select(narrowest(0), src(1, type_), src(2, type_));
-    case ieq:
-    case ine: return compare(op == ieq);
-    case ishl:
-    case ishr:
-    case ushr: return body_.op(coreOpcode(op), type_, {src(0), shiftCount()});
-    case idiv:
-    case udiv:
-    case irem:
-    case imod:
-    case umod: return divide();
-    case bitfield_insert:
-    case ibitfield_extract:
-    case ubitfield_extract: return bitField();
-    case bitfield_reverse: return body_.op(Op::BitReverse, type_, {src(0, type_)});
-    case f2f16:
-    case f2f32:
-    case f2f64: return body_.resize(src(0), alu_.bitSize());
+    if (has(alu_.op(), AluTrait::Copy))
+      return alu_.numSrcs() == 1 ? move() : gather();
+    if (form_.numArguments)
+      return byTable();
+    switch (Op op = form_.core) {
+    case Op::SConvert:
+    case Op::UConvert: return resizeInteger(op == Op::SConvert);
+    case Op::FConvert: return form_.integers ? byTable() : body_.resize(src(0), alu_.bitSize());
+    case Op::Bitcast: return repack();
+    case Op::Select: return body_.select(narrowest(0), src(1, type_), src(2, type_));
+    case Op::IEqual:
+    case Op::INotEqual: return compare(op == Op::IEqual);
+    case Op::ShiftLeftLogical:
+    case Op::ShiftRightArithmetic:
+    case Op::ShiftRightLogical: return body_.op(op, type_, {src(0), shiftCount()});
+    case Op::SDiv:
+    case Op::UDiv:
+    case Op::SRem:
+    case Op::SMod:
+    case Op::UMod: return divide();
+    case Op::BitFieldInsert:
+    case Op::BitFieldSExtract:
+    case Op::BitFieldUExtract: return bitField();
+    case Op::BitReverse: return body_.op(op, type_, {src(0, type_)});
     default: return byTable();
     }
   }
@@ -133,20 +70,27 @@ private:
     return isa<LoadConstInstr>(alu_.src(position)) || isa<UndefInstr>(alu_.src(position));
   }
 
+  Value argument(spv::AluForm::Argument which) {
+    using enum spv::AluForm::Argument;
+    if (which != Zero && which != One)
+      return src(static_cast<unsigned>(which));
+    return type_.kind == Kind::Float ? body_.real(type_, which == One)
+                                     : body_.constant(type_, {which == One});
+  }
+
   Value byTable() {
-    auto index = static_cast<size_t>(alu_.op());
     llvm::SmallVector<Value, 4> srcs;
-    for (unsigned i = 0; i < alu_.numSrcs(); ++i)
-      srcs.push_back(src(i));
+    for (unsigned i = 0; i < (form_.numArguments ? form_.numArguments : alu_.numSrcs()); ++i)
+      srcs.push_back(form_.numArguments ? argument(form_.arguments[i]) : src(i));
+    if (type_.bitSize > form_.maxBitSize)
+      fail("SPIR-V has no ", alu_.op(), " of ", type_.bitSize, " bits");
     Args args(srcs.begin(), srcs.end());
-    if (Op op = (srcs[0].type.kind == Kind::Bool ? kLogical : kCore)[index]; op != Op::Nop)
-      return body_.op(op, type_, args);
-    Glsl instruction = kGlsl[index];
-    if (instruction == Glsl{})
-      return expandAlu(body_, alu_, type_, srcs);
-    if (type_.bitSize == 64 && instruction >= Glsl::Sin && instruction <= Glsl::Log2)
-      fail("SPIR-V has no ", alu_.op(), " of 64 bits");
-    return body_.glsl(instruction, type_, args);
+    if (form_.logical != Op::Nop && srcs[0].type.kind == Kind::Bool)
+      return body_.op(form_.logical, type_, args);
+    if (form_.core != Op::Nop)
+      return body_.op(form_.core, type_, args);
+    return form_.glsl != spv::Glsl{} ? body_.glsl(form_.glsl, type_, args)
+                                     : expandAlu(body_, alu_, type_, srcs);
   }
 
   Value move() { return src(0, isTypeless(0) ? type_ : Kind::Any); }
@@ -218,7 +162,7 @@ private:
         count &= mask;
       return body_.constant(type, *counts);
     }
-    if (const auto *masked = dyn_cast<AluInstr>(alu_.src(1)); masked && masked->op() == iand)
+    if (const auto *masked = dyn_cast<AluInstr>(alu_.src(1)); masked && masked->op() == AluOp::iand)
       if (auto bits = known(AluSrc::of(masked, 1)); bits && *llvm::max_element(*bits) <= mask)
         return src(1);
     return body_.op(Op::BitwiseAnd, type, {src(1), body_.constant(type, {mask})});
@@ -226,7 +170,7 @@ private:
 
   /// The IR divides by zero to give zero, where SPIR-V's behaviour is undefined.
   Value divide() {
-    Op op = coreOpcode(alu_.op());
+    Op op = form_.core;
     Value dividend = src(0), divisor = src(1);
     if (auto numbers = known(source(1)); numbers && !llvm::is_contained(*numbers, 0U))
       return body_.op(op, type_, {dividend, divisor});
@@ -246,19 +190,18 @@ private:
       for (unsigned i = 0; i < alu_.numSrcs(); ++i)
         args.push_back(i >= offset ? body_.get(source(i)[lane], Kind::Integer)
                                    : body_.get(shared ? source(i) : source(i)[lane], type_));
-      parts.push_back(body_.op(coreOpcode(alu_.op()), shared ? type_ : type_.scalar(), args));
+      parts.push_back(body_.op(form_.core, shared ? type_ : type_.scalar(), args));
     }
     return body_.construct(parts);
   }
 
   Body &body_;
   const AluInstr &alu_;
+  const spv::AluForm &form_;
   ValueType type_;
 };
 
 } // namespace
-
-Op coreOpcode(AluOp op) { return kCore[static_cast<size_t>(op)]; }
 
 Value writeAlu(Body &body, const AluInstr &alu) { return AluWriter(body, alu).write(); }
 

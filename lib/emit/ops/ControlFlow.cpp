@@ -7,8 +7,8 @@
 // Each block, at its end, hands its values to the phis after it. A loop header's phis are written
 // before the back edge is, and patched.
 #include "analysis/Cfg.h"
+#include "emit/module/RayDialects.h"
 #include "emit/ops/Instructions.h"
-#include "emit/ops/RayTracing.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {
@@ -250,7 +250,7 @@ private:
     if (!successors.empty())
       return body_.effect(Op::Branch, {labelOfEdge(&block, successors[0])});
     const Instr *last = block.jump() ? block.jump()->prev() : nullptr;
-    if (!endsInvocation(last))
+    if (!has(last, IntrinsicTrait::Halts))
       return body_.effect(Op::Return, {});
     // The intrinsic was a terminator, unless it was one of NV ray tracing's.
     if (hasNvRayTracing(body_.capabilities) &&

@@ -1,5 +1,6 @@
 // The cooperative matrix intrinsics that take no tensor layout and no closure.
-#include "emit/prepare/StoredValues.h"
+#include "emit/ops/StoredValues.h"
+#include "spirv/AluForms.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {
@@ -54,8 +55,11 @@ private:
 
   Op arithmetic() const {
     auto alu = instr_.attr<AluOp>(Attr::AluOp);
-    Op op = coreOpcode(alu);
-    if (op < Op::SNegate || op > Op::FDiv)
+    static constexpr Op kAllowed[] = {Op::SNegate, Op::FNegate, Op::IAdd, Op::FAdd,
+                                      Op::ISub,    Op::FSub,    Op::IMul, Op::FMul,
+                                      Op::UDiv,    Op::SDiv,    Op::FDiv};
+    Op op = spv::formOf(alu).core;
+    if (!llvm::is_contained(kAllowed, op) || spv::formOf(alu).numArguments)
       fail("SPIR-V has no ", alu, " of cooperative matrices");
     return op;
   }

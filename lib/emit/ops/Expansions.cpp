@@ -144,7 +144,6 @@ Value expandAlu(Body &body, const AluInstr &alu, ValueType type, llvm::ArrayRef<
   AluOp op = alu.op();
   Value a = srcs.front(), b = srcs.back();
   switch (op) {
-  case fsat: return body.glsl(Glsl::NClamp, type, {a, body.real(type, 0), body.real(type, 1)});
   case frexp_sig: return frexpPart(body, a, 0);
   case frexp_exp: return frexpPart(body, a, 1);
   case imul_high: return overflowOf(body, Op::SMulExtended, type, a, b);

@@ -1,7 +1,6 @@
 // Sends each instruction to its writer, and writes calls and the intrinsics of single stages.
 #include "emit/ops/Instructions.h"
-#include "emit/ops/RayTracing.h"
-#include "ir/IntrinsicStages.h"
+#include "emit/module/RayDialects.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {

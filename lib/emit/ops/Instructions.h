@@ -2,7 +2,7 @@
 // in whatever type came out, or nothing if it has none.
 #pragma once
 
-#include "emit/body/Body.h"
+#include "emit/body/Places.h"
 
 #include <optional>
 
@@ -19,8 +19,6 @@ Value writePlain(Body &body, const IntrinsicInstr &instr, Op op, Args args = {})
 
 // Alu.cpp
 Value writeAlu(Body &body, const AluInstr &alu);
-/// Nop unless one core instruction does what the op does.
-Op coreOpcode(AluOp op);
 
 // Expansions.cpp
 /// The ops that take several instructions, or none of SPIR-V's core.
@@ -28,13 +26,6 @@ Value expandAlu(Body &body, const AluInstr &alu, ValueType type, llvm::ArrayRef<
 
 // Pointers.cpp
 void writeDeref(Body &body, const DerefInstr &deref);
-Value pointerTo(Body &body, const DerefInstr &deref);
-/// One step further.
-Value pointerToChild(Body &body, Value pointer, const Type *type, uint32_t index);
-/// The pointer for an access, marked if the descriptor that it leads into is not uniform.
-Value pointerForAccess(Body &body, const DerefInstr &deref, Flags<Access> access);
-/// Loads an image, a sampler or an acceleration structure.
-Id loadHandle(Body &body, const DerefInstr &deref, bool nonUniform);
 Value writePointerDifference(Body &body, const IntrinsicInstr &instr);
 
 // Memory.cpp

@@ -2,7 +2,7 @@
 //
 // An IR function gives its result through a pointer, and SPIR-V wants a callback to return it. So
 // each closure gets a small function of the signature that its instruction asks for.
-#include "emit/prepare/StoredValues.h"
+#include "emit/ops/StoredValues.h"
 #include "ir/Closures.h"
 
 namespace spirnir::emit {

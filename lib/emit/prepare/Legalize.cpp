@@ -1,6 +1,6 @@
 #include "emit/prepare/Legalize.h"
 #include "analysis/Cfg.h"
-#include "emit/prepare/Survey.h"
+#include "emit/module/Survey.h"
 #include "passes/Registry.h"
 #include "support/Failure.h"
 
@@ -35,7 +35,7 @@ bool canPass(const DerefInstr *argument, const Capabilities &capabilities) {
 /// A halt that follows none of the intrinsics that end the invocation by themselves.
 bool endsInBareHalt(const Block &block) {
   const JumpInstr *jump = block.jump();
-  return jump && jump->jumpKind() == JumpKind::Halt && !endsInvocation(jump->prev());
+  return jump && jump->jumpKind() == JumpKind::Halt && !has(jump->prev(), IntrinsicTrait::Halts);
 }
 
 bool needsInlining(const Function &function, const Capabilities &capabilities) {

@@ -2,6 +2,7 @@
 // so it does not matter how either stage groups them into blocks, arrays and variables.
 #include "analysis/info/GatherInfo.h"
 #include "analysis/info/Varyings.h"
+#include "ir/BuiltIns.h"
 #include "passes/lower/Rewrite.h"
 #include "spirnir/Link.h"
 #include "support/Failure.h"
@@ -278,7 +279,7 @@ private:
             " output \"", output->variable->name(), "\" is ", describe(*output));
       return LinkStatus::TypeMismatch;
     }
-    bool hasDefault = builtIn == BuiltIn::ViewportIndex || builtIn == BuiltIn::ViewIndex;
+    bool hasDefault = has(builtIn, BuiltInTrait::HasDefault);
     if (!isRead || hasDefault || (output && outputs_[output->variable->index()].written))
       return LinkStatus::Matched;
     error(subject(), " is read, but the ", producer_.shader.stage(), " shader does not write it");

@@ -1,6 +1,6 @@
 // lower_system_values: each load of a system value becomes the intrinsic for its built-in.
 // Barycentric coordinates anywhere but at the pixel's centre are interpolated like an input.
-#include "ir/SystemValues.h"
+#include "ir/BuiltIns.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/Rewrite.h"
 
@@ -23,7 +23,7 @@ IntrinsicInstr *buildLoad(Builder &builder, const IntrinsicInstr *load, const De
   const InterfaceInfo &io = variable->io();
   unsigned bitSize = load->bitSize(), count = deref->type()->numComponents();
   bool perspective = io.builtIn == BuiltIn::BaryCoordKHR;
-  if ((perspective || io.builtIn == BuiltIn::BaryCoordNoPerspKHR) &&
+  if (has(io.builtIn, BuiltInTrait::Interpolated) &&
       (load->op() != Intrinsic::load_deref || io.flags.has(IoFlag::Centroid | IoFlag::Sample))) {
     Instr *weights =
         buildWeights(builder, load, io.flags,

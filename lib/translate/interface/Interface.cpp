@@ -201,8 +201,10 @@ Mode Interface::adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
     ctx_.warn(decl.inst, "the Location or Component of the built-in ", builtIn, " on ",
               ctx_.describe(decl.id), " is ignored (VUID-StandaloneSpirv-Location-04915)");
   io.component = 0;
-  if (builtIn == BuiltIn::TessLevelOuter || builtIn == BuiltIn::TessLevelInner)
+  if (has(builtIn, BuiltInTrait::Patch))
     io.flags |= IoFlag::Patch;
+  if (has(builtIn, BuiltInTrait::PerPrimitive))
+    io.flags |= IoFlag::PerPrimitive;
   if (stage == Stage::Vertex && (builtIn == BuiltIn::VertexId || builtIn == BuiltIn::InstanceId))
     ctx_.warn(decl.inst, "Vulkan does not allow ", builtIn, " on ", ctx_.describe(decl.id),
               " in a vertex shader; it counts from zero, where ",

@@ -1,75 +1,12 @@
 // Vulkan's rules about one input or output. A built-in of the wrong type is refused; breaking any
 // other of these leaves the meaning plain, and gets a warning.
+#include "ir/BuiltIns.h"
 #include "translate/Context.h"
 
 #include <algorithm>
 
 namespace spirnir::translator {
 namespace {
-
-struct BuiltInType {
-  ScalarKind kind; ///< Int stands for either signedness.
-  unsigned components = 1;
-  TypeKind around = TypeKind::Void; ///< An Array or a Matrix of those, or Void for neither.
-};
-
-BuiltInType typeOfBuiltIn(BuiltIn builtIn) {
-  using enum BuiltIn;
-  using enum ScalarKind;
-  switch (builtIn) {
-  case FrontFacing:
-  case HelperInvocation:
-  case FullyCoveredEXT:
-  case CullPrimitiveEXT: return {Bool};
-  case PointSize:
-  case FragDepth:
-  case RayTminKHR:
-  case RayTmaxKHR:
-  case CurrentRayTimeNV: return {Float};
-  case PointCoord:
-  case SamplePosition:
-  case BaryCoordNoPerspAMD:
-  case BaryCoordNoPerspCentroidAMD:
-  case BaryCoordNoPerspSampleAMD:
-  case BaryCoordSmoothAMD:
-  case BaryCoordSmoothCentroidAMD:
-  case BaryCoordSmoothSampleAMD: return {Float, 2};
-  case TessCoord:
-  case BaryCoordKHR:
-  case BaryCoordNoPerspKHR:
-  case BaryCoordPullModelAMD:
-  case WorldRayOriginKHR:
-  case WorldRayDirectionKHR:
-  case ObjectRayOriginKHR:
-  case ObjectRayDirectionKHR: return {Float, 3};
-  case Position:
-  case FragCoord: return {Float, 4};
-  case ClipDistance:
-  case CullDistance:
-  case TessLevelOuter:
-  case TessLevelInner: return {Float, 1, TypeKind::Array};
-  case HitTriangleVertexPositionsKHR: return {Float, 3, TypeKind::Array};
-  case ObjectToWorldKHR:
-  case WorldToObjectKHR: return {Float, 3, TypeKind::Matrix};
-  case FragSizeEXT:
-  case PrimitiveLineIndicesEXT: return {Int, 2};
-  case PrimitiveTriangleIndicesEXT:
-  case NumWorkgroups:
-  case WorkgroupSize:
-  case WorkgroupId:
-  case LocalInvocationId:
-  case GlobalInvocationId:
-  case LaunchIdKHR:
-  case LaunchSizeKHR: return {Int, 3};
-  case SubgroupEqMask:
-  case SubgroupGeMask:
-  case SubgroupGtMask:
-  case SubgroupLeMask:
-  case SubgroupLtMask: return {Int, 4};
-  case SampleMask: return {Int, 1, TypeKind::Array};
-  default: return {Int};
-  }
-}
 
 bool isOfType(const Type *type, BuiltInType wanted) {
   if (wanted.around != TypeKind::Void) {

@@ -1,3 +1,4 @@
+#include "ir/BuiltIns.h"
 #include "translate/memory/Pointers.h"
 #include "translate/values/Walk.h"
 #include "verify/Verifier.h"
@@ -13,9 +14,7 @@ bool isDescriptor(Mode mode) {
   return mode == Mode::Uniform || mode == Mode::Image || mode == Mode::Ubo || mode == Mode::Ssbo;
 }
 
-bool isHeap(const VariableDecl &decl) {
-  return decl.io.builtIn == BuiltIn::SamplerHeapEXT || decl.io.builtIn == BuiltIn::ResourceHeapEXT;
-}
+bool isHeap(const VariableDecl &decl) { return has(decl.io.builtIn, BuiltInTrait::Heap); }
 
 /// Null unless every leaf is known at translation.
 const Constant *toConstant(Context &ctx, Part value, const SpvType &type) {

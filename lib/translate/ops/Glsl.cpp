@@ -1,6 +1,7 @@
 // GLSL.std.450, but for what treats a vector or a matrix as a whole.
 #include "ir/Evaluate.h"
 #include "translate/ops/Features.h"
+#include "translate/ops/SimpleAlu.h"
 
 #include <algorithm>
 #include <numbers>
@@ -9,66 +10,6 @@ namespace spirnir::translator {
 namespace {
 
 using spv::Glsl;
-
-/// The ALU op that an instruction is; mov if there is none.
-AluOp aluOpOf(Glsl op) {
-  using enum AluOp;
-  switch (op) {
-  // Round may take either neighbour of a half.
-  case Glsl::Round:
-  case Glsl::RoundEven: return fround_even;
-  case Glsl::Trunc: return ftrunc;
-  case Glsl::FAbs: return fabs;
-  case Glsl::SAbs: return iabs;
-  case Glsl::FSign: return fsign;
-  case Glsl::SSign: return isign;
-  case Glsl::Floor: return ffloor;
-  case Glsl::Ceil: return fceil;
-  case Glsl::Fract: return ffract;
-  case Glsl::Sin: return fsin;
-  case Glsl::Cos: return fcos;
-  case Glsl::Tan: return ftan;
-  case Glsl::Asin: return fasin;
-  case Glsl::Acos: return facos;
-  case Glsl::Atan: return fatan;
-  case Glsl::Sinh: return fsinh;
-  case Glsl::Cosh: return fcosh;
-  case Glsl::Tanh: return ftanh;
-  case Glsl::Asinh: return fasinh;
-  case Glsl::Acosh: return facosh;
-  case Glsl::Atanh: return fatanh;
-  case Glsl::Atan2: return fatan2;
-  case Glsl::Pow: return fpow;
-  case Glsl::Exp: return fexp;
-  case Glsl::Log: return flog;
-  case Glsl::Exp2: return fexp2;
-  case Glsl::Log2: return flog2;
-  case Glsl::Sqrt: return fsqrt;
-  case Glsl::InverseSqrt: return frsq;
-  case Glsl::FMin:
-  case Glsl::NMin: return fmin;
-  case Glsl::UMin: return umin;
-  case Glsl::SMin: return imin;
-  case Glsl::FMax:
-  case Glsl::NMax: return fmax;
-  case Glsl::UMax: return umax;
-  case Glsl::SMax: return imax;
-  case Glsl::FMix: return flrp;
-  // Vulkan gives it the precision of a product and then a sum.
-  case Glsl::Fma: return ffma_weak;
-  case Glsl::PackSnorm4x8: return pack_snorm_4x8;
-  case Glsl::PackUnorm4x8: return pack_unorm_4x8;
-  case Glsl::PackSnorm2x16: return pack_snorm_2x16;
-  case Glsl::PackUnorm2x16: return pack_unorm_2x16;
-  case Glsl::PackHalf2x16: return pack_half_2x16;
-  case Glsl::UnpackSnorm2x16: return unpack_snorm_2x16;
-  case Glsl::UnpackUnorm2x16: return unpack_unorm_2x16;
-  case Glsl::UnpackHalf2x16: return unpack_half_2x16;
-  case Glsl::UnpackSnorm4x8: return unpack_snorm_4x8;
-  case Glsl::UnpackUnorm4x8: return unpack_unorm_4x8;
-  default: return mov;
-  }
-}
 
 Number numberOf(Operand operand) {
   return operand.kind == Operand::Kind::Float ? Number::Float : Number::Integer;

@@ -1,5 +1,5 @@
 // Instructions that are one intrinsic. Its table row says how to read each operand.
-#include "ir/IntrinsicStages.h"
+#include "ir/OpTraits.h"
 #include "translate/ops/Features.h"
 
 #include <algorithm>
@@ -7,7 +7,7 @@
 namespace spirnir::translator {
 
 void requireStage(Context &ctx, Intrinsic op) {
-  if (isDerivative(op))
+  if (has(op, IntrinsicTrait::Derivative))
     requireDerivatives(ctx);
   else if (!stageHas(ctx.stage(), op))
     fail("this instruction is not allowed in ", ctx.stage(), " shaders");
@@ -17,7 +17,7 @@ void requireDerivatives(Context &ctx) {
   if (ctx.stage() == Stage::Fragment || ctx.shader.find(ExecutionMode::DerivativeGroupQuadsKHR) ||
       ctx.shader.find(ExecutionMode::DerivativeGroupLinearKHR))
     return;
-  bool couldHave = kStagesWithDerivatives.has(ctx.stage());
+  bool couldHave = stageHas(ctx.stage(), Intrinsic::ddx);
   fail(ctx.stage(), " shaders have no derivatives",
        couldHave ? " without the execution mode DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR"
                  : "");

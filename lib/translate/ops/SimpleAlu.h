@@ -1,6 +1,9 @@
-// The instructions that are one ALU op on operands of one shape.
+// The instructions that are one ALU op, as the op table says: core ones on operands of one shape,
+// and those of GLSL.std.450.
 #pragma once
 
+#include "ir/OpRows.h"
+#include "spirv/AluForms.h"
 #include "translate/declare/Types.h"
 
 #include <array>
@@ -24,68 +27,59 @@ struct SimpleAlu {
   bool isSwapped() const { return form == Form::Swapped; }
 };
 
-inline constexpr auto kSimpleAlu = [] {
-  using enum AluOp;
-  using enum Number;
-  using enum SimpleAlu::Form;
-  constexpr std::pair<Op, SimpleAlu> kRows[] = {
-      {Op::FNegate, {fneg, Float, Unary}},
-      {Op::FAdd, {fadd, Float, Binary}},
-      {Op::FSub, {fsub, Float, Binary}},
-      {Op::FMul, {fmul, Float, Binary}},
-      {Op::FDiv, {fdiv, Float, Binary}},
-      {Op::FRem, {frem, Float, Binary}},
-      {Op::FMod, {fmod, Float, Binary}},
-      {Op::QuantizeToF16, {fquantize2f16, Float, Unary}},
-      {Op::IsNan, {fisnan, Float, Test}},
-      {Op::IsInf, {fisinf, Float, Test}},
-      {Op::FOrdEqual, {feq, Float, Comparison}},
-      {Op::FUnordEqual, {fequ, Float, Comparison}},
-      {Op::FOrdNotEqual, {fneo, Float, Comparison}},
-      {Op::FUnordNotEqual, {fneu, Float, Comparison}},
-      {Op::FOrdLessThan, {flt, Float, Comparison}},
-      {Op::FUnordLessThan, {fltu, Float, Comparison}},
-      {Op::FOrdGreaterThan, {flt, Float, Swapped}},
-      {Op::FUnordGreaterThan, {fltu, Float, Swapped}},
-      {Op::FOrdLessThanEqual, {fge, Float, Swapped}},
-      {Op::FUnordLessThanEqual, {fgeu, Float, Swapped}},
-      {Op::FOrdGreaterThanEqual, {fge, Float, Comparison}},
-      {Op::FUnordGreaterThanEqual, {fgeu, Float, Comparison}},
-      {Op::SNegate, {ineg, Integer, Unary}},
-      {Op::IAdd, {iadd, Integer, Binary}},
-      {Op::ISub, {isub, Integer, Binary}},
-      {Op::IMul, {imul, Integer, Binary}},
-      {Op::UDiv, {udiv, Integer, Binary}},
-      {Op::SDiv, {idiv, Integer, Binary}},
-      {Op::UMod, {umod, Integer, Binary}},
-      {Op::SRem, {irem, Integer, Binary}},
-      {Op::SMod, {imod, Integer, Binary}},
-      {Op::Not, {inot, Integer, Unary}},
-      {Op::BitwiseAnd, {iand, Integer, Binary}},
-      {Op::BitwiseOr, {ior, Integer, Binary}},
-      {Op::BitwiseXor, {ixor, Integer, Binary}},
-      {Op::BitReverse, {bitfield_reverse, Integer, Unary}},
-      {Op::IEqual, {ieq, Integer, Comparison}},
-      {Op::INotEqual, {ine, Integer, Comparison}},
-      {Op::ULessThan, {ult, Integer, Comparison}},
-      {Op::SLessThan, {ilt, Integer, Comparison}},
-      {Op::UGreaterThan, {ult, Integer, Swapped}},
-      {Op::SGreaterThan, {ilt, Integer, Swapped}},
-      {Op::ULessThanEqual, {uge, Integer, Swapped}},
-      {Op::SLessThanEqual, {ige, Integer, Swapped}},
-      {Op::UGreaterThanEqual, {uge, Integer, Comparison}},
-      {Op::SGreaterThanEqual, {ige, Integer, Comparison}},
-      {Op::LogicalNot, {inot, Bool, Unary}},
-      {Op::LogicalAnd, {iand, Bool, Binary}},
-      {Op::LogicalOr, {ior, Bool, Binary}},
-      {Op::LogicalEqual, {ieq, Bool, Comparison}},
-      {Op::LogicalNotEqual, {ine, Bool, Comparison}},
+/// Calls `visit(op, operands, form)` at compile time, for each op whose SPIR-V form takes just its
+/// sources.
+template <class Visitor> constexpr void forEachPlainForm(Visitor visit) {
+  using namespace rows;
+  constexpr AluInfo kOperands[] = {
+#define SPIRNIR_ALU(id, result, srcs, properties, doc)                                             \
+  aluInfo(result, SPIRNIR_BRACED srcs, properties),
+#include "spirnir/AluOps.def"
   };
+  for (size_t i = 0; i < std::size(kOperands); ++i)
+    if (auto op = static_cast<AluOp>(i); !spv::formOf(op).numArguments)
+      visit(op, kOperands[i], spv::formOf(op));
+}
+
+inline constexpr auto kSimpleAlu = [] {
+  using enum SimpleAlu::Form;
   std::array<SimpleAlu, static_cast<size_t>(Op::BitReverse) + 1> table{};
-  for (auto [op, alu] : kRows)
-    table[static_cast<size_t>(op)] = alu;
+  forEachPlainForm([&](AluOp op, const AluInfo &entry, const spv::AluForm &form) {
+    Operand first = entry.srcs[0], last = entry.srcs[entry.numSrcs - 1];
+    bool tests = entry.result.kind == Operand::Kind::Bool, isUnary = entry.numSrcs == 1;
+    if (entry.numSrcs > 2 || first.components != Operand::kShared ||
+        last.bitSize != first.bitSize || (!tests && entry.result.bitSize != first.bitSize))
+      return;
+    SimpleAlu::Form shape = tests ? (isUnary ? Test : Comparison) : (isUnary ? Unary : Binary);
+    Number number = first.kind == Operand::Kind::Float ? Number::Float : Number::Integer;
+    // Of several ops with one instruction, the first in the table is what it is read as.
+    auto add = [&](Op opcode, SimpleAlu alu) {
+      if (opcode != Op::Nop && table.at(static_cast<size_t>(opcode)).operands == Number::None)
+        table[static_cast<size_t>(opcode)] = alu;
+    };
+    add(form.core, {op, number, shape});
+    add(form.logical, {op, Number::Bool, shape});
+    add(form.mirror, {op, number, Swapped});
+  });
   return table;
 }();
+
+/// By GLSL.std.450 instruction; mov where there is no op, or a source has a size of its own.
+inline constexpr auto kGlslAlu = [] {
+  std::array<AluOp, static_cast<size_t>(spv::Glsl::NClamp) + 1> table{};
+  forEachPlainForm([&](AluOp op, const AluInfo &entry, const spv::AluForm &form) {
+    for (spv::Glsl instruction : {form.glsl, form.looser})
+      if (instruction != spv::Glsl{} &&
+          entry.srcs[entry.numSrcs - 1].bitSize == entry.srcs[0].bitSize)
+        table.at(static_cast<size_t>(instruction)) = op;
+  });
+  return table;
+}();
+
+constexpr AluOp aluOpOf(spv::Glsl instruction) {
+  auto index = static_cast<size_t>(instruction);
+  return index < kGlslAlu.size() ? kGlslAlu[index] : AluOp::mov;
+}
 
 constexpr SimpleAlu simpleAlu(Op op) {
   auto index = static_cast<size_t>(op);

@@ -54,7 +54,8 @@ def type_name(bits, count):
 
 def main(table, pattern):
     variables, body, members = [], [], []
-    for name, result, sources in re.findall(r"^SPIRNIR_ALU\((\w+), (\w+), \((.*?)\)", table, re.M):
+    rows = re.findall(r"^SPIRNIR_ALU_ROW\((\w+), (\w+), \((.*?)\)", table, re.M)
+    for name, result, sources in rows:
         if not re.fullmatch(pattern, name):
             continue
         sources = sources.split(", ")

@@ -1,6 +1,6 @@
 #include "OpReference.h"
 
-#include "spirnir/Ops.h"
+#include "ir/OpTraits.h"
 #include "support/Failure.h"
 
 namespace spirnir::tool {
@@ -24,6 +24,22 @@ is free of the other operands.
 | effect | It must stay. |
 | convergent | Other invocations take part, so it is never moved or merged across control flow. |
 | lowered | Only a lowering pass makes it. |
+| copy, select, repack | It only moves components, chooses between them, or regroups their bits. |
+| reduction | It may be applied to many values in any order, as `reduce` and the scans do. |
+| conversion | It gives the same number in another type. |
+| halts | It ends the invocation, and a `halt` follows it. |
+| discards | The fragment's outputs are dropped. |
+| derivative | Outside fragment shaders it needs a derivative group. |
+| interpolates | It reads an input somewhere else than the input's qualifiers say. |
+| runs_shaders | Other shaders may run meanwhile, and the invocation may go on in another subgroup. |
+| repacked | It is pure, except across an intrinsic that runs shaders. |
+| distinct | Two that look alike are still two things. |
+| derives | Its result leads to the memory that its first source does. |
+| takes_closure | Its last source may be a closure. |
+| uniform, like_sources | All of a subgroup get one result: always, or if their sources agree. See [divergence](lowering.md#divergence) for the exceptions. |
+
+The column Memory has what an intrinsic does through each of its derefs, or in the mode that it names.
+A `query` asks only for a size or a place. No stage is listed for an intrinsic that all stages have.
 )";
 
 constexpr std::string_view kAluMeanings[] = {
@@ -73,6 +89,35 @@ std::string row(std::initializer_list<std::string> cells) {
   return line + '\n';
 }
 
+/// Each name, with the separator before it.
+template <class E> std::string each(Flags<E> flags, std::string_view separator) {
+  std::string text;
+  for (size_t i = 0; i < std::size(EnumNames<E>::all); ++i)
+    if (flags.has(static_cast<E>(i)))
+      text += concat(separator, EnumNames<E>::all[i]);
+  return text;
+}
+
+std::string withoutFirst(const std::string &text, std::string_view separator) {
+  return text.starts_with(separator) ? text.substr(separator.size()) : text;
+}
+
+std::string memoryUses(Intrinsic op) {
+  auto spellUses = [](Flags<MemoryUse> uses) { return uses.empty() ? " query" : each(uses, " "); };
+  const IntrinsicTraits &entry = traits(op);
+  std::string text = entry.memory ? concat(*entry.memory, ":", spellUses(entry.uses)) : "";
+  for (unsigned i = 0; i < info(op).numSrcs; ++i)
+    if (info(op).srcs[i].kind == Operand::Kind::Deref)
+      text += "," + spellUses(entry.srcUses[i]);
+  return withoutFirst(text, ", ");
+}
+
+std::string stagesOf(Intrinsic op) {
+  Flags<Stage> stages = traits(op).stages;
+  return stages == traits(Intrinsic::load_deref).stages ? ""
+                                                        : withoutFirst(each(stages, ", "), ", ");
+}
+
 std::string aluTable() {
   std::string text = "\n## ALU ops\n\nThe sources are a, b, c and d.\n\n"
                      "| Op | Result | Sources | Properties | Computes |\n|---|---|---|---|---|\n";
@@ -80,23 +125,28 @@ std::string aluTable() {
     const AluInfo &entry = info(static_cast<AluOp>(op));
     text += row({code(EnumNames<AluOp>::all[op]), code(spell(entry.result)),
                  codeList(std::span(entry.srcs, entry.numSrcs)),
-                 entry.commutative ? "commutative" : "", prose(kAluMeanings[op])});
+                 withoutFirst((entry.commutative ? "commutative" : "") +
+                                  each(traits(static_cast<AluOp>(op)), ", "),
+                              ", "),
+                 prose(kAluMeanings[op])});
   }
   return text;
 }
 
 std::string intrinsicTable() {
   std::string text = "\n## Intrinsics\n\n| Intrinsic | Result | Sources | Attributes | Properties "
-                     "| What it does |\n|---|---|---|---|---|---|\n";
+                     "| Memory | Stages | What it does |\n|---|---|---|---|---|---|---|---|\n";
   for (size_t op = 0; op < std::size(kIntrinsicMeanings); ++op) {
     const IntrinsicInfo &entry = info(static_cast<Intrinsic>(op));
     const char *order = entry.canReorder ? "pure" : entry.canEliminate ? "reads" : "effect";
-    text += row(
-        {code(EnumNames<Intrinsic>::all[op]), code(spell(entry.result)),
-         codeList(std::span(entry.srcs, entry.numSrcs)),
-         codeList(std::span(entry.attrs, entry.numAttrs)),
-         concat(order, entry.convergent ? ", convergent" : "", entry.lowered ? ", lowered" : ""),
-         prose(kIntrinsicMeanings[op])});
+    text +=
+        row({code(EnumNames<Intrinsic>::all[op]), code(spell(entry.result)),
+             codeList(std::span(entry.srcs, entry.numSrcs)),
+             codeList(std::span(entry.attrs, entry.numAttrs)),
+             concat(order, entry.convergent ? ", convergent" : "", entry.lowered ? ", lowered" : "",
+                    each(traits(static_cast<Intrinsic>(op)).flags, ", ")),
+             memoryUses(static_cast<Intrinsic>(op)), stagesOf(static_cast<Intrinsic>(op)),
+             prose(kIntrinsicMeanings[op])});
   }
   return text;
 }

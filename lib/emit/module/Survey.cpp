@@ -1,4 +1,4 @@
-#include "emit/prepare/Survey.h"
+#include "emit/module/Survey.h"
 
 namespace spirnir::emit {
 namespace {

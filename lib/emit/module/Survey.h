@@ -1,6 +1,7 @@
 // What must be known of a whole shader before any of it is written.
 #pragma once
 
+#include "ir/OpTraits.h"
 #include "spirnir/Shader.h"
 
 namespace spirnir::emit {
@@ -27,15 +28,6 @@ private:
 inline bool isIntrinsic(const Instr *value, Intrinsic op) {
   const auto *intrinsic = dyn_cast<IntrinsicInstr>(value);
   return intrinsic && intrinsic->op() == op;
-}
-
-/// Whether it is one of the intrinsics that a halt must follow.
-inline bool endsInvocation(const Instr *instr) {
-  using enum Intrinsic;
-  return isIntrinsic(instr, terminate) || isIntrinsic(instr, Intrinsic::abort) ||
-         isIntrinsic(instr, ignore_ray_intersection) || isIntrinsic(instr, terminate_ray) ||
-         isIntrinsic(instr, launch_mesh_workgroups) ||
-         isIntrinsic(instr, launch_mesh_workgroups_with_payload_deref);
 }
 
 } // namespace spirnir::emit
