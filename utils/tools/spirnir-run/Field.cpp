@@ -1,5 +1,7 @@
 #include "Field.h"
 
+#include "support/JsonText.h"
+
 using namespace llvm;
 
 namespace spirnir::runner {
@@ -19,43 +21,6 @@ const char *commonSlip(StringRef rest) {
   if (rest.consume_front(",") && (rest.ltrim().starts_with("]") || rest.ltrim().starts_with("}")))
     return "JSON has no comma after the last element";
   return nullptr;
-}
-
-/// Checks the depth, since LLVM's parser recurses, and returns how many keys the text has.
-size_t scan(StringRef text) {
-  if (text.empty())
-    fail("the file is empty");
-  if (!text.ltrim().starts_with("{") && !text.ltrim().starts_with("/"))
-    fail("this is not a case file, which holds one JSON object and names the module to run");
-  constexpr int kMaxDepth = 64;
-  int depth = 0;
-  size_t keys = 0;
-  bool inString = false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    inString ^= text[i] == '"';
-    if (inString) {
-      i += text[i] == '\\';
-      continue;
-    }
-    if (const char *slip = commonSlip(text.drop_front(i)))
-      fail("line ", text.take_front(i).count('\n') + 1, ": ", slip);
-    keys += text[i] == ':';
-    depth += StringRef("[{").contains(text[i]) - StringRef("]}").contains(text[i]);
-    if (depth > kMaxDepth)
-      fail("the JSON is nested more than ", kMaxDepth, " deep");
-  }
-  return keys;
-}
-
-size_t countKeys(const json::Value &value) {
-  size_t keys = 0;
-  if (const json::Object *object = value.getAsObject())
-    for (const auto &entry : *object)
-      keys += 1 + countKeys(entry.second);
-  if (const json::Array *array = value.getAsArray())
-    for (const json::Value &element : *array)
-      keys += countKeys(element);
-  return keys;
 }
 
 } // namespace
@@ -123,13 +88,11 @@ void Field::rejectOtherKeys() const {
 }
 
 json::Value parseJson(StringRef text) {
-  size_t keys = scan(text);
-  Expected<json::Value> value = json::parse(text);
-  if (!value)
-    fail("invalid JSON at ", toString(value.takeError()));
-  if (countKeys(*value) != keys)
-    fail("an object has the same key twice, and only one would count");
-  return std::move(*value);
+  if (text.empty())
+    fail("the file is empty");
+  if (!text.ltrim().starts_with("{") && !text.ltrim().starts_with("/"))
+    fail("this is not a case file, which holds one JSON object and names the module to run");
+  return spirnir::parseJson(text, commonSlip);
 }
 
 } // namespace spirnir::runner
