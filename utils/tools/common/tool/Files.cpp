@@ -1,12 +1,11 @@
 #include "tool/Files.h"
 
+#include "tool/TemporaryFile.h"
 #include "tool/Tool.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 
 #include <cstdio>
 #include <filesystem>
@@ -17,19 +16,21 @@ namespace fs = llvm::sys::fs;
 namespace spirnir::tool {
 namespace {
 
-std::error_code write(StringRef path, fs::CreationDisposition disposition, Producer produce) {
-  std::error_code error;
-  raw_fd_ostream os(path, error, disposition);
-  if (error)
-    return error;
+std::error_code fill(raw_fd_ostream &os, bool close, Producer produce) {
   produce(os);
-  if (path == "-")
-    os.flush();
-  else
+  if (close)
     os.close();
-  error = os.error();
+  else
+    os.flush();
+  std::error_code error = os.error();
   os.clear_error();
   return error;
+}
+
+std::error_code writeInPlace(StringRef path, Producer produce) {
+  std::error_code error;
+  raw_fd_ostream os(path, error);
+  return error ? error : fill(os, /*close=*/path != "-", produce);
 }
 
 /// What a symbolic link leads to, whether or not that exists yet. The links form no circle.
@@ -55,33 +56,27 @@ std::error_code replace(StringRef path, const fs::file_status &old, Producer pro
       return error;
   // A symbolic link stays one, and the file behind it keeps its permissions.
   std::string target = behindLinks(path);
-  // Not TempFile::create: it would randomize each '%' in the folder's name too.
-  SmallString<128> name;
-  fs::createUniquePath(".spirnir-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
-  SmallString<128> temporary = sys::path::parent_path(target);
-  sys::path::append(temporary, name);
-
-  std::error_code error = write(temporary, fs::CD_CreateNew, produce);
-  if (!error && fs::exists(old))
-    error = fs::setPermissions(temporary, old.permissions());
-  if (!error)
-    error = fs::rename(temporary, target);
+  std::error_code error;
+  TemporaryFile temporary(target, error);
   if (error)
-    std::remove(temporary.c_str());
-  return error;
+    return error;
+  raw_fd_ostream os(temporary.descriptor(), /*shouldClose=*/true);
+  error = fill(os, /*close=*/true, produce);
+  if (!error && fs::exists(old))
+    error = fs::setPermissions(temporary.path(), old.permissions());
+  return error ? error : fs::rename(temporary.path(), target);
 }
 
 std::error_code writeOrReplace(StringRef path, Producer produce) {
   if (path == "-")
-    return write(path, fs::CD_CreateAlways, produce);
+    return writeInPlace(path, produce);
   fs::file_status old;
   if (std::error_code error = fs::status(path, old))
     return error == std::errc::no_such_file_or_directory ? replace(path, old, produce) : error;
   // /dev/stdout may lead to a log that the shell appends to, or that others write to as well.
   if (isStandardOutput(old))
-    return write("-", fs::CD_CreateAlways, produce);
-  return fs::is_regular_file(old) ? replace(path, old, produce)
-                                  : write(path, fs::CD_CreateAlways, produce);
+    return writeInPlace("-", produce);
+  return fs::is_regular_file(old) ? replace(path, old, produce) : writeInPlace(path, produce);
 }
 
 } // namespace

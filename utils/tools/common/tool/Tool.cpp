@@ -1,5 +1,7 @@
 #include "tool/Tool.h"
 
+#include "tool/TemporaryFile.h"
+
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Format.h"
@@ -33,6 +35,7 @@ private:
 
 [[noreturn]] void exitOutOfMemory() {
   errs() << toolName << ": error: out of memory\n";
+  TemporaryFile::removeAll();
   std::_Exit(static_cast<int>(Status::Refused));
 }
 
@@ -112,6 +115,7 @@ StringRef takeOptionName(StringRef name) {
 int runTool(int argc, char **argv, StringRef overview, function_ref<Status()> body) {
   toolName = sys::path::filename(argv[0]);
   install_bad_alloc_error_handler([](void *, const char *, bool) { exitOutOfMemory(); });
+  TemporaryFile::removeAllOnSignal();
   // The streams are made first, so that they outlive the handler.
   outs().flush();
   errs().flush();
