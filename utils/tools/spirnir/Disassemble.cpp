@@ -1,5 +1,7 @@
 #include "Disassemble.h"
 
+#include "FriendlyNames.h"
+
 #include "text/Syntax.h"
 #include "tool/Files.h"
 
@@ -89,9 +91,7 @@ private:
   std::map<uint32_t, std::string> lines(const std::vector<uint32_t> &words) const {
     std::string text;
     spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6)
-        .Disassemble(words, &text,
-                     SPV_BINARY_TO_TEXT_OPTION_NO_HEADER |
-                         SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES);
+        .Disassemble(words, &text, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER);
     std::map<uint32_t, std::string> found;
     bool inString = false;
     for (size_t start = 0, at = 0; at < text.size() && found.size() < readable_.size(); ++at) {
@@ -232,11 +232,14 @@ private:
 
 ModuleText disassemble(const Module &module) {
   std::map<uint32_t, std::string> lines = Disassembler(module).run();
+  FriendlyNames names;
+  for (const auto &[offset, line] : lines)
+    names.learn(line);
   SourceTracker source(module);
   ModuleText result;
   for (uint32_t at = kHeaderWords; at < module.numWords(); at = module.after(at)) {
     auto line = lines.find(at);
-    std::string shown = line != lines.end() ? line->second : rawText(module.at(at));
+    std::string shown = names.apply(line != lines.end() ? line->second : rawText(module.at(at)));
     result.instructions.push_back(
         {at, text::shortened(shown, kLongestInstruction), source.placeOf(module.at(at))});
   }
