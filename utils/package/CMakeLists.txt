@@ -16,12 +16,10 @@ set_target_properties(spirnir_shared PROPERTIES EXPORT_NAME spirnir VERSION ${PR
 add_custom_command(OUTPUT spirnir.o
   COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o linked.o ${objects}
           $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>
-  # GCC's "unique" symbols can be made local only once they are weak.
-  COMMAND ${CMAKE_OBJCOPY} --wildcard -W _ZNSt* -W _ZSt* -W _ZZ* -W _ZN4llvm* linked.o
-  COMMAND ${CMAKE_OBJCOPY} --wildcard -G spirnir_* -G _ZN7spirnir* -G _ZNK7spirnir*
-          linked.o spirnir.o
-  DEPENDS ${objects} spirnir_capi
-  BYPRODUCTS linked.o
+  COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY} -DIN=linked.o -DOUT=spirnir.o
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/Localize.cmake
+  DEPENDS ${objects} spirnir_capi Localize.cmake
+  BYPRODUCTS linked.o spirnir.o.weak
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(spirnir_static STATIC spirnir.o)
 target_link_libraries(spirnir_static INTERFACE stdc++ m)
@@ -39,7 +37,9 @@ add_library(spirnir::static ALIAS spirnir_static)
 install(TARGETS spirnir_shared spirnir_static EXPORT spirnir
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+# The manual keeps its layout, so that its links hold.
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/spirnir)

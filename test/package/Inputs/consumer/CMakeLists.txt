@@ -11,6 +11,10 @@ endif()
 
 add_executable(count Count.c)
 target_link_libraries(count spirnir::static)
+add_executable(count-shared Count.c)
+target_link_libraries(count-shared spirnir::spirnir)
 
+add_executable(threads-static Threads.cpp)
+target_link_libraries(threads-static spirnir::static)
 add_executable(threads Threads.cpp)
 target_link_libraries(threads spirnir::spirnir)

@@ -30,7 +30,10 @@ std::string work(std::span<const std::byte> module, const spirnir::Options &opti
   spirnir_shader *own = spirnir::wrap(shader.get());
   if (!own || !spirnir_run_passes(own, "driver", nullptr))
     return "";
-  std::string result = everyForm(own) + everyForm(shared);
+  // The headers define the tables of names, and so does the library.
+  std::string result = everyForm(own) + everyForm(shared) + name(shader->stage()).data();
+  for (const spirnir::Variable *variable : shader->variables())
+    result += name(variable->mode());
   if (!spirnir_run_passes(own, "backend", nullptr))
     return "";
   std::string text = take(spirnir_shader_print(own));
