@@ -12,6 +12,7 @@ configure_file(spirnir-lit.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/spirnir-lit @ONL
 add_subdirectory(unit EXCLUDE_FROM_ALL)
 if(SPIRNIR_BUILD_LAYER)
   add_subdirectory(layer/client EXCLUDE_FROM_ALL)
+  add_subdirectory(layer/mock EXCLUDE_FROM_ALL)
 endif()
 
 get_property(tested GLOBAL PROPERTY SPIRNIR_TEST_DEPENDS)

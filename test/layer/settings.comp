@@ -1,9 +1,9 @@
 // RUN: glslangValidator -V --quiet %s -o %t.spv
 
-// The dump holds the original, its IR after the passes, and a valid replacement.
+// The dump holds the original, its IR after the passes, a valid replacement and a record.
 // RUN: rm -rf %t.dump
 // RUN: env SPIRNIR_LAYER_DUMP=%t.dump/new SPIRNIR_LAYER_PASSES=driver spirnir-layer-client %t.spv
-// RUN: ls %t.dump/new | count 3
+// RUN: ls %t.dump/new | count 4
 // RUN: cmp %t.spv %t.dump/new/????????????????.spv
 // RUN: spirnir --spec=0=1 --passes=driver %t.spv -o %t.nir
 // RUN: cmp %t.nir %t.dump/new/*.nir

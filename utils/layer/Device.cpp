@@ -2,25 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-using namespace llvm;
-
 namespace spirnir::layer {
-namespace {
-
-/// Vulkan ignores `pStages`, which may then be any pointer, unless the pipeline itself defines
-/// pre-rasterization or fragment shader state.
-bool definesShaders(const VkGraphicsPipelineCreateInfo &pipeline) {
-  if (const auto *parts = findInChain<VkGraphicsPipelineLibraryCreateInfoEXT>(
-          pipeline.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT))
-    return parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
-                           VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
-  const auto *linked = findInChain<VkPipelineLibraryCreateInfoKHR>(
-      pipeline.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-  return !(pipeline.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
-         !(linked && linked->libraryCount);
-}
-
-} // namespace
 
 NextFunctions::NextFunctions(VkDevice device, PFN_vkGetDeviceProcAddr lookUp)
     : getDeviceProcAddr(lookUp) {
@@ -33,69 +15,39 @@ NextFunctions::NextFunctions(VkDevice device, PFN_vkGetDeviceProcAddr lookUp)
   load(createGraphicsPipelines, "vkCreateGraphicsPipelines");
   load(createComputePipelines, "vkCreateComputePipelines");
   load(createRayTracingPipelines, "vkCreateRayTracingPipelinesKHR");
+  load(createRayTracingPipelinesNV, "vkCreateRayTracingPipelinesNV");
+  load(destroyPipeline, "vkDestroyPipeline");
+  load(createShaders, "vkCreateShadersEXT");
 }
 
-StageReplacer::~StageReplacer() {
-  for (VkShaderModule module : modules_)
-    device_.next.destroyShaderModule(device_.handle, module, nullptr);
+static bool offers(VkPhysicalDevice physical, PFN_vkEnumerateDeviceExtensionProperties enumerate,
+                   llvm::StringRef extension) {
+  uint32_t count = 0;
+  if (enumerate(physical, nullptr, &count, nullptr) != VK_SUCCESS)
+    return false;
+  std::vector<VkExtensionProperties> offered(count);
+  return enumerate(physical, nullptr, &count, offered.data()) >= VK_SUCCESS &&
+         llvm::any_of(offered, [&](const auto &entry) { return entry.extensionName == extension; });
 }
 
-bool StageReplacer::replace(VkComputePipelineCreateInfo &pipeline) {
-  return replace(pipeline.stage);
-}
-
-bool StageReplacer::replace(VkGraphicsPipelineCreateInfo &pipeline) {
-  return !definesShaders(pipeline) || replace(pipeline.pStages, pipeline.stageCount);
-}
-
-bool StageReplacer::replace(VkRayTracingPipelineCreateInfoKHR &pipeline) {
-  return replace(pipeline.pStages, pipeline.stageCount);
-}
-
-bool StageReplacer::replace(const VkPipelineShaderStageCreateInfo *&stages, uint32_t count) {
-  auto &copies = stageArrays_.emplace_back(stages, stages + count);
-  stages = copies.data();
-  return all_of(copies, [&](VkPipelineShaderStageCreateInfo &stage) { return replace(stage); });
-}
-
-bool StageReplacer::replace(VkPipelineShaderStageCreateInfo &stage) {
-  Expected<VkShaderModule> module = createReplacement(stage);
-  if (!module) {
-    bool fail = device_.settings.failOnError;
-    log((fail ? "failing the pipeline: " : "keeping the original: ") +
-        toString(module.takeError()));
-    return !fail;
-  }
-  // A module takes precedence over code in the pNext chain, so the chain can stay.
-  stage.module = *module;
-  stage.pSpecializationInfo = nullptr;
-  return true;
-}
-
-Expected<Words> StageReplacer::rewriteCode(const VkPipelineShaderStageCreateInfo &stage) {
-  if (std::shared_ptr<const Words> code = device_.modules.find(stage.module))
-    return rewrite(*code, stage, device_.settings);
-  if (const auto *inlined = findInChain<VkShaderModuleCreateInfo>(
-          stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO))
-    return rewrite({inlined->pCode, inlined->codeSize / 4}, stage, device_.settings);
-  return createStringError("a stage comes without its code, as one given by identifier does");
-}
-
-Expected<VkShaderModule>
-StageReplacer::createReplacement(const VkPipelineShaderStageCreateInfo &stage) {
-  Expected<Words> code = rewriteCode(stage);
-  if (!code)
-    return code.takeError();
-  VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                .codeSize = code->size() * 4,
-                                .pCode = code->data()};
-  VkShaderModule &module = modules_.emplace_back();
-  if (VkResult result = device_.next.createShaderModule(device_.handle, &info, nullptr, &module)) {
-    modules_.pop_back();
-    return createStringError("the driver refused a rewritten module with VkResult " +
-                             Twine(result));
-  }
-  return module;
+std::optional<tool::DescriptorSizes> askDescriptorSizes(VkInstance instance,
+                                                        VkPhysicalDevice physical,
+                                                        PFN_vkGetInstanceProcAddr lookUp) {
+  auto enumerate = reinterpret_cast<PFN_vkEnumerateDeviceExtensionProperties>(
+      lookUp(instance, "vkEnumerateDeviceExtensionProperties"));
+  auto getProperties = reinterpret_cast<PFN_vkGetPhysicalDeviceProperties2>(
+      lookUp(instance, "vkGetPhysicalDeviceProperties2"));
+  if (!getProperties || !offers(physical, enumerate, "VK_EXT_descriptor_heap"))
+    return std::nullopt;
+  VkPhysicalDeviceDescriptorHeapPropertiesEXT heap{.sType = kDescriptorHeapProperties};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &heap};
+  getProperties(physical, &properties);
+  // For an application of Vulkan 1.0, the loader answers in the driver's place and skips the chain.
+  if (!heap.samplerDescriptorSize)
+    return std::nullopt;
+  return tool::DescriptorSizes{static_cast<uint32_t>(heap.samplerDescriptorSize),
+                               static_cast<uint32_t>(heap.imageDescriptorSize),
+                               static_cast<uint32_t>(heap.bufferDescriptorSize)};
 }
 
 } // namespace spirnir::layer

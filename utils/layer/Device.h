@@ -1,9 +1,8 @@
-/// What the layer keeps for one device, and its part in making modules and pipelines.
+/// What the layer keeps for one device.
 ///
 /// The application's modules go to the driver as they are, so their handles work in every call.
 /// The layer keeps a copy of their code. Only when a pipeline names an entry point and its
-/// specialization can it translate; it then points the stage at a rewritten module, which lives
-/// for that one call.
+/// specialization can it translate.
 #pragma once
 
 #include "Rewriter.h"
@@ -36,14 +35,6 @@ private:
   std::unordered_map<Key, std::shared_ptr<Value>> values_;
 };
 
-/// The first structure of the given type in a `pNext` chain, or null.
-template <typename T> const T *findInChain(const void *chain, VkStructureType type) {
-  const auto *link = static_cast<const VkBaseInStructure *>(chain);
-  while (link && link->sType != type)
-    link = link->pNext;
-  return reinterpret_cast<const T *>(link);
-}
-
 /// The functions of the next layer, or of the driver.
 struct NextFunctions {
   NextFunctions(VkDevice device, PFN_vkGetDeviceProcAddr lookUp);
@@ -55,39 +46,29 @@ struct NextFunctions {
   PFN_vkCreateGraphicsPipelines createGraphicsPipelines;
   PFN_vkCreateComputePipelines createComputePipelines;
   PFN_vkCreateRayTracingPipelinesKHR createRayTracingPipelines;
+  PFN_vkCreateRayTracingPipelinesNV createRayTracingPipelinesNV;
+  PFN_vkDestroyPipeline destroyPipeline;
+  PFN_vkCreateShadersEXT createShaders;
 };
 
+/// Those of the device's descriptors in a heap, if it has heaps. `lookUp` is the next layer's.
+std::optional<tool::DescriptorSizes> askDescriptorSizes(VkInstance instance,
+                                                        VkPhysicalDevice physical,
+                                                        PFN_vkGetInstanceProcAddr lookUp);
+
 struct Device {
-  Device(VkDevice handle, PFN_vkGetDeviceProcAddr lookUp, Settings settings)
-      : handle(handle), next(handle, lookUp), settings(std::move(settings)) {}
+  Device(VkDevice handle, PFN_vkGetDeviceProcAddr lookUp, Settings settings,
+         std::optional<tool::DescriptorSizes> descriptorSizes)
+      : handle(handle), next(handle, lookUp), settings(std::move(settings)),
+        descriptorSizes(descriptorSizes) {}
 
   const VkDevice handle;
   const NextFunctions next;
   const Settings settings;
+  const std::optional<tool::DescriptorSizes> descriptorSizes;
   SharedMap<VkShaderModule, const Words> modules;
-};
-
-/// Rewrites the stages of the pipelines of one call, and owns what they then point at.
-class StageReplacer {
-public:
-  explicit StageReplacer(Device &device) : device_(device) {}
-  StageReplacer(const StageReplacer &) = delete;
-  ~StageReplacer();
-
-  /// Each changes the caller's copy of a description; false means that the call must fail.
-  bool replace(VkComputePipelineCreateInfo &pipeline);
-  bool replace(VkGraphicsPipelineCreateInfo &pipeline);
-  bool replace(VkRayTracingPipelineCreateInfoKHR &pipeline);
-
-private:
-  bool replace(const VkPipelineShaderStageCreateInfo *&stages, uint32_t count);
-  bool replace(VkPipelineShaderStageCreateInfo &stage);
-  llvm::Expected<Words> rewriteCode(const VkPipelineShaderStageCreateInfo &stage);
-  llvm::Expected<VkShaderModule> createReplacement(const VkPipelineShaderStageCreateInfo &stage);
-
-  Device &device_;
-  std::vector<VkShaderModule> modules_;
-  std::vector<std::vector<VkPipelineShaderStageCreateInfo>> stageArrays_;
+  /// While there is a dump: the stages that each library brings to a pipeline that links it.
+  SharedMap<VkPipeline, const tool::PipelineRecord> libraries;
 };
 
 } // namespace spirnir::layer

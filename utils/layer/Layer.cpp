@@ -1,6 +1,6 @@
 /// VK_LAYER_SPIRNIR_roundtrip: the loader's interface, and the Vulkan calls that the layer takes.
 
-#include "Device.h"
+#include "StageReplacer.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -84,11 +84,12 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical,
         takeLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
     auto create = reinterpret_cast<PFN_vkCreateDevice>(
         link->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice"));
+    auto sizes = askDescriptorSizes(instance->handle, physical, instance->getInstanceProcAddr);
     if (VkResult result = create(physical, info, allocator, device))
       return result;
-    devices.insert(
-        dispatchKey(*device),
-        std::make_shared<Device>(*device, link->pfnNextGetDeviceProcAddr, instance->settings));
+    devices.insert(dispatchKey(*device),
+                   std::make_shared<Device>(*device, link->pfnNextGetDeviceProcAddr,
+                                            instance->settings, sizes));
     return VK_SUCCESS;
   });
 }
@@ -121,7 +122,7 @@ VKAPI_ATTR void VKAPI_CALL destroyShaderModule(VkDevice handle, VkShaderModule m
   device->next.destroyShaderModule(handle, module, allocator);
 }
 
-/// Calls `create` with the next layer's functions and copies of `infos` whose stages are rewritten.
+/// Calls `create` with the device and with `infos`, or copies of them whose stages are rewritten.
 template <typename Info, typename Create>
 VkResult createPipelines(VkDevice handle, const Info *infos, uint32_t count, VkPipeline *pipelines,
                          Create create) {
@@ -132,29 +133,54 @@ VkResult createPipelines(VkDevice handle, const Info *infos, uint32_t count, VkP
     StageReplacer replacer(*device);
     if (!llvm::all_of(copies, [&](Info &info) { return replacer.replace(info); }))
       return VK_ERROR_UNKNOWN;
-    return create(device->next, copies.data());
+    VkResult result = create(*device, device->settings.captureOnly ? infos : copies.data());
+    replacer.noteLibraries(pipelines);
+    return result;
   });
 }
 
 template <auto NextFunction, typename Info>
-VKAPI_ATTR VkResult VKAPI_CALL createPlainPipelines(VkDevice device, VkPipelineCache cache,
+VKAPI_ATTR VkResult VKAPI_CALL createPlainPipelines(VkDevice handle, VkPipelineCache cache,
                                                     uint32_t count, const Info *infos,
                                                     const VkAllocationCallbacks *allocator,
                                                     VkPipeline *pipelines) {
-  return createPipelines(device, infos, count, pipelines, [&](auto &next, const Info *copies) {
-    return (next.*NextFunction)(device, cache, count, copies, allocator, pipelines);
+  return createPipelines(handle, infos, count, pipelines, [&](Device &device, const Info *given) {
+    return (device.next.*NextFunction)(handle, cache, count, given, allocator, pipelines);
   });
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL
-createRayTracingPipelines(VkDevice device, VkDeferredOperationKHR deferred, VkPipelineCache cache,
+createRayTracingPipelines(VkDevice handle, VkDeferredOperationKHR deferred, VkPipelineCache cache,
                           uint32_t count, const VkRayTracingPipelineCreateInfoKHR *infos,
                           const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
-  // The copies live only for this call, so the work is never deferred.
-  return createPipelines(device, infos, count, pipelines, [&](auto &next, const auto *copies) {
-    VkResult result = next.createRayTracingPipelines(device, VK_NULL_HANDLE, cache, count, copies,
-                                                     allocator, pipelines);
+  // The copies live only for this call, and a record needs the handle of each library, so the work
+  // is never deferred.
+  return createPipelines(handle, infos, count, pipelines, [&](Device &device, const auto *given) {
+    VkResult result = device.next.createRayTracingPipelines(handle, VK_NULL_HANDLE, cache, count,
+                                                            given, allocator, pipelines);
     return deferred && result == VK_SUCCESS ? VK_OPERATION_NOT_DEFERRED_KHR : result;
+  });
+}
+
+VKAPI_ATTR void VKAPI_CALL destroyPipeline(VkDevice handle, VkPipeline pipeline,
+                                           const VkAllocationCallbacks *allocator) {
+  auto device = devices.find(dispatchKey(handle));
+  device->libraries.erase(pipeline);
+  device->next.destroyPipeline(handle, pipeline, allocator);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL createShaders(VkDevice handle, uint32_t count,
+                                             const VkShaderCreateInfoEXT *infos,
+                                             const VkAllocationCallbacks *allocator,
+                                             VkShaderEXT *shaders) {
+  std::fill_n(shaders, count, VK_NULL_HANDLE);
+  return guarded([&] {
+    auto device = devices.find(dispatchKey(handle));
+    std::vector<VkShaderCreateInfoEXT> copies(infos, infos + count);
+    StageReplacer replacer(*device);
+    if (!replacer.replace(copies))
+      return VK_ERROR_UNKNOWN;
+    return device->next.createShaders(handle, count, copies.data(), allocator, shaders);
   });
 }
 
@@ -180,6 +206,11 @@ PFN_vkVoidFunction intercept(const char *name, PFN_vkVoidFunction next) {
             erased(createPlainPipelines<&NextFunctions::createComputePipelines,
                                         VkComputePipelineCreateInfo>))
       .Case("vkCreateRayTracingPipelinesKHR", erased(createRayTracingPipelines))
+      .Case("vkCreateRayTracingPipelinesNV",
+            erased(createPlainPipelines<&NextFunctions::createRayTracingPipelinesNV,
+                                        VkRayTracingPipelineCreateInfoNV>))
+      .Case("vkDestroyPipeline", erased(destroyPipeline))
+      .Case("vkCreateShadersEXT", erased(createShaders))
       .Default(next);
 }
 

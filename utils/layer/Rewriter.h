@@ -1,33 +1,37 @@
-/// Sends one shader stage through the IR and back, by the public C API alone.
+/// Captures the shaders of one pipeline, and sends them through the IR and back.
 #pragma once
 
-#include "llvm/Support/Error.h"
+#include "Settings.h"
+#include "Vulkan.h"
 
-#include <vulkan/vulkan_core.h>
+#include "tool/Capture.h"
 
 #include <span>
-#include <string>
 #include <vector>
 
 namespace spirnir::layer {
 
 using Words = std::vector<uint32_t>;
 
-/// Writes one line to standard error.
-void log(const llvm::Twine &message);
-
-struct Settings {
-  std::string passes;
-  std::string dumpFolder;
-  bool failOnError = false;
-
-  /// Reads the SPIRNIR_LAYER_* variables, and makes the dump folder.
-  static llvm::Expected<Settings> fromEnvironment();
+/// A shader as the application gave it.
+struct StageCode {
+  std::span<const uint32_t> code; ///< Empty if it came without SPIR-V.
+  VkShaderStageFlagBits stage;
+  const char *entryPoint;
+  const VkSpecializationInfo *specialization;
 };
 
-/// A module that holds only the stage's entry point, with its specialization applied.
-llvm::Expected<Words> rewrite(std::span<const uint32_t> code,
-                              const VkPipelineShaderStageCreateInfo &stage,
-                              const Settings &settings);
+struct Rewritten {
+  /// For each stage, a module that holds only its entry point, with its specialization applied;
+  /// empty where the driver is to get the original.
+  std::vector<Words> modules;
+  std::vector<std::string> refusals;
+  /// Whether each stage could be added to the record.
+  bool isRecorded = true;
+};
+
+/// Adds the stages to `record`, which says what the device's descriptor sizes are.
+Rewritten rewrite(std::span<const StageCode> stages, const Settings &settings,
+                  tool::PipelineRecord &record);
 
 } // namespace spirnir::layer

@@ -3,6 +3,7 @@
 #include "Job.h"
 
 #include "spirv/Grammar.h"
+#include "tool/Capture.h"
 #include "tool/LimitFlag.h"
 #include "tool/PassFlags.h"
 
@@ -51,17 +52,6 @@ bool parseUnsigned(StringRef text, uint64_t &value) {
   return !text.getAsInteger(radix, value);
 }
 
-std::optional<Specialization> parseBytes(uint32_t id, StringRef digits) {
-  std::string bytes;
-  if (digits.empty() || digits.size() % 2 || digits.size() > 16 ||
-      !llvm::tryGetFromHex(digits, bytes))
-    return std::nullopt;
-  Specialization value{.id = id, .size = static_cast<uint32_t>(bytes.size())};
-  for (unsigned char byte : llvm::reverse(bytes))
-    value.bits = value.bits << 8 | byte;
-  return value;
-}
-
 std::optional<Specialization> parseSpecialization(StringRef flag) {
   using Kind = Specialization::Kind;
   auto [idText, text] = flag.split('=');
@@ -69,7 +59,7 @@ std::optional<Specialization> parseSpecialization(StringRef flag) {
   if (idText.getAsInteger(10, id) || text.empty())
     return std::nullopt;
   if (text.consume_front("hex:"))
-    return parseBytes(id, text);
+    return specializationFromHex(id, text);
   if (text == "true" || text == "false")
     return Specialization{.id = id, .kind = Kind::Unsigned, .bits = text == "true"};
 
