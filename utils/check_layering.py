@@ -29,6 +29,8 @@ USES: dict[str, list[str]] = {
 # The public headers that a folder above lib/ir implements.
 PUBLIC_HEADERS = {
     "spirnir/Passes.h": "passes",
+    "spirnir/Analysis.h": "analysis",
+    "spirnir/RegionCloner.h": "edit",
     "spirnir/Divergence.h": "analysis",
     "spirnir/Target.h": "target",
     "spirnir/Link.h": "passes",

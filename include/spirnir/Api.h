@@ -1,6 +1,7 @@
 // What every public C++ header needs: the export mark, casting, flag sets and named enumerations.
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -20,6 +21,7 @@ inline constexpr uint32_t kNone = UINT32_MAX;
 template <class To, class From> bool isa(const From *node) { return To::classof(node); }
 
 template <class To, class From> auto *cast(From *node) {
+  assert((!node || isa<To>(node)) && "the node is of another class");
   return static_cast<std::conditional_t<std::is_const_v<From>, const To, To> *>(node);
 }
 
@@ -28,14 +30,32 @@ template <class To, class From> auto *dyn_cast(From *node) { // NOLINT(*-identif
   return node && isa<To>(node) ? cast<To>(node) : nullptr;
 }
 
-/// A set of up to 16 enumerators, each of which is a bit position.
+/// The text name of each enumerator of E, in order. Every IR enumeration counts from zero.
+template <class E> struct EnumNames;
+
+template <class E>
+concept NamedEnum = requires { EnumNames<E>::all; };
+
+/// A set of enumerators, each of which is a bit position. It has room for all that E has names for;
+/// with more than 32 it does not compile. An enumeration without names may count up to 15.
 template <class E> class Flags {
+  static constexpr size_t kCount = [] {
+    if constexpr (NamedEnum<E>)
+      return std::size(EnumNames<E>::all);
+    else
+      return size_t{16};
+  }();
+  static_assert(kCount <= 32, "a Flags holds at most 32 enumerators");
+  using Bits = std::conditional_t<kCount <= 16, uint16_t, uint32_t>;
+
 public:
   constexpr Flags() = default;
-  constexpr Flags(E flag) : bits_(static_cast<uint16_t>(1U << static_cast<unsigned>(flag))) {}
+  constexpr Flags(E flag) : bits_(static_cast<Bits>(1U << static_cast<unsigned>(flag))) {
+    assert(static_cast<size_t>(flag) < kCount && "the set has no bit for this enumerator");
+  }
   static constexpr Flags fromBits(uint32_t bits) {
     Flags flags;
-    flags.bits_ = static_cast<uint16_t>(bits);
+    flags.bits_ = static_cast<Bits>(bits);
     return flags;
   }
 
@@ -50,14 +70,8 @@ public:
   constexpr bool operator==(const Flags &) const = default;
 
 private:
-  uint16_t bits_ = 0;
+  Bits bits_ = 0;
 };
-
-/// The text name of each enumerator of E, in order. Every IR enumeration counts from zero.
-template <class E> struct EnumNames;
-
-template <class E>
-concept NamedEnum = requires { EnumNames<E>::all; };
 
 template <NamedEnum E> constexpr std::string_view name(E value) {
   return EnumNames<E>::all[static_cast<size_t>(value)];

@@ -1,5 +1,5 @@
-// Makes instructions and control flow at a cursor. It infers the shapes of results but checks
-// nothing: that is the verifier's job.
+// Makes instructions and control flow at a cursor. It infers the shapes of results. What would
+// corrupt memory, such as a wrong number of sources, is asserted; the rest is the verifier's job.
 #pragma once
 
 #include "spirnir/Shader.h"
@@ -65,6 +65,16 @@ struct TexSource {
   Instr *value;
 };
 
+namespace detail {
+/// Of a list such as "(F, F)".
+constexpr size_t countItems(std::string_view list) {
+  size_t count = 1;
+  for (char character : list)
+    count += character == ',';
+  return count;
+}
+} // namespace detail
+
 class SPIRNIR_API Builder {
 public:
   /// Starts at the end of the function.
@@ -103,6 +113,7 @@ public:
   /// With the result's shape spelt out.
   [[gnu::always_inline]] AluInstr *alu(AluOp op, unsigned bitSize, unsigned numComponents,
                                        std::span<const AluSrc> srcs) {
+    assert(srcs.size() == info(op).numSrcs && "the op takes another number of sources");
     auto *instr = insert<AluInstr>(static_cast<unsigned>(op), srcs.size(), bitSize, numComponents,
                                    0, aluFlags_);
 #pragma GCC unroll 4
@@ -117,8 +128,12 @@ public:
 
   // A function for each op: fadd(a, b).
   // NOLINTBEGIN(readability-identifier-naming)
-#define SPIRNIR_ALU(id, ...)                                                                       \
-  template <class... Srcs> Instr *id(Srcs... srcs) { return alu(AluOp::id, {AluSrc(srcs)...}); }
+#define SPIRNIR_ALU(id, result, sources, ...)                                                      \
+  template <class... Srcs>                                                                         \
+    requires(sizeof...(Srcs) == detail::countItems(#sources))                                      \
+  Instr *id(Srcs... srcs) {                                                                        \
+    return alu(AluOp::id, {AluSrc(srcs)...});                                                      \
+  }
 #include "spirnir/AluOps.def"
   // NOLINTEND(readability-identifier-naming)
 
@@ -188,6 +203,9 @@ private:
   [[gnu::always_inline]] T *insert(unsigned op, size_t numSrcs, unsigned bitSize,
                                    unsigned numComponents, size_t payloadBytes = 0,
                                    Flags<InstrFlag> flags = {}) {
+    assert(cursor_.block && "the cursor is nowhere");
+    assert((!cursor_.instr || cursor_.instr->block() == cursor_.block) &&
+           "the cursor's instruction was erased or moved");
     void *memory = arena_->allocate(sizeof(Instr) + numSrcs * sizeof(Use) + payloadBytes);
     T *instr = new (memory) T(op, static_cast<unsigned>(numSrcs), bitSize, numComponents);
     instr->flags_ = flags;
@@ -213,6 +231,7 @@ private:
 // The commonest instructions are made inline.
 
 inline LoadConstInstr *Builder::constant(unsigned bitSize, std::span<const uint64_t> components) {
+  assert(bitSize >= 1 && bitSize <= 64 && "a constant has 1 to 64 bits");
   auto *instr = insert<LoadConstInstr>(0, 0, bitSize, static_cast<unsigned>(components.size()),
                                        components.size_bytes());
   auto *values = instr->payload<uint64_t>();
@@ -245,10 +264,14 @@ inline DerefInstr *Builder::derefVar(Variable *variable) {
 }
 
 inline DerefInstr *Builder::derefArray(DerefInstr *parent, Instr *index) {
+  assert(!parent->type()->is(TypeKind::Struct) && parent->type()->element() &&
+         "the parent has no elements");
   return deref(DerefKind::Array, parent->mode(), parent->type()->element(), parent, index);
 }
 
 inline DerefInstr *Builder::derefStruct(DerefInstr *parent, uint32_t member) {
+  assert(parent->type()->is(TypeKind::Struct) && member < parent->type()->length() &&
+         "the parent has no such member");
   DerefInstr *instr = deref(DerefKind::Struct, parent->mode(),
                             parent->type()->members()[member].type, parent, nullptr);
   instr->payload<DerefInstr::Payload>()->number = member;

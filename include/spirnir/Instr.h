@@ -130,7 +130,10 @@ public:
 
   unsigned numSrcs() const { return numSrcs_; }
   std::span<Use> srcs() const { return {firstSrc(), numSrcs_}; }
-  Use &use(unsigned position) const { return firstSrc()[position]; }
+  Use &use(unsigned position) const {
+    assert(position < numSrcs_ && "the instruction has no such source");
+    return firstSrc()[position];
+  }
   Instr *src(unsigned position) const { return use(position).value(); }
 
   /// In no particular order.
@@ -139,6 +142,7 @@ public:
   bool hasUses() const { return firstUse_ != nullptr; }
   /// The other value has the same size and count, and does not itself use this one.
   void replaceAllUsesWith(Instr *other) const {
+    assert(other != this && "a value cannot replace itself");
     while (firstUse_)
       firstUse_->set(other);
   }

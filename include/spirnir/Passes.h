@@ -20,6 +20,12 @@ SPIRNIR_API bool runPasses(Shader &shader, std::string_view list, Diagnostics &d
 SPIRNIR_API bool runPasses(Shader &shader, std::string_view list, Diagnostics &diagnostics,
                            const LoweringOptions *options, const Target *target);
 
+enum class PassOutcome : uint8_t { Failed, Unchanged, Changed };
+
+/// As runPasses(), and says whether any of the passes changed the shader.
+SPIRNIR_API PassOutcome applyPasses(Shader &shader, std::string_view list, Diagnostics &diagnostics,
+                                    const LoweringOptions *options = nullptr);
+
 /// A copy that shares nothing with the original. Null after an error.
 SPIRNIR_API ShaderPtr clone(const Shader &shader, Diagnostics &diagnostics);
 

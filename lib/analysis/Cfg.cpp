@@ -61,7 +61,7 @@ void Cfg::findSuccessors(const Block *block, Node &node) const {
 // Structured control flow is reducible and program order is topological, so one pass over the
 // forward edges finds the tree.
 Dominance::Dominance(const Cfg &cfg, Arena &scratch)
-    : cfg_(cfg), scratch_(scratch), nodes_(scratch.filled<Node>(cfg.blocks().size())) {
+    : cfg_(cfg), nodes_(scratch.filled<Node>(cfg.blocks().size())) {
   auto count = static_cast<uint32_t>(nodes_.size());
   nodes_[0].size = 1;
   for (uint32_t i = 1; i < count; ++i)
@@ -99,24 +99,6 @@ uint32_t Dominance::commonDominator(uint32_t join) {
     }
   }
   return common;
-}
-
-const Dominance::FrontierEntry *Dominance::frontier(const Block *block) {
-  if (frontiers_.empty()) {
-    frontiers_ = scratch_.filled<const FrontierEntry *>(nodes_.size());
-    for (Block *join : cfg_.blocks())
-      for (Block *predecessor : cfg_.predecessors(join)) {
-        if (!cfg_.isReachable(predecessor))
-          continue;
-        uint32_t stop = nodes_[cfg_.position(join)].parent;
-        for (uint32_t at = cfg_.position(predecessor); at != stop; at = nodes_[at].parent) {
-          if (frontiers_[at] && frontiers_[at]->block == join)
-            break;
-          frontiers_[at] = scratch_.make<FrontierEntry>(FrontierEntry{join, frontiers_[at]});
-        }
-      }
-  }
-  return frontiers_[cfg_.position(block)];
 }
 
 } // namespace spirnir

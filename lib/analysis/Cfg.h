@@ -65,13 +65,6 @@ public:
   /// Its place in a depth-first walk of the dominator tree.
   uint32_t preorder(const Block *block) const { return nodes_[cfg_.position(block)].preorder; }
 
-  struct FrontierEntry {
-    Block *block;
-    const FrontierEntry *next;
-  };
-  /// The blocks where its dominance ends, as a list. All frontiers are found on the first call.
-  const FrontierEntry *frontier(const Block *block);
-
 private:
   struct Node {
     uint32_t parent = kNone;
@@ -82,9 +75,7 @@ private:
   uint32_t commonDominator(uint32_t join);
 
   const Cfg &cfg_;
-  Arena &scratch_;
   std::span<Node> nodes_;
-  std::span<const FrontierEntry *> frontiers_;
 };
 
 /// The block in which a use needs its value: for a phi, the predecessor that it comes from.

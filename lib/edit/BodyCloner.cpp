@@ -2,6 +2,9 @@
 
 #include <llvm/ADT/SmallVector.h>
 
+#include <algorithm>
+#include <cassert>
+
 namespace spirnir {
 namespace {
 
@@ -10,40 +13,68 @@ template <class T> T *substitute(std::span<T *> table, T *original) {
   return other ? other : original;
 }
 
+/// Doubling keeps the cost linear while copies make the function grow.
+template <class T> void growTable(std::span<T> &table, size_t size, Arena &scratch) {
+  if (size <= table.size())
+    return;
+  std::span<T> grown = scratch.filled<T>(std::max(size, 2 * table.size()));
+  std::ranges::copy(table, grown.begin());
+  table = grown;
+}
+
 } // namespace
 
 void BodyCloner::clone(const Function &from, Function &to, CfList &list) {
-  if (instrs_.size() < from.numInstrIndices())
-    instrs_ = scratch_.uninitialized<Instr *>(from.numInstrIndices());
-  if (blocks_.size() < from.numBlockIndices())
-    blocks_ = scratch_.uninitialized<Block *>(from.numBlockIndices());
+  growTable(instrs_, from.numInstrIndices(), scratch_);
+  growTable(blocks_, from.numBlockIndices(), scratch_);
+  cloneNodes(from.startBlock(), from.body().lastBlock(), to, list);
+}
 
-  for (const Block *block : from.blocks()) {
+void BodyCloner::cloneRegion(const Block *first, const Block *last, Function &function,
+                             CfList &list) {
+  assert(first->list() == last->list() && "a region lies in one list");
+  growTable(instrs_, function.numInstrIndices(), scratch_);
+  growTable(blocks_, function.numBlockIndices(), scratch_);
+  cloneNodes(first, last, function, list);
+}
+
+void BodyCloner::map(const Instr *original, Instr *replacement) {
+  growTable(instrs_, original->index() + size_t{1}, scratch_);
+  instrs_[original->index()] = {replacement, epoch_};
+}
+
+void BodyCloner::cloneNodes(const Block *first, const Block *last, Function &to, CfList &list) {
+  for (const Block *block = first;; block = block->nextBlock()) {
     Block *copy = blocks_[block->index()] = to.createBlock();
-    listFor(block, list).append(copy);
+    (block->list() == first->list() ? list : listFor(block)).append(copy);
     Builder builder(to, {copy, nullptr});
-    for (const Instr *instr : block->instrs()) {
+    for (const Instr *instr = block == first ? block->firstNonPhi() : block->instrs().front();
+         instr; instr = instr->next()) {
       builder.setWordOffset(instr->wordOffset());
-      instrs_[instr->index()] = cloneInstr(builder, instr);
-      copyOf(instr)->setFlags(instr->flags());
+      Instr *made = cloneInstr(builder, instr);
+      made->setFlags(instr->flags());
+      instrs_[instr->index()] = {made, epoch_};
     }
+    if (block == last)
+      break;
     if (const auto *next = cast<Construct>(block->next()))
       copy->list()->append(cloneConstruct(next, to));
   }
 
   // A phi's sources may come after it.
-  for (const Block *block : from.blocks())
-    for (const auto *phi = dyn_cast<PhiInstr>(block->instrs().front()); phi;
-         phi = dyn_cast<PhiInstr>(phi->next()))
-      for (unsigned i = 0; i < phi->numSrcs(); ++i)
-        cast<PhiInstr>(copyOf(phi))
-            ->setIncoming(i, copyOf(phi->predecessor(i)), copyOf(phi->src(i)));
+  for (const Block *block = first; block != last;)
+    clonePhiSources(block = block->nextBlock());
 }
 
-CfList &BodyCloner::listFor(const Block *original, CfList &top) const {
+void BodyCloner::clonePhiSources(const Block *block) const {
+  for (const auto *phi = dyn_cast<PhiInstr>(block->instrs().front()); phi;
+       phi = dyn_cast<PhiInstr>(phi->next()))
+    for (unsigned i = 0; i < phi->numSrcs(); ++i)
+      cast<PhiInstr>(copyOf(phi))->setIncoming(i, copyOf(phi->predecessor(i)), copyOf(phi->src(i)));
+}
+
+CfList &BodyCloner::listFor(const Block *original) const {
   const auto *owner = cast<Construct>(original->parent());
-  if (!owner)
-    return top;
   const auto *copy = cast<Construct>(copyOf(owner->before())->next());
   return original->list() == &owner->firstList() ? copy->firstList() : copy->secondList();
 }

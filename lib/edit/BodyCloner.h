@@ -1,4 +1,5 @@
-// Copies the body of a function, for inlining and for cloning a shader.
+// Copies code: the body of a function for inlining and for cloning a shader, or a region of one for
+// unrolling. One cloner serves any number of copies, each in time linear in what it copies.
 #pragma once
 
 #include "spirnir/Builder.h"
@@ -21,22 +22,45 @@ public:
   BodyCloner(Substitutes substitutes, Arena &scratch)
       : substitutes_(substitutes), scratch_(scratch) {}
 
-  /// Fills an empty list with nodes that belong to the function `to`.
+  /// Appends a copy of the whole body to a list, as nodes that belong to the function `to`.
   void clone(const Function &from, Function &to, CfList &list);
-  /// In the last clone.
-  Instr *copyOf(const Instr *original) const { return instrs_[original->index()]; }
+
+  /// Appends a copy of the nodes from `first` to `last`, which lie in one list of the function, to
+  /// a list outside the region. Jumps are copied as they are, and the phis that they lead to
+  /// outside are left alone. The phis of `first` are not copied: map() says what stands for them.
+  void cloneRegion(const Block *first, const Block *last, Function &function, CfList &list);
+  /// Has later copies use another value in place of one from outside their region.
+  void map(const Instr *original, Instr *replacement);
+  /// Drops what map() and earlier copies noted, in constant time.
+  void forget() { ++epoch_; }
+
+  /// The latest copy or replacement; the value itself if it has none.
+  Instr *copyOf(const Instr *original) const {
+    uint32_t index = original->index();
+    return index < instrs_.size() && instrs_[index].epoch == epoch_ ? instrs_[index].copy
+                                                                    : const_cast<Instr *>(original);
+  }
+  /// Of a block of the latest copy.
+  Block *copyOf(const Block *original) const { return blocks_[original->index()]; }
 
 private:
-  Block *copyOf(const Block *original) const { return blocks_[original->index()]; }
-  CfList &listFor(const Block *original, CfList &top) const;
+  struct Copy {
+    Instr *copy = nullptr;
+    uint32_t epoch = 0;
+  };
+
+  void cloneNodes(const Block *first, const Block *last, Function &to, CfList &list);
+  void clonePhiSources(const Block *block) const;
+  CfList &listFor(const Block *original) const;
   Construct *cloneConstruct(const Construct *original, Function &to) const;
   Instr *cloneInstr(Builder &builder, const Instr *original) const;
   Instr *cloneDeref(Builder &builder, const DerefInstr *original) const;
 
   Substitutes substitutes_;
   Arena &scratch_;
-  std::span<Instr *> instrs_;
+  std::span<Copy> instrs_;
   std::span<Block *> blocks_;
+  uint32_t epoch_ = 1;
 };
 
 /// Gives `to` all that `from` has, but for its name, type, mode and initializer.

@@ -43,7 +43,23 @@ void conformPhi(Function &function, const Cfg &cfg, PhiInstr *phi, std::span<Inc
     replaceInstr(phi, result);
 }
 
+/// The if that ends a continue construct, if it holds the loop's exit and the block is in or
+/// after it.
+If *finalExitAround(const Block *block) {
+  auto *branch = dyn_cast<If>(block->prev() ? block->prev() : block->parent());
+  auto *loop = branch ? dyn_cast<Loop>(branch->parent()) : nullptr;
+  if (!loop || branch->list() != &loop->continueList() || branch->after()->next())
+    return nullptr;
+  bool exits = branch->thenList().lastBlock()->jump() || branch->elseList().lastBlock()->jump();
+  return exits ? branch : nullptr;
+}
+
 } // namespace
+
+Cursor beforeLeaving(Block *block) {
+  If *exit = finalExitAround(block);
+  return Cursor::atEnd(exit ? exit->before() : block);
+}
 
 void setJump(Builder &builder, Block *block, JumpKind kind) {
   if (JumpInstr *old = block->jump()) {

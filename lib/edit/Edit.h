@@ -20,6 +20,10 @@ inline bool endsIn(const Block *block, JumpKind kind) {
   return block->jump() && block->jump()->jumpKind() == kind;
 }
 
+/// Where to put what must run before control leaves a block. The end of a continue construct must
+/// stay bare, so there the place is before its final if, and is on the other path too.
+Cursor beforeLeaving(Block *block);
+
 /// Gives the block this jump, in place of any that it has.
 void setJump(Builder &builder, Block *block, JumpKind kind);
 

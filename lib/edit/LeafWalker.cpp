@@ -1,5 +1,6 @@
 #include "edit/LeafWalker.h"
 #include "edit/Edit.h"
+#include "ir/Walks.h"
 #include "support/Failure.h"
 
 namespace spirnir {
@@ -45,31 +46,29 @@ void descend(Builder &builder, DerefInstr *&deref, Flags<Access> &access, uint32
 
 void LeafWalker::walk(Builder &builder, const Assignment &whole,
                       llvm::function_ref<void(const Assignment &)> visit) {
-  auto enter = [&](const Assignment &part) {
-    const Type *type = part.to->type();
-    if (!type->isAggregate())
-      visit(part);
-    else if (type->numLeaves() != 0)
-      stack_.push({part, 0, needsLoop(part) ? openLoop(builder) : nullptr});
-  };
-
-  for (enter(whole); !stack_.empty();) {
-    Level &level = stack_.back();
-    uint32_t length = level.aggregate.to->type()->length();
-    if (level.nextChild < (level.counter ? 1 : length)) {
-      enter(nextChild(builder, level));
-      continue;
-    }
-    if (level.counter)
-      closeLoop(builder, level.counter, length);
-    stack_.pop();
-  }
+  walkLeaves(
+      Level{whole},
+      [&](Level &level) {
+        const Type *type = level.aggregate.to->type();
+        if (!type->isAggregate())
+          visit(level.aggregate);
+        if (!type->isAggregate() || type->numLeaves() == 0)
+          return kLeaf;
+        if (!needsLoop(level.aggregate))
+          return type->length();
+        level.counter = openLoop(builder);
+        return 1U;
+      },
+      [&](const Level &level, uint32_t child) { return Level{childOf(builder, level, child)}; },
+      [&](const Level &level) {
+        if (level.counter)
+          closeLoop(builder, level.counter, level.aggregate.to->type()->length());
+      });
 }
 
-Assignment LeafWalker::nextChild(Builder &builder, Level &level) {
+Assignment LeafWalker::childOf(Builder &builder, const Level &level, uint32_t child) {
   Assignment part = level.aggregate;
   const Type *type = part.to->type();
-  uint32_t child = level.nextChild++;
   if (++steps_ > limit_ || (!level.counter && type->length() > limit_))
     failLimit("taking initializers or copies apart", "aggregate-elements", limit_);
 

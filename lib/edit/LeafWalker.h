@@ -24,7 +24,7 @@ public:
   static constexpr uint32_t kMaxUnrolledLeaves = 1024;
 
   LeafWalker(const Limits &limits, Arena &scratch)
-      : limit_(limits.aggregateElements), scratch_(scratch), stack_(scratch) {}
+      : limit_(limits.aggregateElements), scratch_(scratch) {}
 
   /// Builds the derefs of each leaf at the cursor, and has `visit` build the assignment.
   void walk(Builder &builder, const Assignment &whole,
@@ -35,16 +35,14 @@ public:
 private:
   struct Level {
     Assignment aggregate;
-    uint32_t nextChild = 0;
     PhiInstr *counter = nullptr; ///< Of the loop over its elements, if it has one.
   };
 
-  Assignment nextChild(Builder &builder, Level &level);
+  Assignment childOf(Builder &builder, const Level &level, uint32_t child);
 
   uint32_t limit_;
   uint64_t steps_ = 0;
   Arena &scratch_;
-  ArenaVector<Level> stack_;
 };
 
 } // namespace spirnir

@@ -1,6 +1,7 @@
 #include "edit/SsaBuilder.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace spirnir {
 namespace {
@@ -11,21 +12,26 @@ Instr *valueOf(Instr *definition) {
 
 } // namespace
 
-void SsaBuilder::addStore(Slot &slot, IntrinsicInstr *store) {
-  if (slot.lastStoreIn(store->block())) {
-    slot.latest_->store = store;
+void SsaBuilder::define(Slot &slot, const Block *block, Instr *definition) {
+  assert(!slot.placed_ && "a definition comes after a question about its slot");
+  if (slot.lastDefinitionIn(block)) {
+    slot.latest_->definition = definition;
     return;
   }
-  slot.latest_ = scratch_.make<Slot::Exit>(Slot::Exit{store, slot.latest_});
+  slot.latest_ = scratch_.make<Slot::Exit>(Slot::Exit{definition, block, slot.latest_});
   ++slot.numExits_;
 }
 
 Instr *SsaBuilder::valueAtStart(Slot &slot, Block *block) {
   if (!slot.latest_ || block == function_.startBlock())
     return undef(slot);
-  if (!cfg_)
-    analyze();
+  analyze();
   return valueOf(definitionAt(slot, block, false));
+}
+
+Instr *SsaBuilder::valueAtEnd(Slot &slot, Block *block) {
+  analyze();
+  return valueOf(definitionAt(slot, block, true));
 }
 
 void SsaBuilder::finish() {
@@ -38,8 +44,10 @@ void SsaBuilder::finish() {
 }
 
 void SsaBuilder::analyze() {
+  if (cfg_)
+    return;
   const Cfg &cfg = cfg_.emplace(function_, scratch_);
-  Dominance dominance(cfg, scratch_);
+  const Dominance &dominance = dominance_.emplace(cfg, scratch_);
   ancestors_ = scratch_.uninitialized<Ancestors>(cfg.blocks().size());
   ancestors_[0] = {};
   for (uint32_t i = 1; i < ancestors_.size(); ++i)
@@ -51,12 +59,14 @@ void SsaBuilder::analyze() {
     }
 }
 
-std::span<const SsaBuilder::Slot::Placed> SsaBuilder::placedStores(Slot &slot) {
+std::span<const SsaBuilder::Slot::Placed> SsaBuilder::placedDefinitions(Slot &slot) {
   if (!slot.placed_) {
     slot.placed_ = scratch_.uninitialized<Slot::Placed>(slot.numExits_).data();
     Slot::Placed *end = slot.placed_ + slot.numExits_;
     for (const Slot::Exit *exit = slot.latest_; exit; exit = exit->earlier)
-      *--end = {exit->store, cfg_->position(exit->store->block())};
+      *--end = {exit->definition, cfg_->position(exit->block)};
+    assert(std::ranges::is_sorted(end, end + slot.numExits_, {}, &Slot::Placed::position) &&
+           "definitions are added in program order");
   }
   return {slot.placed_, slot.numExits_};
 }
@@ -64,20 +74,20 @@ std::span<const SsaBuilder::Slot::Placed> SsaBuilder::placedStores(Slot &slot) {
 Instr *SsaBuilder::definitionAt(Slot &slot, Block *block, bool atEnd) {
   if (!cfg_->isReachable(block))
     return undef(slot);
-  std::span<const Slot::Placed> stores = placedStores(slot);
+  std::span<const Slot::Placed> definitions = placedDefinitions(slot);
   Instr *found = nullptr;
   // Each round finds the answer, or goes back to the end of the only block that leads here.
   for (; !found; atEnd = true) {
     uint32_t position = cfg_->position(block);
-    auto next = std::ranges::lower_bound(stores, position, {}, &Slot::Placed::position);
-    if (atEnd && next != stores.end() && next->position == position) {
-      found = next->store;
+    auto next = std::ranges::lower_bound(definitions, position, {}, &Slot::Placed::position);
+    if (atEnd && next != definitions.end() && next->position == position) {
+      found = next->definition;
       break;
     }
-    const Slot::Placed *previous = next == stores.begin() ? nullptr : &next[-1];
-    Block *join = next == stores.end() ? nullptr
-                                       : headerOfLoopAround(block, next->position,
-                                                            previous ? previous->position + 1 : 0);
+    const Slot::Placed *previous = next == definitions.begin() ? nullptr : &next[-1];
+    Block *join = nullptr;
+    if (next != definitions.end() && slot.outlivesTrip)
+      join = headerOfLoopAround(block, next->position, previous ? previous->position + 1 : 0);
     if (!join) {
       if (!previous) {
         found = undef(slot);
@@ -85,7 +95,7 @@ Instr *SsaBuilder::definitionAt(Slot &slot, Block *block, bool atEnd) {
       }
       uint32_t highest = highestDominatorAfter(position, previous->position);
       if (ancestors_[highest].parent == previous->position) {
-        found = previous->store;
+        found = previous->definition;
         break;
       }
       join = cfg_->blocks()[highest];
@@ -124,7 +134,7 @@ uint32_t SsaBuilder::highestDominatorAfter(uint32_t position, uint32_t floor) co
 Instr *SsaBuilder::undef(Slot &slot) {
   if (!slot.undef_)
     slot.undef_ = Builder(function_, Cursor::afterPhis(function_.startBlock()))
-                      .undef(slot.type->bitSize(), slot.type->numComponents());
+                      .undef(slot.bitSize_, slot.numComponents_);
   return slot.undef_;
 }
 
@@ -132,8 +142,8 @@ Instr *SsaBuilder::phi(Slot &slot, Block *block) {
   Builder builder(function_, Cursor::atStart(block));
   builder.setWordOffset(
       cast<Construct>(block->prev() ? block->prev() : block->parent())->wordOffset());
-  PhiInstr *result = builder.phi(cfg_->predecessors(block).size(), slot.type->bitSize(),
-                                 slot.type->numComponents());
+  PhiInstr *result =
+      builder.phi(cfg_->predecessors(block).size(), slot.bitSize_, slot.numComponents_);
   result->setFlags(slot.phiFlags);
   unfilled_.push({result, &slot});
   return result;

@@ -1,11 +1,12 @@
-// Finds the value that a slot of memory has at the start of a block, making phis only where a
-// question needs them.
+// The phi placer. A slot is anything that has different values in different blocks: a part of a
+// local variable, a value and its copies after unrolling, a value that new paths go around. Given
+// its definitions, this finds its value in any block, making phis only where a question needs them.
 //
-// Program order is topological but for back edges, so the answer follows from the two stores
-// nearest in that order. If a loop holds the block and the next store but not the previous one, the
-// value is that of the loop's header. Otherwise nothing is stored between the block and its highest
-// dominator after the previous store. Both are found by search, not by walking the blocks between,
-// so the cost does not grow with the product of slots and blocks.
+// Program order is topological but for back edges, so the answer follows from the two definitions
+// nearest in that order. If a loop holds the block and the next definition but not the previous
+// one, the value is that of the loop's header. Otherwise nothing is defined between the block and
+// its highest dominator after the previous definition. Both are found by search, not by walking the
+// blocks between, so the cost does not grow with the product of slots and blocks.
 #pragma once
 
 #include "analysis/Cfg.h"
@@ -16,29 +17,43 @@ namespace spirnir {
 
 class SsaBuilder {
 public:
-  /// One scalar, vector or pointer in memory.
+  /// It must stay where it is until finish().
   class Slot {
   public:
-    const Type *type = nullptr;
+    /// For its phis.
     Flags<InstrFlag> phiFlags;
+    /// Whether a loop's next trip sees what an earlier one defined. If not, it is undefined there.
+    bool outlivesTrip = true;
 
-    /// The latest of the stores added so far, if it is in the given block.
-    IntrinsicInstr *lastStoreIn(const Block *block) const {
-      return latest_ && latest_->store->block() == block ? latest_->store : nullptr;
+    /// The latest of the definitions added so far, if it is in the given block.
+    Instr *lastDefinitionIn(const Block *block) const {
+      return latest_ && latest_->block == block ? latest_->definition : nullptr;
+    }
+    /// As of an SSA value. It is set before the first question.
+    void setShape(unsigned bitSize, unsigned numComponents) {
+      bitSize_ = static_cast<uint8_t>(bitSize);
+      numComponents_ = static_cast<uint8_t>(numComponents);
+    }
+    /// For a slot that stands for the value: its shape, and the flags that a phi of it keeps.
+    void resemble(const Instr *value) {
+      setShape(value->bitSize(), value->numComponents());
+      phiFlags = value->flags() & (InstrFlag::NonUniform | InstrFlag::RelaxedPrecision);
     }
 
   private:
     friend class SsaBuilder;
-    /// The last store of a block.
+    /// The last definition of a block.
     struct Exit {
-      IntrinsicInstr *store;
+      Instr *definition;
+      const Block *block;
       Exit *earlier;
     };
     struct Placed {
-      IntrinsicInstr *store;
+      Instr *definition;
       uint32_t position;
     };
 
+    uint8_t bitSize_ = 0, numComponents_ = 0;
     uint32_t numExits_ = 0;
     Exit *latest_ = nullptr;
     Placed *placed_ = nullptr; ///< The exits in program order, once a question needed them.
@@ -46,15 +61,30 @@ public:
     SparseArray<Instr *> known_; ///< The definition at the start of a block, by its position.
   };
 
+  /// Control flow must not change between the first question and finish().
   SsaBuilder(Function &function, Arena &scratch)
       : function_(function), scratch_(scratch), unfilled_(scratch), passed_(scratch) {}
 
-  /// Every store is added, in program order, before the first question. The stored value is read
-  /// only when needed, and must by then be the whole of the slot.
-  void addStore(Slot &slot, IntrinsicInstr *store);
+  /// Says what the slot holds at the end of a block. Its definitions are all added, in program
+  /// order, before the first question about it.
+  ///
+  /// A definition is a value, or a store_deref, whose value is read only when needed and must by
+  /// then be the whole of the slot.
+  void define(Slot &slot, const Block *block, Instr *definition);
   Instr *valueAtStart(Slot &slot, Block *block);
-  /// Gives the phis their sources. The stores may be erased after this.
+  /// As a phi's source needs it, or a use that follows the block's definitions.
+  Instr *valueAtEnd(Slot &slot, Block *block);
+  /// Gives the phis their sources. Stores may be erased after this.
   void finish();
+
+  const Cfg &cfg() {
+    analyze();
+    return *cfg_;
+  }
+  const Dominance &dominance() {
+    analyze();
+    return *dominance_;
+  }
 
 private:
   /// A block's place in the dominator tree, with a skew-binary jump for logarithmic climbs.
@@ -67,8 +97,7 @@ private:
   };
 
   void analyze();
-  std::span<const Slot::Placed> placedStores(Slot &slot);
-  /// A definition is a store, a phi or an undef.
+  std::span<const Slot::Placed> placedDefinitions(Slot &slot);
   Instr *definitionAt(Slot &slot, Block *block, bool atEnd);
   Block *headerOfLoopAround(const Block *block, uint32_t later, uint32_t earliest) const;
   uint32_t highestDominatorAfter(uint32_t position, uint32_t floor) const;
@@ -78,6 +107,7 @@ private:
   Function &function_;
   Arena &scratch_;
   std::optional<Cfg> cfg_;
+  std::optional<Dominance> dominance_;
   std::span<Ancestors> ancestors_;
   ArenaVector<Unfilled> unfilled_;
   ArenaVector<Instr **> passed_;

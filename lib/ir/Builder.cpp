@@ -25,6 +25,7 @@ UndefInstr *Builder::undef(unsigned bitSize, unsigned numComponents) {
 
 inline AluInstr *Builder::inferAlu(AluOp op, std::span<const AluSrc> srcs) {
   const AluInfo &entry = info(op);
+  assert(srcs.size() == entry.numSrcs && "the op takes another number of sources");
   unsigned sharedSize = 0, widest = 0;
 #pragma GCC unroll 4
   for (size_t i = 0; i < srcs.size(); ++i) {
@@ -77,6 +78,7 @@ IntrinsicInstr *Builder::intrinsic(Intrinsic op, std::span<Instr *const> srcs,
                                    std::span<const AttrValue> attrs, unsigned bitSize,
                                    unsigned numComponents) {
   const IntrinsicInfo &entry = info(op);
+  assert(srcs.size() == entry.numSrcs && "the intrinsic takes another number of sources");
   if (entry.result.kind != Operand::Kind::Void) {
     bitSize = bitSize ? bitSize : entry.result.bitSize;
     numComponents = numComponents ? numComponents : entry.result.components;
@@ -139,6 +141,7 @@ JumpInstr *Builder::jump(JumpKind kind) {
 // half of the split. What comes before the cursor moves to a new block instead, which also makes
 // splitting one block many times from front to back take linear time.
 void Builder::insertConstruct(Construct *node) {
+  assert(!(cursor_.instr && isa<PhiInstr>(cursor_.instr)) && "a construct cannot part phis");
   Block *tail = cursor_.block, *head = function_->createBlock();
   while (tail->instrs().front() != cursor_.instr)
     tail->instrs().front()->moveTo(head);
@@ -162,11 +165,14 @@ Loop *Builder::pushLoop() {
 }
 
 void Builder::pushContinue(Loop *loop) {
+  assert(!loop->hasContinueConstruct() && "the loop has a continue construct already");
   cursor_ = {function_->createBlock(), nullptr};
   loop->continueList().append(cursor_.block);
 }
 
 PhiInstr *Builder::ifPhi(If *node, Instr *thenValue, Instr *elseValue) {
+  assert(thenValue->bitSize() == elseValue->bitSize() &&
+         thenValue->numComponents() == elseValue->numComponents() && "the values differ in shape");
   Cursor resume = std::exchange(cursor_, Cursor::afterPhis(node->after()));
   PhiInstr *result = phi(2, thenValue->bitSize(), thenValue->numComponents());
   cursor_ = resume;

@@ -1,4 +1,5 @@
 #include "ir/MemoryLayout.h"
+#include "ir/Walks.h"
 #include "support/Failure.h"
 
 #include <llvm/Support/Alignment.h>
@@ -54,23 +55,12 @@ MemoryLayout::Entry MemoryLayout::measure(const Type *type) {
 }
 
 MemoryLayout::Entry MemoryLayout::of(const Type *type) {
-  auto isNew = [&](const Type *part) { return part->isAggregate() && !aggregates_.contains(part); };
-  if (!isNew(type))
-    return known(type);
-  ArenaVector<const Type *> work(scratch_);
-  for (work.push(type); !work.empty();) {
-    const Type *next = work.back();
-    size_t waiting = work.size();
-    if (isNew(next)) {
-      for (uint32_t i = 0; i < (next->is(TypeKind::Struct) ? next->length() : 1); ++i)
-        if (isNew(next->child(i)))
-          work.push(next->child(i));
-      if (work.size() > waiting)
-        continue;
-      aggregates_.try_emplace(next, measure(next));
-    }
-    work.pop();
-  }
+  auto isDone = [&](const Type *part) {
+    return !part->isAggregate() || aggregates_.contains(part);
+  };
+  if (!isDone(type))
+    walkPartsFirst(type, isDone,
+                   [&](const Type *part) { aggregates_.try_emplace(part, measure(part)); });
   return known(type);
 }
 

@@ -1,5 +1,6 @@
 // A shader owns its types and constants, so a copy makes them all anew.
 #include "edit/BodyCloner.h"
+#include "ir/Walks.h"
 #include "spirnir/Passes.h"
 #include "support/Failure.h"
 
@@ -7,21 +8,6 @@
 
 namespace spirnir {
 namespace {
-
-template <class Visitor> void forEachPart(const Type *type, Visitor visit) {
-  if (type->is(TypeKind::Struct)) {
-    for (const Member &member : type->members())
-      visit(member.type);
-  } else if (type->is(TypeKind::Array) || (type->is(TypeKind::Pointer) && type->element())) {
-    visit(type->element());
-  }
-}
-
-template <class Visitor> void forEachPart(const Constant *constant, Visitor visit) {
-  if (!constant->isValue())
-    for (const Constant *element : constant->elements())
-      visit(element);
-}
 
 class ShaderCloner {
 public:
@@ -83,20 +69,9 @@ private:
 
   /// Copies the parts first, and a shared part once.
   template <class Node> const Node *copy(const Node *root, Copies<Node> &copies) {
-    std::vector<const Node *> stack = {root};
-    while (!stack.empty()) {
-      const Node *node = stack.back();
-      if (copies.contains(node)) {
-        stack.pop_back();
-        continue;
-      }
-      forEachPart(node, [&](const Node *part) {
-        if (!copies.contains(part))
-          stack.push_back(part);
-      });
-      if (stack.back() == node)
-        copies.insert({node, rebuild(node)});
-    }
+    walkPartsFirst(
+        root, [&](const Node *node) { return copies.contains(node); },
+        [&](const Node *node) { copies.insert({node, rebuild(node)}); });
     return copies.lookup(root);
   }
 

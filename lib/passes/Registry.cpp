@@ -86,6 +86,20 @@ bool runPasses(Shader &shader, std::string_view list, Diagnostics &diagnostics,
   return guarded(diagnostics, [&] { runPassList(shader, list, options, nullptr, target); });
 }
 
+PassOutcome applyPasses(Shader &shader, std::string_view list, Diagnostics &diagnostics,
+                        const LoweringOptions *options) {
+  struct ChangeObserver final : PassObserver {
+    PassOutcome outcome = PassOutcome::Unchanged;
+    bool afterPass(const Pass & /*pass*/, const Shader & /*shader*/, bool progress) override {
+      if (progress)
+        outcome = PassOutcome::Changed;
+      return true;
+    }
+  } observer;
+  bool done = guarded(diagnostics, [&] { runPassList(shader, list, options, &observer); });
+  return done ? observer.outcome : PassOutcome::Failed;
+}
+
 bool runGuarded(Diagnostics &diagnostics, void (*work)(void *), void *context) {
   return guarded(diagnostics, [&] { work(context); });
 }

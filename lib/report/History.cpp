@@ -1,5 +1,6 @@
 #include "report/History.h"
 
+#include "ir/Walks.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using llvm::StringRef;
@@ -12,20 +13,20 @@ namespace {
 class CellWriter {
 public:
   CellWriter(OStream &json, const Variable &variable, Stage stage)
-      : json_(json), location_(variable.io().location) {
-    stack_.push_back({variable.slotType(stage), variable.io().component});
-  }
+      : json_(json), whole_{variable.slotType(stage), variable.io().component},
+        location_(variable.io().location) {}
 
   void write() {
-    for (unsigned steps = 0; steps < kMostSteps && !stack_.empty(); ++steps) {
-      Part &top = stack_.back();
-      if (top.type->isValue())
-        writeValue(top);
-      if (top.type->isValue() || top.next == top.type->length())
-        stack_.pop_back();
-      else
-        enterChild(top);
-    }
+    unsigned steps = 0;
+    auto enter = [&](const Part &part) {
+      if (++steps > kMostSteps)
+        return kLeaf;
+      if (!part.type->isValue())
+        return std::min(part.type->length(), kMostSteps - steps);
+      writeValue(part);
+      return kLeaf;
+    };
+    walkLeaves(whole_, enter, [&](const Part &part, uint32_t index) { return child(part, index); });
   }
 
 private:
@@ -34,21 +35,16 @@ private:
   struct Part {
     const Type *type;
     uint32_t component;
-    uint32_t next = 0;
   };
 
-  void enterChild(Part &parent) {
-    const Type *child = parent.type->child(parent.next);
-    uint32_t component = parent.component;
-    if (parent.type->is(TypeKind::Struct)) {
-      const InterfaceInfo *io = parent.type->members()[parent.next].io;
-      component = io ? io->component : 0;
-      // A member's own location is that of the first block of an array.
-      if (io && io->location != kNone && seenMembers_.insert(io).second)
-        location_ = io->location;
-    }
-    ++parent.next;
-    stack_.push_back({child, component});
+  Part child(const Part &parent, uint32_t index) {
+    if (!parent.type->is(TypeKind::Struct))
+      return {parent.type->element(), parent.component};
+    const InterfaceInfo *io = parent.type->members()[index].io;
+    // A member's own location is that of the first block of an array.
+    if (io && io->location != kNone && seenMembers_.insert(io).second)
+      location_ = io->location;
+    return {parent.type->child(index), io ? io->component : 0U};
   }
 
   /// A component is 32 bits, so 64-bit values take two each and may run into the next location.
@@ -62,8 +58,8 @@ private:
   }
 
   OStream &json_;
+  Part whole_;
   uint64_t location_;
-  std::vector<Part> stack_;
   llvm::SmallPtrSet<const InterfaceInfo *, 8> seenMembers_;
 };
 

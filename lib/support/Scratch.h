@@ -33,15 +33,21 @@ public:
   T *data() const { return data_; }
   T *begin() const { return data_; }
   T *end() const { return data_ + size_; }
-  T &operator[](size_t index) const { return data_[index]; }
-  T &back() const { return data_[size_ - 1]; }
+  T &operator[](size_t index) const {
+    assert(index < size_ && "the index is past the end");
+    return data_[index];
+  }
+  T &back() const { return (*this)[size_ - 1]; }
   /// The elements from an index on.
   std::span<T> from(size_t index) const { return {data_ + index, size_ - index}; }
 
   T &push(const T &value) { return *new (extend()) T(value); }
   /// A new element with its defaults. Filling that in is quicker than copying one just built.
   T &push() { return *new (extend()) T(); }
-  T pop() { return data_[--size_]; }
+  T pop() {
+    assert(!empty() && "there is nothing to pop");
+    return data_[--size_];
+  }
   void truncate(size_t size) { size_ = static_cast<uint32_t>(size); }
   void clear() { size_ = 0; }
 

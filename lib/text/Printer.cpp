@@ -1,5 +1,6 @@
 // Prints a shader's declarations, in an order in which each comes before its uses.
 
+#include "ir/Walks.h"
 #include "spirnir/Text.h"
 #include "text/BodyPrinter.h"
 #include "text/Syntax.h"
@@ -61,20 +62,20 @@ private:
 
   /// Goes into each part for which `enter` is true, and calls `leave` after its elements.
   template <class Enter, class Leave> static void walk(Typed root, Enter enter, Leave leave) {
-    std::vector<std::pair<Typed, uint32_t>> stack;
-    if (enter(root, 0))
-      stack.emplace_back(root, 0);
-    while (!stack.empty()) {
-      auto [constant, type] = stack.back().first;
-      uint32_t position = stack.back().second++;
-      if (position == constant->elements().size()) {
-        leave({constant, type});
-        stack.pop_back();
-      } else if (Typed part(constant->elements()[position], type->child(position));
-                 enter(part, position)) {
-        stack.emplace_back(part, 0);
-      }
-    }
+    struct Element {
+      Typed typed;
+      uint32_t position;
+    };
+    walkLeaves(
+        Element{root, 0},
+        [&](Element part) -> uint32_t {
+          return enter(part.typed, part.position) ? part.typed.first->elements().size() : kLeaf;
+        },
+        [](Element whole, uint32_t index) {
+          auto [constant, type] = whole.typed;
+          return Element{{constant->elements()[index], type->child(index)}, index};
+        },
+        [&](Element part) { leave(part.typed); });
   }
 
   /// Whether its elements are still to come.

@@ -1,4 +1,5 @@
 #include "text/Symbols.h"
+#include "ir/Walks.h"
 #include "text/Syntax.h"
 
 namespace spirnir::text {
@@ -140,24 +141,18 @@ void Symbols::addVariable(const Variable *variable, Counts &counts, const Counts
 }
 
 void Symbols::addStructsIn(const Type *type) {
-  struct Visit {
-    const Type *structure;
-    uint32_t member;
+  const Type *root = innerStruct(type);
+  if (!root)
+    return;
+  auto memberStructs = [](const Type *structure, auto visit) {
+    forEachPart(structure, [&](const Type *member) {
+      if (const Type *inner = innerStruct(member))
+        visit(inner);
+    });
   };
-  std::vector<Visit> stack;
-  auto enter = [&](const Type *outer) {
-    if (const Type *structure = innerStruct(outer); structure && !types_.contains(structure))
-      stack.push_back({structure, 0});
-  };
-  for (enter(type); !stack.empty();) {
-    Visit &top = stack.back();
-    if (top.member < top.structure->length()) {
-      enter(top.structure->child(top.member++));
-    } else {
-      addStruct(top.structure);
-      stack.pop_back();
-    }
-  }
+  walkPartsFirst(
+      root, memberStructs, [&](const Type *structure) { return types_.contains(structure); },
+      [&](const Type *structure) { addStruct(structure); });
 }
 
 void Symbols::addStruct(const Type *type) {

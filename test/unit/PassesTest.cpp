@@ -77,6 +77,15 @@ TEST(Passes, BuildingPastTheMemoryLimitIsAnErrorUnderAGuard) {
   EXPECT_EQ(diagnostics[0].message, "the memory needed exceeds the memory-bytes limit of 65536");
 }
 
+TEST(Passes, TheOutcomeSaysWhetherAnythingChanged) {
+  ShaderPtr shader = parseOne("shader compute main  impl main { %unused = load_const (1) }");
+  Diagnostics diagnostics;
+  EXPECT_EQ(applyPasses(*shader, "cse", diagnostics), PassOutcome::Unchanged);
+  EXPECT_EQ(applyPasses(*shader, "dce,cse", diagnostics), PassOutcome::Changed);
+  EXPECT_EQ(applyPasses(*shader, "driver", diagnostics), PassOutcome::Unchanged);
+  EXPECT_EQ(applyPasses(*shader, "nonesuch", diagnostics), PassOutcome::Failed);
+}
+
 TEST(Passes, AnUnknownNameIsRefusedBeforeAnythingRuns) {
   ShaderPtr shader = parseOne("shader compute main  impl main { %unused = load_const (1) }");
   Diagnostics diagnostics;

@@ -1,5 +1,6 @@
 #include "analysis/info/Varyings.h"
 #include "ir/Descriptors.h"
+#include "ir/Walks.h"
 #include "support/Failure.h"
 
 namespace spirnir {
@@ -88,16 +89,15 @@ void VaryingLayout::spend(uint64_t parts) {
 
 std::span<const Varying> VaryingLayout::leaves(const Varying &whole) {
   leaves_.clear();
-  for (work_.push(whole); !work_.empty();) {
-    Varying next = work_.pop();
-    if (!next.type->isAggregate()) {
-      leaves_.push(next);
-      continue;
+  auto enter = [&](const Varying &part) {
+    if (!part.type->isAggregate()) {
+      leaves_.push(part);
+      return kLeaf;
     }
-    spend(next.type->length());
-    for (uint32_t i = next.type->length(); i-- > 0;)
-      work_.push(child(next, i));
-  }
+    spend(part.type->length());
+    return part.type->length();
+  };
+  walkLeaves(whole, enter, [&](const Varying &part, uint32_t index) { return child(part, index); });
   return leaves_.from(0);
 }
 

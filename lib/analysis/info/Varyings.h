@@ -51,7 +51,7 @@ private:
   Arena &scratch_;
   MemoryLayout memory_;
   llvm::DenseMap<const Type *, const MemberLocation *> members_;
-  ArenaVector<Varying> work_{scratch_}, leaves_{scratch_};
+  ArenaVector<Varying> leaves_{scratch_};
   uint64_t spent_ = 0;
   uint32_t limit_;
 };

@@ -2,6 +2,7 @@
 #include "emit/module/RayDialects.h"
 #include "emit/module/Types.h"
 #include "emit/module/Variables.h"
+#include "ir/Walks.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {
@@ -70,24 +71,19 @@ MemoryType Types::inMemory(const Type *root, Mode mode) {
   struct Item {
     const Type *type;
     Layout layout;
-    bool hasParts;
   };
-  for (llvm::SmallVector<Item, 16> work{{root, layoutOf(mode), false}}; !work.empty();) {
-    auto [type, layout, hasParts] = work.pop_back_val();
-    if (memoryTypes_.contains(keyOf(type, layout)))
-      continue;
-    if (hasParts) {
-      MemoryType declared = declare(type, layout);
-      memoryTypes_[keyOf(type, layout)] = declared;
-      continue;
-    }
-    work.push_back({type, layout, true});
-    if (type->is(TypeKind::Pointer) && type->element())
-      work.push_back({type->element(), layoutOf(type->mode()), false});
-    else if (type->isAggregate())
-      for (uint32_t i = type->is(TypeKind::Struct) ? type->length() : 1; i-- > 0;)
-        work.push_back({type->child(i), layout, false});
-  }
+  walkPartsFirst(
+      Item{root, layoutOf(mode)},
+      [&](Item whole, auto visit) {
+        bool isPointer = whole.type->is(TypeKind::Pointer);
+        Layout inner = isPointer ? layoutOf(whole.type->mode()) : whole.layout;
+        forEachPart(whole.type, [&](const Type *part) { visit({part, inner}); });
+      },
+      [&](Item item) { return memoryTypes_.contains(keyOf(item.type, item.layout)); },
+      [&](Item item) {
+        MemoryType declared = declare(item.type, item.layout);
+        memoryTypes_[keyOf(item.type, item.layout)] = declared;
+      });
   return memoryTypes_[rootKey];
 }
 

@@ -1,6 +1,7 @@
 // The types of values and pointers, constants, and the capabilities of small scalars.
 #include "emit/module/Types.h"
 #include "emit/module/RayDialects.h"
+#include "ir/Walks.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {
@@ -223,39 +224,34 @@ Id Types::constant(ValueType type, llvm::ArrayRef<uint64_t> components) {
 
 Id Types::initializer(const Constant *root, const Type *rootType, Mode mode) {
   struct Item {
-    const Constant *constant;
+    const Constant *value;
     const Type *type;
-    bool hasParts;
   };
-  auto slot = [&](const Constant *constant, const Type *type) -> Id & {
-    return initializers_[{constant, inMemory(type, mode).id}];
+  auto slot = [&](Item item) -> Id & {
+    return initializers_[{item.value, inMemory(item.type, mode).id}];
+  };
+  auto parts = [](Item whole, auto visit) {
+    uint32_t index = 0;
+    forEachPart(whole.value,
+                [&](const Constant *element) { visit({element, whole.type->child(index++)}); });
+  };
+  auto declare = [&](Item item) {
+    auto [value, type] = item;
+    if (type->is(TypeKind::Pointer) && (type->mode() == Mode::Global || !value->isZero()))
+      fail("SPIR-V has no constant for this pointer in an initializer");
+    if (value->isZero())
+      return module_.unique(Op::ConstantNull, inMemory(type, mode).id, {});
+    if (value->isValue())
+      return constant(loaded(type), {value->components().data(), value->components().size()});
+    Words elements;
+    parts(item, [&](Item element) { elements.push_back(slot(element)); });
+    return module_.unique(Op::ConstantComposite, inMemory(type, mode).id, elements);
   };
   requireArithmetic(inMemory(rootType, mode).small);
-  for (std::vector<Item> work{{root, rootType, false}}; !work.empty();) {
-    auto [value, type, hasParts] = work.back();
-    work.pop_back();
-    if (slot(value, type))
-      continue;
-    Id id = 0;
-    if (type->is(TypeKind::Pointer) && (type->mode() == Mode::Global || !value->isZero())) {
-      fail("SPIR-V has no constant for this pointer in an initializer");
-    } else if (value->isZero()) {
-      id = module_.unique(Op::ConstantNull, inMemory(type, mode).id, {});
-    } else if (value->isValue()) {
-      id = constant(loaded(type), {value->components().data(), value->components().size()});
-    } else if (hasParts) {
-      Words parts;
-      for (uint32_t i = 0; i < type->length(); ++i)
-        parts.push_back(slot(value->elements()[i], type->child(i)));
-      id = module_.unique(Op::ConstantComposite, inMemory(type, mode).id, parts);
-    } else {
-      work.push_back({value, type, true});
-      for (uint32_t i = type->length(); i-- > 0;)
-        work.push_back({value->elements()[i], type->child(i), false});
-    }
-    slot(value, type) = id;
-  }
-  return slot(root, rootType);
+  walkPartsFirst(
+      Item{root, rootType}, parts, [&](Item item) { return slot(item) != 0; },
+      [&](Item item) { slot(item) = declare(item); });
+  return slot({root, rootType});
 }
 
 } // namespace spirnir::emit

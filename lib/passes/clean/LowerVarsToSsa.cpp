@@ -13,6 +13,7 @@ struct Part {
   Part *parent = nullptr;
   Part *root = nullptr;
   SparseArray<Part *> children;
+  const Type *type = nullptr;
   SsaBuilder::Slot slot;
   bool pinned = false;
   bool stillNamed = false; ///< Of a root: a deref of it is left.
@@ -76,7 +77,7 @@ private:
   struct MemoryAccess {
     IntrinsicInstr *instr;
     Part *part;
-    IntrinsicInstr *earlierStore; ///< The nearest in the same block, if any.
+    Instr *earlierStore; ///< The nearest in the same block, if any.
   };
 
   void survey() {
@@ -106,12 +107,12 @@ private:
     if (deref->derefKind() == DerefKind::Var)
       return rootOf(*deref->variable());
     Part *parent = isStep(deref) ? parts_[deref->src(0)->index()] : nullptr;
-    if (!parent || parent->pinned || parent->slot.type->is(TypeKind::Vector))
+    if (!parent || parent->pinned || parent->type->is(TypeKind::Vector))
       return parent;
     if (deref->derefKind() == DerefKind::Struct)
       return childOf(*parent, deref->member());
     const auto *index = dyn_cast<LoadConstInstr>(deref->arrayIndex());
-    if (index && static_cast<uint64_t>(index->signedValue()) < parent->slot.type->length())
+    if (index && static_cast<uint64_t>(index->signedValue()) < parent->type->length())
       return childOf(*parent, static_cast<uint32_t>(index->value()));
     parent->pinned = true;
     return parent;
@@ -122,7 +123,7 @@ private:
     if (!root) {
       root = scratch_.make<Part>();
       root->root = root;
-      root->slot.type = variable.type();
+      root->type = variable.type();
       root->pinned = variable.initializer() != nullptr;
       if (variable.relaxedPrecision())
         root->slot.phiFlags = InstrFlag::RelaxedPrecision;
@@ -133,9 +134,9 @@ private:
   Part *childOf(Part &parent, uint32_t index) {
     Part *&child = parent.children.at(index, scratch_);
     if (!child) {
-      const Type *type = parent.slot.type;
+      const Type *type = parent.type;
       child = scratch_.make<Part>(Part{.parent = &parent, .root = parent.root});
-      child->slot.type = type->child(index);
+      child->type = type->child(index);
       child->slot.phiFlags = parent.slot.phiFlags;
       if (type->is(TypeKind::Struct) && type->members()[index].relaxedPrecision)
         child->slot.phiFlags = InstrFlag::RelaxedPrecision;
@@ -148,9 +149,10 @@ private:
     if (!part)
       return;
     part->pinned |= instr->access().has(Access::Volatile);
-    accesses_.push({instr, part, part->slot.lastStoreIn(instr->block())});
+    part->slot.setShape(part->type->bitSize(), part->type->numComponents());
+    accesses_.push({instr, part, part->slot.lastDefinitionIn(instr->block())});
     if (!instr->hasResult())
-      ssa_.addStore(part->slot, instr);
+      ssa_.define(part->slot, instr->block(), instr);
   }
 
   Instr *valueBefore(const MemoryAccess &access) {

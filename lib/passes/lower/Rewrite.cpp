@@ -1,20 +1,6 @@
 #include "passes/lower/Rewrite.h"
 
 namespace spirnir {
-namespace {
-
-/// The if that ends a continue construct, if it holds the loop's exit and the block is in or
-/// after it.
-If *finalExitAround(const Block *block) {
-  auto *branch = dyn_cast<If>(block->prev() ? block->prev() : block->parent());
-  auto *loop = branch ? dyn_cast<Loop>(branch->parent()) : nullptr;
-  if (!loop || branch->list() != &loop->continueList() || branch->after()->next())
-    return nullptr;
-  bool exits = branch->thenList().lastBlock()->jump() || branch->elseList().lastBlock()->jump();
-  return exits ? branch : nullptr;
-}
-
-} // namespace
 
 void inherit(IntrinsicInstr *to, const IntrinsicInstr *from) {
   const IntrinsicInfo &entry = info(from->op());
@@ -52,11 +38,6 @@ Instr *buildWeights(Builder &builder, const IntrinsicInstr *access, Flags<IoFlag
                  : flags.has(IoFlag::Centroid) ? load_barycentric_centroid
                                                : load_barycentric_pixel;
   return builder.intrinsic(op, {}, {interpolation});
-}
-
-Cursor beforeLeaving(Block *block) {
-  If *exit = finalExitAround(block);
-  return Cursor::atEnd(exit ? exit->before() : block);
 }
 
 std::span<bool> findEscapingVariables(const Shader &shader, Arena &scratch,

@@ -29,10 +29,6 @@ bool isLoadOrInterpolation(Intrinsic op);
 Instr *buildWeights(Builder &builder, const IntrinsicInstr *access, Flags<IoFlag> flags,
                     Interpolation interpolation);
 
-/// Where to put what must run before control leaves a block. The end of a continue construct must
-/// stay bare, so there the place is before its final if, and is on the other path too.
-Cursor beforeLeaving(Block *block);
-
 /// Flags, by Variable::index(), each variable with a deref that is used other than by a step of a
 /// chain or by an intrinsic that `accepts`.
 std::span<bool> findEscapingVariables(const Shader &shader, Arena &scratch,

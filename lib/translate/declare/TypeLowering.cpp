@@ -1,4 +1,5 @@
 // Makes the IR type for a SPIR-V type, in the flavor that its memory calls for.
+#include "ir/Walks.h"
 #include "translate/Context.h"
 
 #include <algorithm>
@@ -164,36 +165,27 @@ Flavor Types::flavorOf(const SpvType &type, Mode mode) const {
 }
 
 const Type *Types::build(const SpvType &root, Flavor rootFlavor) {
-  struct Pending {
+  struct Flavored {
     const SpvType *type;
     Flavor flavor;
-    uint32_t nextChild;
+    const Type *&built() const { return type->ir[static_cast<size_t>(flavor)]; }
   };
-  Scratch<512> scratch(ctx_.options.limits.memoryBytes);
-  ArenaVector<Pending> stack(scratch, 8);
-  stack.push({&root, rootFlavor, 0});
-  const Type *built = nullptr;
-  while (!stack.empty()) {
-    auto [type, flavor, next] = stack.back();
-    bool isPointer = type->is(Kind::Pointer);
-    bool isOpaquePointer = isPointer && (!type->element || modeOf(*type) == Mode::Global);
-    uint32_t numChildren =
-        type->is(Kind::Struct) ? type->length : type->element && !isOpaquePointer;
-    auto flavorIn = [&, type = type, flavor = flavor](const SpvType &child) {
-      return isPointer ? flavorOf(child, modeOf(*type)) : flavor;
-    };
-    while (next < numChildren &&
-           type->child(next).ir[static_cast<size_t>(flavorIn(type->child(next)))])
-      ++next;
-    if (next == numChildren) {
-      built = type->ir[static_cast<size_t>(flavor)] = buildFromChildren(*type, flavor);
-      stack.pop();
-    } else {
-      stack.back().nextChild = next + 1;
-      stack.push({&type->child(next), flavorIn(type->child(next)), 0});
+  auto parts = [&](Flavored whole, auto visit) {
+    const SpvType &type = *whole.type;
+    if (type.is(Kind::Struct)) {
+      for (uint32_t i = 0; i < type.length; ++i)
+        visit({&type.child(i), whole.flavor});
+    } else if (type.element && !type.is(Kind::Pointer)) {
+      visit({type.element, whole.flavor});
+    } else if (type.element && modeOf(type) != Mode::Global) {
+      visit({type.element, flavorOf(*type.element, modeOf(type))});
     }
-  }
-  return built;
+  };
+  Flavored whole{&root, rootFlavor};
+  walkPartsFirst(
+      whole, parts, [](Flavored part) { return part.built() != nullptr; },
+      [&](Flavored part) { part.built() = buildFromChildren(*part.type, part.flavor); });
+  return whole.built();
 }
 
 const Type *Types::buildFromChildren(const SpvType &type, Flavor flavor) {

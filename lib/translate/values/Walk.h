@@ -1,6 +1,7 @@
-// Visits the leaves of an aggregate in order, with a stack of its own.
+// The leaves of a SPIR-V aggregate, in order.
 #pragma once
 
+#include "ir/Walks.h"
 #include "translate/Context.h"
 
 namespace spirnir::translator {
@@ -15,32 +16,27 @@ auto foldLeaves(Context &ctx, const SpvType &root, State rootState, Descend desc
   ctx.values.expand(root.weight);
 
   using Result = decltype(visit(rootState, root));
-  struct Level {
+  struct At {
     const SpvType *type;
     State state;
-    uint32_t next;
   };
-  Scratch<1024> scratch(ctx.options.limits.memoryBytes);
-  ArenaVector<Level> levels(scratch);
-  ArenaVector<Result> results(scratch);
-  levels.push({&root, rootState, 0});
-  while (!levels.empty()) {
-    Level &level = levels.back();
-    if (level.next == level.type->length) {
-      size_t first = results.size() - level.type->length;
-      Result whole = combine(std::span<const Result>(results.from(first)));
-      results.truncate(first);
-      results.push(whole);
-      levels.pop();
-      continue;
-    }
-    const SpvType &child = level.type->child(level.next);
-    State state = descend(level.state, level.next++);
-    if (child.isTree())
-      levels.push({&child, state, 0});
-    else
-      results.push(visit(state, child));
-  }
+  llvm::SmallVector<Result, 16> results;
+  walkLeaves(
+      At{&root, rootState},
+      [&](const At &at) {
+        if (at.type->isTree())
+          return at.type->length;
+        results.push_back(visit(at.state, *at.type));
+        return kLeaf;
+      },
+      [&](const At &at, uint32_t index) {
+        return At{&at.type->child(index), descend(at.state, index)};
+      },
+      [&](const At &at) {
+        Result whole = combine(std::span<const Result>(results).last(at.type->length));
+        results.pop_back_n(at.type->length);
+        results.push_back(whole);
+      });
   return results.back();
 }
 
