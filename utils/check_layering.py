@@ -1,7 +1,12 @@
 #!/usr/bin/env python3
-"""Checks that each folder of lib/ includes only what lies below it; static libraries do not."""
+"""Checks that each folder of lib/ includes only what lies below it; static libraries do not.
+
+Inside a library, no includes go round in a circle: neither among folders that stand side by side,
+nor among units. A unit is a .cpp file with the header of its name.
+"""
 
 import argparse
+import graphlib
 import re
 import sys
 from collections.abc import Iterator
@@ -58,6 +63,30 @@ def includes(folder: Path) -> Iterator[tuple[str, str]]:
                 yield f"{path}:{number}", match[1]
 
 
+def circles(lib: Path) -> Iterator[str]:
+    # For the units, and for the folders inside each folder: which includes which, and where.
+    graphs: dict[Path | None, dict[Path, dict[Path, str]]] = {}
+
+    def link(among: Path | None, user: Path, used: Path, place: str) -> None:
+        if user != used:
+            graphs.setdefault(among, {}).setdefault(user, {}).setdefault(used, place)
+
+    for place, header in includes(lib):
+        user, used = Path(place.rpartition(":")[0]).relative_to(lib), Path(header)
+        if (lib / used).with_suffix(".cpp").exists():
+            link(None, user.with_suffix(""), used.with_suffix(""), place)
+        for one, other in zip(user.parents[-2::-1], used.parents[-2::-1]):
+            if one.parent == other.parent != Path():
+                link(one.parent, one, other, place)
+    for graph in graphs.values():
+        try:
+            graphlib.TopologicalSorter(graph).prepare()
+        except graphlib.CycleError as error:
+            circle = error.args[1][::-1]
+            for user, used in zip(circle, circle[1:]):
+                yield f"{graph[user][used]}: {user} includes {used}, in a circle"
+
+
 def faults(root: Path) -> Iterator[str]:
     for place, header in includes(root / "include"):
         if "." in header and not header.startswith("spirnir/") and not header.startswith("std"):
@@ -70,6 +99,7 @@ def faults(root: Path) -> Iterator[str]:
         for place, header in includes(folder):
             if PUBLIC_HEADERS.get(header, header.split("/")[0]) in forbidden:
                 yield f"{place}: lib/{folder.name} may not include {header}"
+    yield from circles(root / "lib")
 
 
 if __name__ == "__main__":

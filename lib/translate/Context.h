@@ -5,9 +5,10 @@
 #pragma once
 
 #include "spirnir/Translate.h"
-#include "translate/declare/Constants.h"
 #include "translate/flow/Functions.h"
 #include "translate/interface/Variables.h"
+#include "translate/values/Constants.h"
+#include "translate/values/Prologue.h"
 #include "translate/values/Values.h"
 
 namespace spirnir::translator {
@@ -29,6 +30,12 @@ struct Context {
   }
   /// What is built from now on comes from this instruction, and a failure is at it.
   void visit(Instruction inst) { builder.setWordOffset(module.offsetOf(inst)); }
+  /// Moves the builder to a function that is still empty.
+  void enterFunction(Function &function) {
+    builder = Builder(function);
+    values.regions.enterFunction();
+    prologue.enter(function);
+  }
   Deferred describe(uint32_t id) const { return module.describe(id); }
   Stage stage() const { return shader.stage(); }
 
@@ -40,6 +47,7 @@ struct Context {
   Builder builder;
   Types types;
   Values values;
+  Prologue prologue;
   Constants constants;
   Variables variables;
   Functions functions;
@@ -50,5 +58,9 @@ private:
   Diagnostics &diagnostics_;
   unsigned numWarnings_ = 0;
 };
+
+template <spv::GrammarEnum Enum> [[noreturn]] void failUnsupported(const char *what, Enum value) {
+  fail(what, spv::describe(value), " is not supported");
+}
 
 } // namespace spirnir::translator

@@ -1,83 +1,75 @@
 // Hands each type, constant and global variable to the collaborator that keeps it.
-#include "translate/HandlerTable.h"
-#include "translate/ops/Handlers.h"
+#include "translate/Declarations.h"
+#include "translate/Handler.h"
+#include "translate/declare/ExtendedSets.h"
+#include "translate/declare/OpaqueTypes.h"
 
 namespace spirnir::translator {
+
 namespace {
 
-[[noreturn]] void failDeclaration(Instruction inst) {
+void refuseDeclaration(Context & /*ctx*/, Instruction inst) {
   fail(spv::name(inst.op()), " is not supported among the types, constants and global variables");
 }
 
-/// Calls a function of one of the collaborators.
-template <auto Collaborator, auto Declare>
-[[gnu::flatten]] void through(Context &ctx, Instruction inst) {
-  (ctx.*Collaborator.*Declare)(inst);
+void skipIfIgnorable(Context &ctx, Instruction inst) {
+  if (setOf(ctx, inst) != ExtendedSet::Ignorable)
+    refuseDeclaration(ctx, inst);
 }
+
 template <auto Declare> constexpr Handler kType = through<&Context::types, Declare>;
 template <auto Declare> constexpr Handler kConstant = through<&Context::constants, Declare>;
 
-constexpr Handler declarerOf(Op op) {
-  switch (op) {
-  case Op::TypeVoid: return kType<&Types::declareVoid>;
-  case Op::TypeBool: return kType<&Types::declareBool>;
-  case Op::TypeInt: return kType<&Types::declareInteger>;
-  case Op::TypeFloat: return kType<&Types::declareFloat>;
-  case Op::TypeVector:
-  case Op::TypeVectorIdEXT: return kType<&Types::declareVector>;
-  case Op::TypeMatrix: return kType<&Types::declareMatrix>;
-  case Op::TypeArray:
-  case Op::TypeRuntimeArray: return kType<&Types::declareArray>;
-  case Op::TypeStruct: return kType<&Types::declareStruct>;
-  case Op::TypePointer: return kType<&Types::declarePointer>;
-  case Op::TypeForwardPointer: return kType<&Types::declareForwardPointer>;
-  case Op::TypeUntypedPointerKHR: return kType<&Types::declareUntypedPointer>;
-  case Op::TypeFunction: return kType<&Types::declareFunction>;
+constexpr HandlerRow kDeclarers[] = {
+    {Op::TypeVoid, kType<&Types::declareVoid>},
+    {Op::TypeBool, kType<&Types::declareBool>},
+    {Op::TypeInt, kType<&Types::declareInteger>},
+    {Op::TypeFloat, kType<&Types::declareFloat>},
+    {Op::TypeVector, kType<&Types::declareVector>},
+    {Op::TypeVectorIdEXT, kType<&Types::declareVector>},
+    {Op::TypeMatrix, kType<&Types::declareMatrix>},
+    {Op::TypeArray, kType<&Types::declareArray>},
+    {Op::TypeRuntimeArray, kType<&Types::declareArray>},
+    {Op::TypeStruct, kType<&Types::declareStruct>},
+    {Op::TypePointer, kType<&Types::declarePointer>},
+    {Op::TypeForwardPointer, kType<&Types::declareForwardPointer>},
+    {Op::TypeUntypedPointerKHR, kType<&Types::declareUntypedPointer>},
+    {Op::TypeFunction, kType<&Types::declareFunction>},
 
-  case Op::Constant: return kConstant<&Constants::declareLiteral>;
-  case Op::ConstantComposite:
-  case Op::SpecConstantComposite: return kConstant<&Constants::declareComposite>;
-  case Op::Undef:
-  case Op::PoisonKHR:
-  case Op::ConstantTrue:
-  case Op::ConstantFalse:
-  case Op::ConstantNull:
-  case Op::ConstantCompositeReplicateEXT:
-  case Op::ConstantSizeOfEXT:
-  case Op::ConstantDataKHR:
-  case Op::SpecConstantTrue:
-  case Op::SpecConstantFalse:
-  case Op::SpecConstant:
-  case Op::SpecConstantOp:
-  case Op::SpecConstantCompositeReplicateEXT:
-  case Op::SpecConstantDataKHR: return kConstant<&Constants::declare>;
+    {Op::Constant, kConstant<&Constants::declareLiteral>},
+    {Op::ConstantComposite, kConstant<&Constants::declareComposite>},
+    {Op::SpecConstantComposite, kConstant<&Constants::declareComposite>},
+    {Op::Undef, kConstant<&Constants::declare>},
+    {Op::PoisonKHR, kConstant<&Constants::declare>},
+    {Op::ConstantTrue, kConstant<&Constants::declare>},
+    {Op::ConstantFalse, kConstant<&Constants::declare>},
+    {Op::ConstantNull, kConstant<&Constants::declare>},
+    {Op::ConstantCompositeReplicateEXT, kConstant<&Constants::declare>},
+    {Op::ConstantSizeOfEXT, kConstant<&Constants::declare>},
+    {Op::ConstantDataKHR, kConstant<&Constants::declare>},
+    {Op::SpecConstantTrue, kConstant<&Constants::declare>},
+    {Op::SpecConstantFalse, kConstant<&Constants::declare>},
+    {Op::SpecConstant, kConstant<&Constants::declare>},
+    {Op::SpecConstantOp, kConstant<&Constants::declare>},
+    {Op::SpecConstantCompositeReplicateEXT, kConstant<&Constants::declare>},
+    {Op::SpecConstantDataKHR, kConstant<&Constants::declare>},
 
-  case Op::Variable:
-  case Op::UntypedVariableKHR: return through<&Context::variables, &Variables::note>;
+    {Op::Variable, through<&Context::variables, &Variables::note>},
+    {Op::UntypedVariableKHR, through<&Context::variables, &Variables::note>},
 
-  case Op::Line:
-  case Op::NoLine:
-  case Op::Nop: return [](Context &, Instruction) {};
-  case Op::ExtInst:
-  case Op::ExtInstWithForwardRefsKHR:
-    return [](Context &ctx, Instruction inst) {
-      if (!isIgnorable(ctx, inst))
-        failDeclaration(inst);
-    };
-  default:
-    return [](Context &ctx, Instruction inst) {
-      if (!declareOpaqueType(ctx, inst))
-        failDeclaration(inst);
-    };
-  }
-}
+    {Op::Line, ignore},
+    {Op::NoLine, ignore},
+    {Op::ExtInst, skipIfIgnorable},
+    {Op::ExtInstWithForwardRefsKHR, skipIfIgnorable},
+};
+
+using Declarers = HandlerTable<Op::Variable, refuseDeclaration, kDeclarers, kOpaqueTypeHandlers>;
 
 } // namespace
 
 void readDeclarations(Context &ctx) {
-  const Module &module = ctx.module;
-  handleEach(ctx, module.startOfDeclarations(), module.endOfDeclarations(),
-             HandlerTable<declarerOf, Op::Variable>::find);
+  handleEach(ctx, ctx.module.startOfDeclarations(), ctx.module.endOfDeclarations(),
+             Declarers::find);
   ctx.shader.setSpecConstants(ctx.constants.specConstants());
 }
 

@@ -1,6 +1,9 @@
 // The public entry: pass 1, then pass 2 over the declarations and what the entry point reaches.
 #include "analysis/Cfg.h"
-#include "translate/ops/Handlers.h"
+#include "translate/Declarations.h"
+#include "translate/declare/Capabilities.h"
+#include "translate/declare/ExecutionModes.h"
+#include "translate/flow/Structurizer.h"
 
 #include <algorithm>
 
@@ -9,16 +12,23 @@ namespace spirnir::translator {
 Context::Context(const Module &module, const EntryPointInfo &entry, const Options &options,
                  Arena &scratch, Function &entryPoint, Diagnostics &diagnostics)
     : module(module), entry(entry), options(options), scratch(scratch), shader(entryPoint.shader()),
-      builder(entryPoint), types(*this), values(*this), constants(*this), variables(*this),
-      functions(*this), diagnostics_(diagnostics) {}
+      builder(entryPoint), types(*this), values(*this), prologue(*this), constants(*this),
+      variables(*this), functions(*this), diagnostics_(diagnostics) {}
 
 void Context::addWarning(uint32_t wordOffset, std::string message) {
   if (options.strict)
     failWith(std::move(message), wordOffset);
+  // A declaration may be read more than once.
+  auto isSame = [&](const Diagnostic &earlier) {
+    return earlier.byteOffset == size_t{wordOffset} * 4 && earlier.message == message;
+  };
+  if (std::ranges::any_of(std::span(diagnostics_).last(numWarnings_), isSame))
+    return;
   // Finding the source line takes a walk over the module.
   constexpr unsigned kMostWarnings = 100;
-  if (++numWarnings_ > kMostWarnings)
+  if (numWarnings_ == kMostWarnings)
     return;
+  ++numWarnings_;
   Diagnostic &warning = diagnostics_.emplace_back();
   warning.severity = Severity::Warning;
   warning.message =
@@ -91,8 +101,7 @@ void readPreamble(Context &ctx) {
 void prependLateInitializers(Context &ctx) {
   Function &entry = *ctx.shader.entryPoint();
   Function &prelude = *ctx.shader.createFunction("initialize_globals");
-  ctx.builder = Builder(prelude);
-  ctx.values.enterFunction();
+  ctx.enterFunction(prelude);
   ctx.variables.storeLateInitializers();
   Builder(entry, Cursor::atStart(entry.startBlock())).call(&prelude, {});
 }
@@ -107,7 +116,9 @@ void translateEntryPoint(Context &ctx) {
   ctx.visit(entry.inst);
   for (uint32_t operand = entry.firstInterfaceOperand(); entry.inst.has(operand); ++operand)
     ctx.variables.declareGlobal(entry.inst[operand], /*listed=*/true);
-  ctx.functions.translateFrom(entry.function());
+  ctx.functions.requireEntryPoint(entry.function());
+  while (const FunctionInfo *function = ctx.functions.enterNext())
+    translateBody(ctx, *function);
   if (ctx.variables.hasLateInitializers())
     prependLateInitializers(ctx);
   ctx.variables.finish();

@@ -88,4 +88,29 @@ Id loadHandle(Body &body, const DerefInstr &deref, bool nonUniform) {
   return handle;
 }
 
+// A source that is a deref is written here, where it is used.
+Value Body::get(AluSrc src, ValueType wanted) {
+  const Instr &instr = *src.value;
+  if (isa<LoadConstInstr>(&instr) || isa<UndefInstr>(&instr)) {
+    ValueType type = wanted.isPointer()
+                         ? wanted
+                         : inference_.settle({wanted.kind, instr.bitSize(), src.numComponents});
+    const auto *known = dyn_cast<LoadConstInstr>(&instr);
+    if (!known)
+      return undef(type);
+    llvm::SmallVector<uint64_t, 4> components;
+    for (unsigned i = 0; i < src.numComponents; ++i)
+      components.push_back(known->value(src.swizzle[i]));
+    return constant(type, components);
+  }
+
+  const auto *deref = dyn_cast<DerefInstr>(&instr);
+  Value value = deref ? pointerTo(*this, *deref) : values_[instr.index()];
+  if (!value.id)
+    fail("SPIR-V allows only loads and stores through a raw access chain");
+  if (src.numComponents <= 4)
+    value = swizzle(value, src.swizzle, src.numComponents);
+  return convert(value, wanted);
+}
+
 } // namespace spirnir::emit

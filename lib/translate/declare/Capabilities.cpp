@@ -1,6 +1,7 @@
 // Which capabilities and extensions a module may declare.
 #include "spirnir/Capabilities.h"
-#include "translate/ops/Features.h"
+#include "translate/declare/Capabilities.h"
+#include "translate/declare/ExtendedSets.h"
 
 #include <algorithm>
 

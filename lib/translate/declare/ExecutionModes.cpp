@@ -1,5 +1,5 @@
+#include "translate/declare/ExecutionModes.h"
 #include "ir/BuiltIns.h"
-#include "translate/ops/Handlers.h"
 
 #include <algorithm>
 

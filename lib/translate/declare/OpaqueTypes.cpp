@@ -1,6 +1,5 @@
-// The types whose values are no numbers: descriptors, ray objects, cooperative matrices and
-// tensors.
-#include "translate/ops/Features.h"
+#include "translate/declare/OpaqueTypes.h"
+#include "translate/declare/ConstantOperands.h"
 
 namespace spirnir::translator {
 namespace {
@@ -33,6 +32,19 @@ ImageDim imageDim(spv::Dim dim) {
   default: failUnsupported("the image dimension ", dim);
   }
 }
+
+void readPermutation(Context &ctx, Instruction inst, TensorInfo &view) {
+  unsigned seen = 0;
+  for (unsigned i = 0; i < view.dimensions; ++i) {
+    uint32_t from = constantOperand(ctx, inst, 3 + i);
+    if (from >= view.dimensions || (seen >> from & 1))
+      fail("a tensor view must name each of its dimensions once");
+    seen |= 1U << from;
+    view.permutation[i] = static_cast<uint8_t>(from);
+  }
+}
+
+} // namespace
 
 void declareImage(Context &ctx, Instruction inst) {
   const SpvType &scalar = numberType(ctx, inst[1]);
@@ -86,17 +98,6 @@ void declareCooperativeMatrix(Context &ctx, Instruction inst) {
   ctx.types.declareSimple(inst, Kind::Stored, type).element = &scalar;
 }
 
-void readPermutation(Context &ctx, Instruction inst, TensorInfo &view) {
-  unsigned seen = 0;
-  for (unsigned i = 0; i < view.dimensions; ++i) {
-    uint32_t from = constantOperand(ctx, inst, 3 + i);
-    if (from >= view.dimensions || (seen >> from & 1))
-      fail("a tensor view must name each of its dimensions once");
-    seen |= 1U << from;
-    view.permutation[i] = static_cast<uint8_t>(from);
-  }
-}
-
 void declareTensor(Context &ctx, Instruction inst, TypeKind kind) {
   TensorInfo tensor;
   tensor.dimensions = static_cast<uint8_t>(
@@ -112,29 +113,8 @@ void declareTensor(Context &ctx, Instruction inst, TypeKind kind) {
   ctx.types.declareSimple(inst, Kind::Stored, ctx.shader.types().tensor(kind, tensor));
 }
 
-} // namespace
-
-bool declareOpaqueType(Context &ctx, Instruction inst) {
-  auto declare = [&](Kind kind, TypeKind irKind) {
-    ctx.types.declareSimple(inst, kind, ctx.shader.types().opaque(irKind));
-  };
-  switch (inst.op()) {
-  case Op::TypeImage: declareImage(ctx, inst); break;
-  case Op::TypeSampledImage: declareSampledImage(ctx, inst); break;
-  case Op::TypeSampler: declare(Kind::Handle, TypeKind::Sampler); break;
-  case Op::TypeAccelerationStructureKHR:
-    declare(Kind::Handle, TypeKind::AccelerationStructure);
-    break;
-  case Op::TypeBufferEXT: declareBuffer(ctx, inst); break;
-  case Op::TypeRayQueryKHR: declare(Kind::Object, TypeKind::RayQuery); break;
-  case Op::TypeHitObjectNV:
-  case Op::TypeHitObjectEXT: declare(Kind::Object, TypeKind::HitObject); break;
-  case Op::TypeCooperativeMatrixKHR: declareCooperativeMatrix(ctx, inst); break;
-  case Op::TypeTensorLayoutNV: declareTensor(ctx, inst, TypeKind::TensorLayout); break;
-  case Op::TypeTensorViewNV: declareTensor(ctx, inst, TypeKind::TensorView); break;
-  default: return false;
-  }
-  return true;
+void declareOpaque(Context &ctx, Instruction inst, Kind kind, TypeKind irKind) {
+  ctx.types.declareSimple(inst, kind, ctx.shader.types().opaque(irKind));
 }
 
 } // namespace spirnir::translator

@@ -1,6 +1,7 @@
 // Makes the IR type for a SPIR-V type, in the flavor that its memory calls for.
 #include "ir/Walks.h"
 #include "translate/Context.h"
+#include "translate/declare/Decorations.h"
 
 #include <algorithm>
 
@@ -12,6 +13,7 @@ using Kind = SpvType::Kind;
 /// A struct's member while its decorations are read.
 struct MemberDecl : Qualifiers {
   const char *name = "";
+  uint32_t offset = kNone;
   uint32_t matrixStride = kNone;
   std::optional<bool> rowMajor;
 };
@@ -30,10 +32,9 @@ public:
       return;
     }
     switch (decoration.kind()) {
-    case spv::Decoration::Offset:
-      return setOnce(member.io.xfbOffset, decoration.operand(), decoration);
+    case spv::Decoration::Offset: return setOnce(member.offset, decoration.operand(), decoration);
     case spv::Decoration::OffsetIdEXT:
-      return setOnce(member.io.xfbOffset, ctx_.values.constant(decoration.operand()), decoration);
+      return setOnce(member.offset, ctx_.values.constant(decoration.operand()), decoration);
     case spv::Decoration::MatrixStride:
       return setOnce(member.matrixStride, decoration.operand(), decoration);
     case spv::Decoration::RowMajor:
@@ -44,13 +45,7 @@ public:
       member.rowMajor = rowMajor;
       return;
     }
-    case spv::Decoration::Binding:
-    case spv::Decoration::DescriptorSet:
-      return ctx_.warn(decoration.inst, spv::name(decoration.kind()), " on ", describe(decoration),
-                       " is ignored: only a variable can have it");
-    default:
-      if (!member.read(decoration))
-        requireHarmless(decoration);
+    default: member.read(decoration);
     }
   }
 
@@ -92,7 +87,7 @@ const Type *withMatrixLayout(Context &ctx, const Type *type, uint32_t stride, bo
 
 /// What the member's layout lacks, or null.
 const char *missingLayout(const MemberDecl &decl, const SpvType &type) {
-  if (decl.io.xfbOffset == kNone)
+  if (decl.offset == kNone)
     return "has no Offset";
   const SpvType *inner = &type;
   for (; inner->isArray(); inner = inner->element)
@@ -193,7 +188,7 @@ const Type *Types::buildFromChildren(const SpvType &type, Flavor flavor) {
   bool laidOut = flavor == Flavor::LaidOut;
   switch (type.kind) {
   case Kind::Matrix: return table.matrix(type.element->simple(), type.length);
-  case Kind::LongVector:
+  case Kind::WideVector:
     return table.array(type.element->simple(), type.length,
                        laidOut ? type.element->shape.bitSize / 8 : 0);
   case Kind::Array:
@@ -219,21 +214,23 @@ const Type *Types::buildStruct(const SpvType &type, Flavor flavor) {
 
   std::span<Member> members = scratch.filled<Member>(type.length);
   for (uint32_t i = 0; i < type.length; ++i) {
-    const MemberDecl &decl = decls[i];
+    MemberDecl &decl = decls[i];
     const SpvType &declared = *type.members[i];
     const SpvType &inner = declared.withoutArrays();
     Member &member = members[i];
     member.name = decl.name;
     member.type = ir(declared, flavor);
     member.relaxedPrecision = decl.relaxedPrecision && inner.shape.number != Number::Bool;
-    if (flavor == Flavor::Interface)
+    if (flavor == Flavor::Interface) {
+      decl.io.xfbOffset = decl.offset; // In an output, an Offset is one for transform feedback.
       member.io = &decl.io;
+    }
     if (flavor != Flavor::LaidOut)
       continue;
     if (const char *missing = missingLayout(decl, declared))
       fail("member ", i, " of ", ctx_.describe(type.id),
            " is in memory with an explicit layout, but ", missing);
-    member.offset = decl.io.xfbOffset;
+    member.offset = decl.offset;
     member.access = decl.access;
     if (inner.is(Kind::Matrix))
       member.type = withMatrixLayout(ctx_, member.type, decl.matrixStride, decl.rowMajor == true);

@@ -1,6 +1,7 @@
 // Checks each type as it is declared. What it refers to is always declared already, but for the
 // pointee of a forward pointer, so nothing here recurses.
-#include "translate/ops/Handlers.h"
+#include "translate/Context.h"
+#include "translate/declare/Decorations.h"
 #include "verify/Verifier.h"
 
 #include <algorithm>
@@ -28,8 +29,6 @@ void Types::failNotType(uint32_t id) const {
   table_[id] = type;
   type->kind = kind;
   type->id = id;
-  if (kind == Kind::LongVector || kind == Kind::Stored)
-    hasWideTypes_ = true;
   if (type->isLeaf())
     type->shape = {Number::None, kPointerBits, 1};
   if (ctx_.module.decorations(id))
@@ -50,10 +49,10 @@ SpvType &Types::declareSimple(Instruction inst, Kind kind, const Type *simple) {
 
 void Types::declareVoid(Instruction inst) { add(inst, Kind::Void); }
 
-/// Those of members are read when the IR type is built.
+/// Those of members are checked here, and read when the IR type is built.
 void Types::readDecorations(SpvType &type) {
   for (const Decoration *at = ctx_.module.decorations(type.id); at; at = at->next) {
-    if (at->isMemberName())
+    if (at->isMemberName() || !applies(ctx_, *at, at->member == kNone ? site::Type : site::Member))
       continue;
     spv::Decoration kind = at->kind();
     if (at->member != kNone) {
@@ -130,15 +129,15 @@ void Types::declareVector(Instruction inst) {
   if (!component.is(Kind::Scalar) || length == 0 || length > UINT32_MAX)
     fail("a vector needs one or more scalar components");
   auto count = static_cast<uint32_t>(length);
-  bool isLong = count < 2 || count > 4;
+  bool isWide = count < 2 || count > 4;
   SpvType &type =
-      isLong
-          ? add(inst, Kind::LongVector)
+      isWide
+          ? add(inst, Kind::WideVector)
           : addSimple(inst, Kind::Vector,
                       Type::get(component.simple()->scalarKind(), component.shape.bitSize, count));
   type.length = count;
   type.element = &component;
-  if (isLong)
+  if (isWide)
     nest(type, component, count);
   else
     type.shape = component.shape.withComponents(count);

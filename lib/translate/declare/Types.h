@@ -54,7 +54,7 @@ struct SpvType {
     Handle,  ///< An image, a sampler or the like: a deref of the descriptor.
     Stored, ///< A cooperative matrix or the like: a deref of a variable that holds only this value.
     // A value of these is a tree.
-    LongVector, ///< Of 1 component or more than 4; an array in the IR.
+    WideVector, ///< Of 1 component or more than 4: scalars, and in memory an array.
     Matrix,
     Array,
     Struct,
@@ -85,7 +85,7 @@ struct SpvType {
 
   bool is(Kind other) const { return kind == other; }
   bool isLeaf() const { return kind <= Kind::Stored; }
-  bool isTree() const { return kind >= Kind::LongVector && kind <= Kind::Struct; }
+  bool isTree() const { return kind >= Kind::WideVector && kind <= Kind::Struct; }
   bool isArray() const { return kind == Kind::Array || kind == Kind::RuntimeArray; }
   const SpvType &child(uint32_t index) const {
     return is(Kind::Struct) ? *members[index] : *element;
@@ -122,10 +122,6 @@ public:
   }
   /// Of an instruction that has a result type.
   [[gnu::always_inline]] const SpvType &result(Instruction inst) const { return (*this)[inst[0]]; }
-  /// Makes the ID stand for another type, and gives the old one.
-  const SpvType *replace(uint32_t id, const SpvType *type) {
-    return std::exchange(table_[id], type);
-  }
 
   const Type *ir(const SpvType &type, Flavor flavor = Flavor::Bare) {
     const Type *known = type.ir[static_cast<size_t>(flavor)];
@@ -147,8 +143,6 @@ public:
 
   /// Whether values of the two have the same parts, whatever their decorations.
   bool match(const SpvType &a, const SpvType &b) { return &a == &b || matchDistinct(a, b); }
-  /// Whether any type is a long vector or a stored type, which ordinary handlers do not take.
-  bool hasWideTypes() const { return hasWideTypes_; }
   void allowSharedLayout() { sharedLayout_ = true; }
 
 private:
@@ -168,7 +162,6 @@ private:
 
   Context &ctx_;
   IdTable<const SpvType *> table_;
-  bool hasWideTypes_ = false;
   bool sharedLayout_ = false;
 };
 

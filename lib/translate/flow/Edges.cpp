@@ -105,7 +105,7 @@ PhiTable &Edges::phisOf(Target &target) {
     table.phis.push({offset, incoming});
     flattenType(ctx_, ctx_.types.result(inst), [&](const SpvType &leaf) {
       bool stored = leaf.is(SpvType::Kind::Stored);
-      table.leaves.push({offset, stored ? ctx_.values.local(leaf.simple(), "phi") : nullptr});
+      table.leaves.push({offset, stored ? ctx_.prologue.local(leaf.simple(), "phi") : nullptr});
     });
   }
   return table;
@@ -210,7 +210,7 @@ Instr *Edges::mergeValue(std::span<const Arrival *const> rows, std::span<const E
   for (unsigned row = 0; row < rows.size(); ++row)
     phi->setIncoming(row, rows[row]->block,
                      column[row] ? column[row]->values[leaf]
-                                 : ctx_.values.undef(phi->bitSize(), phi->numComponents()));
+                                 : ctx_.prologue.undef(phi->bitSize(), phi->numComponents()));
   return phi;
 }
 
@@ -228,9 +228,9 @@ Instr *Edges::mergeCondition(std::span<const Arrival *const> rows,
         branch && !block->prev() && block->jump() == block->instrs().front() && block->jump();
     builder.setCursor(Cursor::atEnd(isOnlyJump ? branch->before() : block));
     phi->setIncoming(row, block,
-                     !edge                    ? ctx_.values.zero(1, 1)
+                     !edge                    ? ctx_.prologue.zero(1, 1)
                      : rows[row]->edges->next ? conditionOf(*edge)
-                                              : ctx_.values.imm(1, 1));
+                                              : ctx_.prologue.imm(1, 1));
   }
   builder.setCursor(resume);
   return phi;
@@ -266,13 +266,13 @@ void Edges::enter(const Edge &edge) {
   for (const PhiTable::Phi &phi : table->phis) {
     Instruction inst = ctx_.module.at(phi.offset);
     ctx_.builder.setWordOffset(phi.offset);
-    ctx_.values.decorateResult(ctx_.module.decorations(inst[1]));
+    ctx_.values.result.read(ctx_.module.decorations(inst[1]));
     ctx_.values.define(inst, buildValue(ctx_, ctx_.types.result(inst), [&](const SpvType &) {
                          DerefInstr *staging = table->leaves[position].staging;
                          Instr *value = edge.values[position++];
                          return staging ? copyStored(ctx_, staging) : value;
                        }));
-    ctx_.values.clearResultDecorations();
+    ctx_.values.result.clear();
   }
 }
 

@@ -1,6 +1,6 @@
-#include "translate/flow/Structurizer.h"
+#include "translate/flow/Functions.h"
 #include "translate/memory/Pointers.h"
-#include "translate/ops/Handlers.h"
+#include "translate/ops/CooperativeMatrices.h"
 #include "translate/values/Walk.h"
 #include "verify/Verifier.h"
 
@@ -47,7 +47,7 @@ const SpvType &Functions::typeOf(const FunctionInfo &info) const {
   return type;
 }
 
-void Functions::translateFrom(uint32_t entryId) {
+void Functions::requireEntryPoint(uint32_t entryId) {
   uint32_t entry = ctx_.module.functionIndex(entryId);
   const SpvType &type = typeOf(ctx_.module.functions()[entry]);
   if (type.length != 0 || !type.element->is(Kind::Void))
@@ -55,9 +55,7 @@ void Functions::translateFrom(uint32_t entryId) {
   if (!ctx_.module.calls().empty())
     refuseRecursion(entry);
   translated_[entry] = &ctx_.builder.function();
-  translate(entry);
-  for (size_t i = 0; i < queue_.size(); ++i) // NOLINT(modernize-loop-convert): it grows.
-    translate(queue_[i]);
+  entry_ = entry;
 }
 
 void Functions::refuseRecursion(uint32_t entryIndex) {
@@ -110,13 +108,17 @@ Function *Functions::require(uint32_t id) {
   return translated_[index] = function;
 }
 
-void Functions::translate(uint32_t index) {
+const FunctionInfo *Functions::enterNext() {
+  if (numEntered_ > queue_.size())
+    return nullptr;
+  uint32_t index = numEntered_ ? queue_[numEntered_ - 1] : entry_;
+  ++numEntered_;
   const FunctionInfo &info = ctx_.module.functions()[index];
-  ctx_.builder = Builder(*translated_[index]);
+  ctx_.enterFunction(*translated_[index]);
   ctx_.builder.setWordOffset(info.start);
-  ctx_.values.enterFunction();
+  checkDecorations(ctx_, ctx_.module.at(info.start)[1], site::Function);
   defineParameters(info, typeOf(info));
-  translateBody(ctx_, info);
+  return &info;
 }
 
 Instr *Functions::loadParameter(uint32_t position) {
@@ -140,14 +142,14 @@ void Functions::defineParameters(const FunctionInfo &info, const SpvType &type) 
       fail("the parameter ", ctx_.describe(inst[1]), " does not match the function's type");
     ++count;
     const SpvType &declared = ctx_.types.result(inst);
-    ctx_.values.decorateResult(ctx_.module.decorations(inst[1]));
+    ctx_.values.result.read(ctx_.module.decorations(inst[1]), site::Parameter);
     Part value =
         buildValue(ctx_, declared, [&](const SpvType &) { return loadParameter(position++); });
     if (declared.is(Kind::Pointer))
       definePointer(ctx_, inst, {.deref = cast<DerefInstr>(ctx_.values.leaf(value, declared))});
     else
       ctx_.values.define(inst, value);
-    ctx_.values.clearResultDecorations();
+    ctx_.values.result.clear();
   }
   if (count != type.length)
     fail("the function has ", counted(count, "parameter"), ", and its type ", type.length);
@@ -174,7 +176,7 @@ void Functions::translateCall(Instruction inst) {
   std::span<const Param> params = callee->params();
   arguments_.clear();
   DerefInstr *result =
-      type.element->is(Kind::Void) ? nullptr : ctx_.values.local(params[0].pointee, "return_tmp");
+      type.element->is(Kind::Void) ? nullptr : ctx_.prologue.local(params[0].pointee, "return_tmp");
   if (result)
     arguments_.push(result);
   for (uint32_t i = 0; i < type.length; ++i)

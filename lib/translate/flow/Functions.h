@@ -10,10 +10,13 @@ class Functions {
 public:
   explicit Functions(Context &ctx);
 
-  /// Translates the entry point, which is the builder's function, and all that it calls.
-  void translateFrom(uint32_t entryId);
+  /// It is the builder's function.
+  void requireEntryPoint(uint32_t entryId);
   /// The IR function for an ID. Its body is translated later.
   Function *require(uint32_t id);
+  /// Moves the builder into the next function that needs a body, and defines its parameters. Null
+  /// when there is none.
+  const FunctionInfo *enterNext();
 
   void translateCall(Instruction inst);
   /// OpReturn or OpReturnValue, but for the jump.
@@ -22,14 +25,15 @@ public:
 private:
   const SpvType &typeOf(const FunctionInfo &info) const;
   void refuseRecursion(uint32_t entryIndex);
-  void translate(uint32_t index);
   void defineParameters(const FunctionInfo &info, const SpvType &type);
   Instr *loadParameter(uint32_t position);
   Instr *asArgument(Instr *value, const Param &param);
 
   Context &ctx_;
   std::span<Function *> translated_;
-  ArenaVector<uint32_t> queue_;
+  uint32_t entry_ = 0;
+  ArenaVector<uint32_t> queue_; ///< The others.
+  uint32_t numEntered_ = 0;
   ArenaVector<Instr *> arguments_;
   // Of the function being translated.
   const SpvType *resultType_ = nullptr;

@@ -13,7 +13,7 @@
 #include "translate/flow/Structurizer.h"
 #include "edit/RepairDominance.h"
 #include "translate/flow/Switch.h"
-#include "translate/ops/Handlers.h"
+#include "translate/ops/Dispatch.h"
 
 namespace spirnir::translator {
 namespace {
@@ -126,21 +126,21 @@ private:
     hold(merge, isLoop, 1);
     return frames_.push({.kind = kind,
                          .node = node,
-                         .outerRegion = ctx_.values.openRegion(),
+                         .outerRegion = ctx_.values.regions.open(),
                          .loop = loop,
                          .merge = merge});
   }
   /// Moves from the construct's first list to its second.
   void advance(Frame &frame, Kind kind) {
     frame.kind = kind;
-    ctx_.values.closeRegion(frame.outerRegion);
-    ctx_.values.openRegion();
+    ctx_.values.regions.close(frame.outerRegion);
+    ctx_.values.regions.open();
     startBlock(frame.node->secondList());
   }
   Edge *pop() {
     Frame frame = frames_.pop();
     hold(frame.merge, isa<Loop>(frame.node), -1);
-    ctx_.values.closeRegion(frame.outerRegion);
+    ctx_.values.regions.close(frame.outerRegion);
     builder_.setCursor({frame.node->after(), nullptr});
     builder_.setWordOffset(frame.node->wordOffset());
     return graph_.join(frame.arrivals);
@@ -320,7 +320,7 @@ private:
     if (back)
       breakUnless(back, edges);
     else if (edges)
-      jumpIf(ctx_.values.imm(1, 1), false, JumpKind::Break, edges);
+      jumpIf(ctx_.prologue.imm(1, 1), false, JumpKind::Break, edges);
     graph_.closeLoop(*frame.entry, back, block());
     --openContinues_;
     return pop();
@@ -347,7 +347,7 @@ private:
     Function &function = builder_.function();
     if (graph_.addedPaths()) {
       repairDominance(function, ctx_.scratch);
-    } else if (ctx_.values.mayHaveLostDominance()) {
+    } else if (ctx_.values.regions.usedClosedOne()) {
       if (const Use *use = findUndominatedUse(function, ctx_.scratch))
         failAt(use->isCondition() ? use->userIf()->wordOffset() : use->user()->wordOffset(),
                "an operand's definition, at byte ", size_t{use->value()->wordOffset()} * 4,

@@ -60,8 +60,8 @@ Instr *Switch::either(Instr *a, Instr *b) { return a ? ctx_.builder.ior(a, b) : 
 Instr *Switch::matches(const SwitchCase &chosen) {
   Instr *any = nullptr;
   for (uint32_t at = chosen.firstLiteral; at != kNone; at = literals_[at].next)
-    any = either(any, ctx_.builder.ieq(selector_,
-                                       ctx_.values.imm(literals_[at].value, selector_->bitSize())));
+    any = either(any, ctx_.builder.ieq(
+                          selector_, ctx_.prologue.imm(literals_[at].value, selector_->bitSize())));
   return any;
 }
 

@@ -1,9 +1,6 @@
+#include "translate/interface/Variables.h"
 #include "ir/BuiltIns.h"
 #include "translate/memory/Pointers.h"
-#include "translate/values/Walk.h"
-#include "verify/Verifier.h"
-
-#include <algorithm>
 
 namespace spirnir::translator {
 namespace {
@@ -16,59 +13,11 @@ bool isDescriptor(Mode mode) {
 
 bool isHeap(const VariableDecl &decl) { return has(decl.io.builtIn, BuiltInTrait::Heap); }
 
-/// Null unless every leaf is known at translation.
-const Constant *toConstant(Context &ctx, Part value, const SpvType &type) {
-  Shader &shader = ctx.shader;
-  if (value.is(Node::Kind::Null))
-    return shader.createZero();
-  const Constant *zero = nullptr;
-  auto leaf = [&](Part part, const SpvType &) -> const Constant * {
-    if (auto *known = part.as<ConstantNode>())
-      return shader.createConstant(std::span<const uint64_t>(known->components()));
-    if (!part.is(Node::Kind::Null) && !part.is(Node::Kind::Undef))
-      return nullptr;
-    return zero ? zero : zero = shader.createZero();
-  };
-  auto combine = [&](std::span<const Constant *const> parts) -> const Constant * {
-    return std::ranges::count(parts, nullptr) ? nullptr : shader.createConstant(parts);
-  };
-  return foldLeaves(
-      ctx, type, value, [](Part whole, uint32_t index) { return whole.element(index); }, leaf,
-      combine);
-}
-
 void storeInitializer(Context &ctx, const VariableDecl &decl, const Pointer &to) {
   store(ctx, to, initializerOf(ctx, decl), *decl.pointee);
 }
 
 } // namespace
-
-Part initializerOf(Context &ctx, const VariableDecl &decl) {
-  if (!decl.pointee)
-    fail("a variable with no type cannot have an initializer");
-  return ctx.values.ofType(decl.inst, decl.inst.op() == Op::Variable ? 3 : 4, *decl.pointee);
-}
-
-bool initialize(Context &ctx, Variable &variable, Part initializer, const SpvType &type) {
-  if (initializer.is(Node::Kind::Undef))
-    return true;
-  if (variable.type()->isPlainData())
-    variable.setInitializer(toConstant(ctx, initializer, type));
-  return variable.initializer() != nullptr;
-}
-
-VariableNode *makeNode(Context &ctx, const VariableDecl &decl, Variable *variable) {
-  try {
-    checkVariableKind(*variable, ctx.stage());
-  } catch (Failure &failure) {
-    failure.diagnostic.message = concat(ctx.describe(decl.id), ": ", failure.diagnostic.message);
-    throw;
-  }
-  auto *node = ctx.scratch.make<VariableNode>();
-  node->variable = variable;
-  node->offset = ctx.module.offsetOf(decl.inst);
-  return node;
-}
 
 Variables::Variables(Context &ctx)
     : ctx_(ctx), interface_(ctx), initialized_(ctx.scratch), payloads_(ctx.scratch) {}
@@ -178,7 +127,7 @@ void Variables::declareLocal(Instruction inst) {
   VariableDecl decl(ctx_, inst);
   if (decl.storage != spv::StorageClass::Function || !decl.pointee)
     fail("a variable in a function must have a type, and storage class Function");
-  DerefInstr *deref = ctx_.values.local(ctx_.types.ir(*decl.pointee), ctx_.module.name(decl.id));
+  DerefInstr *deref = ctx_.prologue.local(ctx_.types.ir(*decl.pointee), ctx_.module.name(decl.id));
   Variable &variable = *deref->variable();
   variable.setAccess(decl.access & Access::Volatile);
   variable.setRelaxedPrecision(decl.relaxedPrecision);

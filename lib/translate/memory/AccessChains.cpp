@@ -1,8 +1,8 @@
 // Access chains become derefs, step by step. Two kinds of step make none: into an I/O block, where
 // the chain is redirected to the member's own variable, and to a vector's component in memory that
 // no other invocation sees, where the chain is cut at the vector.
+#include "translate/memory/Memory.h"
 #include "translate/memory/Pointers.h"
-#include "translate/ops/Handlers.h"
 #include "verify/Verifier.h"
 
 namespace spirnir::translator {
@@ -31,18 +31,12 @@ bool keepsComponentDerefs(Mode mode, Stage stage) {
   return pointer.deref->type()->is(TypeKind::Struct);
 }
 
-[[gnu::always_inline]] inline DerefInstr *elementOf(Context &ctx, DerefInstr *array, Instr *index) {
-  DerefInstr *element = ctx.builder.derefArray(array, index);
-  element->setFlags(element->flags() | (index->flags() & InstrFlag::NonUniform));
-  return element;
-}
-
 [[gnu::always_inline]] inline Pointer stepToMember(Context &ctx, Pointer from, uint64_t index) {
   size_t count = from.block ? from.block->members.size() : from.deref->type()->length();
   if (index >= count)
     fail("index ", index, " is outside a struct of ", counted(count, "member"));
   if (from.block) {
-    DerefInstr *variable = ctx.values.derefOf(*from.block->members[index]);
+    DerefInstr *variable = ctx.prologue.derefOf(*from.block->members[index]);
     return {.deref = from.index ? elementOf(ctx, variable, from.index) : variable,
             .access = from.access};
   }
@@ -103,7 +97,7 @@ Pointer stepAside(Context &ctx, Pointer from, Instr *element, const SpvType &bas
   const Value &value = ctx.values[id];
   if (!value.type->is(Kind::Pointer))
     fail(ctx.describe(id), " must be a pointer");
-  if (DerefInstr *deref = ctx.values.plainDeref(value))
+  if (DerefInstr *deref = plainDeref(ctx, value))
     return {.deref = deref, .access = value.access};
   return unusualPointer(ctx, value);
 }
@@ -152,25 +146,17 @@ void definePointer(Context &ctx, Instruction inst, const Pointer &pointer) {
   if (!ctx.types.result(inst).is(Kind::Pointer))
     fail("the result must be a pointer");
   Flags<Access> access = pointer.access;
-  for (const Decoration *at = ctx.module.decorations(inst[1]); at; at = at->next)
-    if (Qualifiers qualifiers; qualifiers.read(*at))
-      access |= qualifiers.access;
+  for (const Decoration *at = ctx.module.decorations(inst[1]); at; at = at->next) {
+    Qualifiers qualifiers;
+    qualifiers.read(*at);
+    access |= qualifiers.access;
+  }
   if (!pointer.block && !pointer.index)
     return ctx.values.define(inst, pointer.deref, access);
   auto *node = ctx.scratch.make<PointerNode>();
   node->pointer = pointer;
   node->pointer.access = access;
   ctx.values.define(inst, Part(node));
-}
-
-DerefInstr *toDeref(Context &ctx, const Pointer &pointer) {
-  if (pointer.block)
-    fail("a pointer to a whole input or output block can only be loaded, stored or indexed");
-  if (!pointer.index)
-    return pointer.deref;
-  if (!pointer.deref->type()->is(TypeKind::Vector))
-    fail("a pointer to an element of a cooperative matrix can only be loaded or stored");
-  return elementOf(ctx, pointer.deref, pointer.index);
 }
 
 Flags<Access> accessOf(const Pointer &pointer) {
@@ -180,7 +166,7 @@ Flags<Access> accessOf(const Pointer &pointer) {
 
 Pointer step(Context &ctx, Pointer from, uint32_t index) {
   return wantsMember(from) ? stepToMember(ctx, from, index)
-                           : stepToElement(ctx, from, ctx.values.imm(index));
+                           : stepToElement(ctx, from, ctx.prologue.imm(index));
 }
 
 void translateAccessChain(Context &ctx, Instruction inst) {
@@ -224,6 +210,16 @@ void translatePointerComparison(Context &ctx, Instruction inst) {
   Instr *difference = builder.intrinsic(Intrinsic::ptr_diff, {a, b}, {stride});
   ctx.values.define(inst,
                     builder.convert(difference, ScalarKind::Int, ScalarKind::Int, shape.bitSize));
+}
+
+DerefInstr *derefOperand(Context &ctx, Instruction inst, uint32_t operand) {
+  const SpvType &type = ctx.values.typeOf(inst, operand);
+  if (type.is(Kind::Pointer))
+    return toDeref(ctx, pointerOperand(ctx, inst, operand));
+  if (type.is(Kind::Handle) || type.is(Kind::Stored))
+    if (auto *deref = dyn_cast<DerefInstr>(ctx.values.leaf(inst, operand)))
+      return deref;
+  fail(ctx.describe(inst[operand]), " must be a pointer or an opaque object");
 }
 
 } // namespace spirnir::translator

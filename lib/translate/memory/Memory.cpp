@@ -1,6 +1,7 @@
 // Loads, stores and copies. Aggregates go one vector at a time.
+#include "translate/memory/Memory.h"
+#include "translate/declare/ConstantOperands.h"
 #include "translate/memory/Pointers.h"
-#include "translate/ops/Handlers.h"
 #include "translate/values/Walk.h"
 #include "verify/Verifier.h"
 
@@ -89,11 +90,11 @@ Part loadMatrix(Context &ctx, const Pointer &from, const SpvType &type, MemoryAc
   Flags<Access> access = accessOf(from) | memory.access;
   Part columns[4];
   for (uint32_t i = 0; i < type.length; ++i) {
-    DerefInstr *column = ctx.builder.derefArray(from.deref, ctx.values.imm(i));
+    DerefInstr *column = ctx.builder.derefArray(from.deref, ctx.prologue.imm(i));
     if (i == 0)
       checkPointee(ctx, {.deref = column}, *type.element);
     Instr *value = ctx.builder.load(column, access, memory.alignment, memory.scope);
-    value->setFlags(ctx.values.resultFlags() & InstrFlag::RelaxedPrecision);
+    value->setFlags(ctx.values.result.flags() & InstrFlag::RelaxedPrecision);
     columns[i] = value;
   }
   return Part::tree(ctx.scratch, {columns, type.length});
@@ -113,18 +114,6 @@ const Type *typeOfBytes(Context &ctx, uint64_t size) {
 }
 
 } // namespace
-
-Scope readScope(Context &ctx, uint32_t id) {
-  switch (auto scope = static_cast<spv::Scope>(ctx.values.constant(id))) {
-  case spv::Scope::Device: return Scope::Device;
-  case spv::Scope::Workgroup: return Scope::Workgroup;
-  case spv::Scope::Subgroup: return Scope::Subgroup;
-  case spv::Scope::Invocation: return Scope::Invocation;
-  case spv::Scope::QueueFamily: return Scope::QueueFamily;
-  case spv::Scope::ShaderCallKHR: return Scope::ShaderCall;
-  default: fail("the scope ", spv::describe(scope), " is not supported");
-  }
-}
 
 MemoryAccess readMemoryAccess(Context &ctx, Instruction inst, uint32_t &operand) {
   namespace Bit = spv::MemoryAccess;
@@ -166,7 +155,7 @@ Part load(Context &ctx, const Pointer &from, const SpvType &type, MemoryAccess m
         Instr *value = loadLeaf(ctx, at, leaf, forLeaf(memory, leaf));
         if (leaf.shape.number > Number::Bool)
           value->setFlags(value->flags() |
-                          (ctx.values.resultFlags() & InstrFlag::RelaxedPrecision));
+                          (ctx.values.result.flags() & InstrFlag::RelaxedPrecision));
         return value;
       });
 }
@@ -190,7 +179,7 @@ void store(Context &ctx, const Pointer &to, Part value, const SpvType &type, Mem
 }
 
 DerefInstr *copyStored(Context &ctx, DerefInstr *from, Flags<Access> access) {
-  DerefInstr *copy = ctx.values.local(from->type(), "");
+  DerefInstr *copy = ctx.prologue.local(from->type(), "");
   checkInstr(*ctx.builder.intrinsic(Intrinsic::copy_deref, {copy, from}, {Flags<Access>(), access}),
              ctx.builder.function());
   return copy;
@@ -204,7 +193,7 @@ namespace {
                                                         const SpvType &type) {
   if (pointer.type->element != &type || !pointer.type->is(Kind::Pointer))
     return nullptr;
-  DerefInstr *deref = ctx.values.plainDeref(pointer);
+  DerefInstr *deref = plainDeref(ctx, pointer);
   return deref && deref->type() == type.simple() && deref->flags().empty() ? deref : nullptr;
 }
 
@@ -212,7 +201,7 @@ namespace {
   const SpvType &type = ctx.types.result(inst);
   Pointer from = pointerOperand(ctx, inst, 2, type);
   MemoryAccess memory = memoryAccessAt(ctx, inst, 3);
-  if (ctx.values.resultFlags().has(InstrFlag::NonUniform) && from.deref &&
+  if (ctx.values.result.flags().has(InstrFlag::NonUniform) && from.deref &&
       (from.deref->mode() == Mode::Ubo || from.deref->mode() == Mode::Ssbo))
     memory.access |= Access::NonUniform;
   ctx.values.define(inst, load(ctx, from, type, memory),
@@ -232,7 +221,7 @@ namespace {
   const SpvType &type = ctx.types.result(inst);
   bool isSimple = type.shape.number != Number::None || type.is(Kind::Handle);
   DerefInstr *deref = isSimple ? derefOfSimple(ctx, pointer, type) : nullptr;
-  if (!deref || inst.has(3) || ctx.values.resultFlags().has(InstrFlag::NonUniform))
+  if (!deref || inst.has(3) || ctx.values.result.flags().has(InstrFlag::NonUniform))
     return translateAnyLoad(ctx, inst);
   if (type.is(Kind::Handle))
     return ctx.values.defineAs(inst, type, deref, pointer.access);

@@ -1,5 +1,7 @@
 // Atomics and barriers. Their scopes and semantics are constants, and become attributes.
-#include "translate/ops/Features.h"
+#include "translate/memory/Memory.h"
+#include "translate/memory/Pointers.h"
+#include "translate/values/Operands.h"
 
 #include <algorithm>
 
@@ -106,8 +108,8 @@ private:
 /// What an update combines into memory. Subtracting and counting are additions.
 Instr *updateOperand(Context &ctx, Instruction inst, Shape shape) {
   switch (inst.op()) {
-  case Op::AtomicIIncrement: return ctx.values.imm(1, shape.bitSize);
-  case Op::AtomicIDecrement: return ctx.values.imm(UINT64_MAX, shape.bitSize);
+  case Op::AtomicIIncrement: return ctx.prologue.imm(1, shape.bitSize);
+  case Op::AtomicIDecrement: return ctx.prologue.imm(UINT64_MAX, shape.bitSize);
   case Op::AtomicISub: return ctx.builder.ineg(ctx.values.shaped(inst, 5, shape));
   default: return ctx.values.shaped(inst, 5, shape);
   }

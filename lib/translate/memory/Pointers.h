@@ -1,7 +1,7 @@
 // Following pointers, and reading and writing through them.
 #pragma once
 
-#include "translate/Context.h"
+#include "translate/values/Derefs.h"
 
 namespace spirnir::translator {
 
@@ -15,16 +15,14 @@ struct MemoryAccess {
 
 /// Reads them from `operand` on, if they are there, and moves `operand` past them.
 MemoryAccess readMemoryAccess(Context &ctx, Instruction inst, uint32_t &operand);
-/// The scope that a constant stands for.
-Scope readScope(Context &ctx, uint32_t id);
 
 Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand);
 /// As used for a value of the given type: an untyped pointer is cast to it.
 Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand, const SpvType &pointee);
 void definePointer(Context &ctx, Instruction inst, const Pointer &pointer);
 
-/// The deref for a pointer, with its component put back. Fails for a whole I/O block.
-DerefInstr *toDeref(Context &ctx, const Pointer &pointer);
+/// A pointer, a handle or a stored value.
+DerefInstr *derefOperand(Context &ctx, Instruction inst, uint32_t operand);
 /// The pointer's qualifiers, and NonUniform if its deref has it.
 Flags<Access> accessOf(const Pointer &pointer);
 /// To a member, or to the element with a constant index.

@@ -1,50 +1,17 @@
-// Building composites and taking them apart. For anything but vectors this makes no instruction.
+#include "translate/ops/Composites.h"
 #include "translate/memory/Pointers.h"
-#include "translate/ops/Handlers.h"
+#include "translate/ops/WideComposites.h"
+#include "translate/values/CompositeRules.h"
 
 namespace spirnir::translator {
 
 using Kind = SpvType::Kind;
 
-CompositePath::CompositePath(Context &ctx, Instruction inst, uint32_t composite,
-                             uint32_t firstIndex, const SpvType &target)
-    : ctx_(ctx), inst_(inst), root_(ctx.values[inst[composite]]), firstIndex_(firstIndex),
-      part_(root_.part), type_(root_.type) {
-  const SpvType *reached = type_;
-  for (uint32_t operand = firstIndex; inst.has(operand); ++operand) {
-    uint32_t index = inst[operand];
-    bool isMatrix = reached->is(Kind::Stored) && reached->element;
-    if (!isMatrix &&
-        ((!reached->isTree() && !reached->is(Kind::Vector)) || index >= reached->length))
-      fail("index ", index, " is outside the type ", ctx.describe(reached->id));
-    if (reached->isTree()) {
-      part_ = part_.element(index);
-      type_ = &reached->child(index);
-      ++depth_;
-    } else {
-      component_ = index;
-    }
-    reached = &reached->child(index);
-  }
-  if (!ctx.types.match(*reached, target))
-    fail("the indices lead to type ", ctx.describe(reached->id), ", not ", ctx.describe(target.id));
-}
-
-Part CompositePath::replace(Part innermost) const {
-  struct Level {
-    Part part;
-    const SpvType *type;
-  };
-  std::span<Level> levels = ctx_.scratch.uninitialized<Level>(depth_);
-  Level at{root_.part, root_.type};
-  for (uint32_t i = 0; i < depth_; ++i) {
-    levels[i] = at;
-    at = {at.part.element(inst_[firstIndex_ + i]), &at.type->child(inst_[firstIndex_ + i])};
-  }
-  for (uint32_t i = depth_; i-- > 0;)
-    innermost = levels[i].part.withElement(ctx_.scratch, levels[i].type->length,
-                                           inst_[firstIndex_ + i], innermost);
-  return innermost;
+void translateUndef(Context &ctx, Instruction inst) {
+  const SpvType &type = ctx.types.result(inst);
+  if (!type.isLeaf() && !type.isTree())
+    fail("there is no value of type ", ctx.describe(type.id));
+  ctx.values.define(inst, Part::undef());
 }
 
 [[gnu::noinline]] static void translateAnyExtract(Context &ctx, Instruction inst) {
@@ -56,7 +23,7 @@ Part CompositePath::replace(Part innermost) const {
   if (path.innermostType().is(Kind::Vector))
     return ctx.values.define(inst, ctx.builder.mov(channel(whole, *path.component())));
   ctx.values.define(inst, ctx.builder.intrinsic(Intrinsic::cmat_extract,
-                                                {whole, ctx.values.imm(*path.component())}, {},
+                                                {whole, ctx.prologue.imm(*path.component())}, {},
                                                 type.shape.bitSize));
 }
 
@@ -82,9 +49,9 @@ void translateCompositeInsert(Context &ctx, Instruction inst) {
   const SpvType &type = path.innermostType();
   Instr *scalar = ctx.values.leaf(object), *whole = ctx.values.leaf(path.innermost(), type);
   if (type.is(Kind::Stored)) {
-    DerefInstr *result = ctx.values.local(type.simple(), "");
+    DerefInstr *result = ctx.prologue.local(type.simple(), "");
     ctx.builder.intrinsic(Intrinsic::cmat_insert,
-                          {result, scalar, whole, ctx.values.imm(*path.component())});
+                          {result, scalar, whole, ctx.prologue.imm(*path.component())});
     return ctx.values.define(inst, path.replace(result));
   }
   AluSrc components[4];
@@ -99,6 +66,8 @@ void constructVector(Context &ctx, Instruction inst, const SpvType &type) {
   AluSrc components[4];
   unsigned count = 0;
   for (uint32_t operand = 2; inst.has(operand); ++operand) {
+    if (isWideOperand(ctx, inst, operand)) [[unlikely]]
+      return constructWide(ctx, inst);
     Instr *part = ctx.values.number(inst, operand, type.shape.number);
     if (part->bitSize() != type.shape.bitSize || count + part->numComponents() > type.length)
       fail("the constituent ", ctx.describe(inst[operand]), " does not fit the vector");
@@ -117,6 +86,8 @@ void translateCompositeConstruct(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.types.result(inst);
   if (type.is(Kind::Vector))
     return constructVector(ctx, inst, type);
+  if (type.is(Kind::WideVector))
+    return constructWide(ctx, inst);
   if (type.is(Kind::Stored))
     return translateReplicate(ctx, inst);
   if (!type.isTree() || inst.numOperands() - 2 != type.length)
@@ -125,19 +96,6 @@ void translateCompositeConstruct(Context &ctx, Instruction inst) {
   for (uint32_t i = 0; i < type.length; ++i)
     parts[i] = ctx.values.ofType(inst, i + 2, type.child(i));
   ctx.values.define(inst, Part::tree(ctx.scratch, parts));
-}
-
-Part replicatedElement(Context &ctx, Instruction inst, const SpvType &type) {
-  bool isComposite = type.isTree() || type.is(Kind::Vector) || type.is(Kind::Stored);
-  if (!isComposite || inst.numOperands() != 3 ||
-      (type.is(Kind::Struct) ? !type.length : !type.element))
-    fail("one value cannot fill the type ", ctx.describe(type.id));
-  if (type.is(Kind::Struct)) {
-    ctx.values.expand(type.length);
-    for (uint32_t i = 1; i < type.length; ++i)
-      ctx.values.ofType(inst, 2, type.child(i));
-  }
-  return ctx.values.ofType(inst, 2, type.child(0));
 }
 
 void translateReplicate(Context &ctx, Instruction inst) {
@@ -151,22 +109,9 @@ void translateReplicate(Context &ctx, Instruction inst) {
   ctx.values.define(inst, type.isTree() ? splat : ctx.values.leaf(splat, type));
 }
 
-unsigned checkShuffle(Context &ctx, Instruction inst, uint32_t operand) {
-  const SpvType &type = ctx.types.result(inst);
-  Shape first = ctx.values.typeOf(inst, operand).shape,
-        second = ctx.values.typeOf(inst, operand + 1).shape;
-  if (!type.is(Kind::Vector) || inst.numOperands() != operand + 2 + type.length ||
-      first.withComponents(type.length) != type.shape ||
-      second.withComponents(type.length) != type.shape)
-    fail("a shuffle needs two vectors of its result's component type, and a lane for each "
-         "component");
-  for (uint32_t i = operand + 2; inst.has(i); ++i)
-    if (inst[i] >= first.components + second.components && inst[i] != kNone)
-      fail("lane ", inst[i], " is in neither vector");
-  return first.components;
-}
-
 void translateVectorShuffle(Context &ctx, Instruction inst) {
+  if (hasWideResult(ctx, inst) || isWideOperand(ctx, inst, 2) || isWideOperand(ctx, inst, 3))
+    return shuffleWide(ctx, inst);
   unsigned firstWidth = checkShuffle(ctx, inst, 2), count = inst.numOperands() - 4;
   AluSrc components[4];
   for (unsigned i = 0; i < count; ++i) {
@@ -179,12 +124,16 @@ void translateVectorShuffle(Context &ctx, Instruction inst) {
 }
 
 void translateExtractDynamic(Context &ctx, Instruction inst) {
+  if (isWideOperand(ctx, inst, 2))
+    return extractFromWide(ctx, inst);
   unsigned width = ctx.values.typeOf(inst, 2).shape.components;
   Instr *vector = ctx.values.shaped(inst, 2, ctx.types.result(inst).shape.withComponents(width));
   ctx.values.define(inst, ctx.builder.extractComponent(vector, ctx.values.integer(inst, 3)));
 }
 
 void translateInsertDynamic(Context &ctx, Instruction inst) {
+  if (hasWideResult(ctx, inst))
+    return insertIntoWide(ctx, inst);
   Shape shape = ctx.types.result(inst).shape;
   Instr *vector = ctx.values.shaped(inst, 2, shape);
   Instr *scalar = ctx.values.shaped(inst, 3, shape.withComponents(1));
@@ -195,11 +144,11 @@ void translateInsertDynamic(Context &ctx, Instruction inst) {
 void translateCopyObject(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.types.result(inst);
   Part part = ctx.values.ofType(inst, 2, type);
-  bool isQualified = !ctx.values.resultFlags().empty() && type.shape.number != Number::None;
+  bool isQualified = !ctx.values.result.flags().empty() && type.shape.number != Number::None;
   if (auto *pointer = part.as<PointerNode>())
     return definePointer(ctx, inst, pointer->pointer);
   if (auto *pair = part.as<SampledImageNode>();
-      pair && ctx.values.resultFlags().has(InstrFlag::NonUniform))
+      pair && ctx.values.result.flags().has(InstrFlag::NonUniform))
     for (DerefInstr *handle : {pair->texture, pair->sampler})
       handle->setFlags(handle->flags() | InstrFlag::NonUniform);
   ctx.values.define(inst, isQualified ? ctx.values.leaf(part, type) : part,

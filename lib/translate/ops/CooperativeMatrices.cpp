@@ -1,18 +1,14 @@
-// Cooperative matrices, and the tensor layouts and views that address them. Such a value is a local
-// variable that is written once: by the intrinsic whose first source it is.
-#include "translate/ops/Features.h"
-#include "translate/ops/SimpleAlu.h"
+#include "translate/ops/CooperativeMatrices.h"
+#include "translate/memory/Pointers.h"
+#include "translate/ops/Intrinsics.h"
+#include "translate/values/SimpleAlu.h"
 #include "translate/values/Walk.h"
 
 namespace spirnir::translator {
 namespace {
 
-bool isMatrix(const SpvType &type) {
-  return type.is(SpvType::Kind::Stored) && type.simple()->is(TypeKind::CooperativeMatrix);
-}
-
 const SpvType &requireMatrix(Context &ctx, uint32_t id, const SpvType &type) {
-  if (!isMatrix(type))
+  if (!isCooperativeMatrix(type))
     fail(ctx.describe(id), " must be a cooperative matrix");
   return type;
 }
@@ -40,7 +36,7 @@ public:
     const SpvType &type = ctx.types.result(inst);
     if (!type.is(SpvType::Kind::Stored))
       fail("the result type ", ctx.describe(inst[0]), " cannot be written by this instruction");
-    variable_ = ctx.values.local(type.simple(), "");
+    variable_ = ctx.prologue.local(type.simple(), "");
     add(variable_);
   }
 
@@ -94,7 +90,7 @@ Pointer memoryOperand(Context &ctx, Instruction inst, uint32_t operand, const Sp
 struct Strided {
   Strided(Context &ctx, Instruction inst, uint32_t operand)
       : layout(constantOperand(ctx, inst, operand)),
-        stride(inst.has(operand + 1) ? ctx.values.uint32(inst, operand + 1) : ctx.values.imm(0)) {
+        stride(inst.has(operand + 1) ? ctx.values.uint32(inst, operand + 1) : ctx.prologue.imm(0)) {
     if (layout >= std::size(EnumNames<MatrixLayout>::all))
       failUnsupported("the matrix layout ", static_cast<spv::CooperativeMatrixLayout>(layout));
     operand += 2;
@@ -105,22 +101,6 @@ struct Strided {
   Instr *stride;
   MemoryAccess memory;
 };
-
-void translateStridedLoad(Context &ctx, Instruction inst) {
-  Pointer from = memoryOperand(ctx, inst, 2, cooperativeResult(ctx, inst));
-  Strided at(ctx, inst, 3);
-  defineStored(
-      ctx, inst, Intrinsic::cmat_load, {toDeref(ctx, from), at.stride},
-      {at.layout, accessOf(from) | at.memory.access, at.memory.alignment, at.memory.scope});
-}
-
-void translateStridedStore(Context &ctx, Instruction inst) {
-  Pointer to = memoryOperand(ctx, inst, 0, matrixTypeOf(ctx, inst, 1));
-  Strided at(ctx, inst, 2);
-  ctx.builder.intrinsic(
-      Intrinsic::cmat_store, {toDeref(ctx, to), stored(ctx, inst, 1), at.stride},
-      {at.layout, accessOf(to) | at.memory.access, at.memory.alignment, at.memory.scope});
-}
 
 /// The instruction's callback, with the operands from `firstBound` on as its last arguments.
 Instr *closure(Context &ctx, Instruction inst, uint32_t firstBound = kNone) {
@@ -168,15 +148,38 @@ struct Addressed {
       fail("this instruction cannot have bit ", std::countr_zero(mask & ~allowed),
            " of the tensor addressing operands");
     view = mask & spv::TensorAddressingOperands::TensorView ? stored(ctx, inst, operand++)
-                                                            : ctx.values.imm(0, kPointerBits);
+                                                            : ctx.prologue.imm(0, kPointerBits);
     decoder = mask & spv::TensorAddressingOperands::DecodeFunc ? decoderClosure(ctx, inst)
-                                                               : ctx.values.imm(0, kPointerBits);
+                                                               : ctx.prologue.imm(0, kPointerBits);
   }
 
   DerefInstr *layout;
   MemoryAccess memory;
   Instr *view, *decoder;
 };
+
+void requireElements(Context &ctx, uint32_t id, const SpvType &matrix, bool integers) {
+  if ((matrix.element->shape.number == Number::Integer) != integers)
+    fail("the elements of ", ctx.describe(id), " must be ", integers ? "integers" : "floats");
+}
+
+} // namespace
+
+void translateStridedLoad(Context &ctx, Instruction inst) {
+  Pointer from = memoryOperand(ctx, inst, 2, cooperativeResult(ctx, inst));
+  Strided at(ctx, inst, 3);
+  defineStored(
+      ctx, inst, Intrinsic::cmat_load, {toDeref(ctx, from), at.stride},
+      {at.layout, accessOf(from) | at.memory.access, at.memory.alignment, at.memory.scope});
+}
+
+void translateStridedStore(Context &ctx, Instruction inst) {
+  Pointer to = memoryOperand(ctx, inst, 0, matrixTypeOf(ctx, inst, 1));
+  Strided at(ctx, inst, 2);
+  ctx.builder.intrinsic(
+      Intrinsic::cmat_store, {toDeref(ctx, to), stored(ctx, inst, 1), at.stride},
+      {at.layout, accessOf(to) | at.memory.access, at.memory.alignment, at.memory.scope});
+}
 
 void translateTensorLoad(Context &ctx, Instruction inst) {
   Pointer from = memoryOperand(ctx, inst, 2, cooperativeResult(ctx, inst));
@@ -196,7 +199,6 @@ void translateTensorStore(Context &ctx, Instruction inst) {
                         {accessOf(to) | at.memory.access, at.memory.alignment, at.memory.scope});
 }
 
-/// With `perDimension` numbers for each dimension, or with 0 as many as the intrinsic takes.
 void translateTensorUpdate(Context &ctx, Instruction inst, Intrinsic op, unsigned perDimension) {
   DerefInstr *old = stored(ctx, inst, 2);
   if (old->type()->is(TypeKind::CooperativeMatrix))
@@ -206,7 +208,7 @@ void translateTensorUpdate(Context &ctx, Instruction inst, Intrinsic op, unsigne
   if (inst.numOperands() != 3 + count)
     fail("this instruction needs ", count, " numbers for ", ctx.describe(inst[2]));
   StoredWriter writer(ctx, inst, op);
-  writer.add(old).read(3, count).pad(ctx.values.imm(0));
+  writer.add(old).read(3, count).pad(ctx.prologue.imm(0));
   writer.finish();
 }
 
@@ -223,32 +225,28 @@ void translateMulAdd(Context &ctx, Instruction inst) {
 
 void translateLength(Context &ctx, Instruction inst) {
   const Type *type = requireMatrix(ctx, inst[2], ctx.types[inst[2]]).simple();
-  IntrinsicBuilder(ctx, inst, Intrinsic::cmat_length).add(ctx.values.local(type, "")).define();
-}
-
-void requireElements(Context &ctx, uint32_t id, const SpvType &matrix, bool integers) {
-  if ((matrix.element->shape.number == Number::Integer) != integers)
-    fail("the elements of ", ctx.describe(id), " must be ", integers ? "integers" : "floats");
+  IntrinsicBuilder(ctx, inst, Intrinsic::cmat_length).add(ctx.prologue.local(type, "")).define();
 }
 
 void convertElements(Context &ctx, Instruction inst, ScalarKind from, ScalarKind to) {
   requireElements(ctx, inst[2], matrixTypeOf(ctx, inst, 2), from != ScalarKind::Float);
   requireElements(ctx, inst[1], cooperativeResult(ctx, inst), to != ScalarKind::Float);
-  if (ctx.values.resultDecoration(inst, spv::Decoration::FPRoundingMode))
+  if (ctx.module.findDecoration(inst[1], spv::Decoration::FPRoundingMode))
     fail("FPRoundingMode is not supported on a cooperative matrix");
   Flags<MulAddFlag> flags;
   if (from == ScalarKind::Int)
     flags |= MulAddFlag::SignedA;
   if (to == ScalarKind::Int)
     flags |= MulAddFlag::SignedResult;
-  if (ctx.values.resultDecoration(inst,
-                                  spv::Decoration::SaturatedToLargestFloat8NormalConversionEXT))
+  if (ctx.module.findDecoration(inst[1],
+                                spv::Decoration::SaturatedToLargestFloat8NormalConversionEXT))
     flags |= MulAddFlag::Saturate;
   defineStored(ctx, inst, Intrinsic::cmat_convert, {sameSize(ctx, inst, 2)}, {flags});
 }
 
-void translateArithmetic(Context &ctx, Instruction inst, SimpleAlu alu) {
+void translateElementArithmetic(Context &ctx, Instruction inst) {
   using enum AluOp;
+  SimpleAlu alu = simpleAlu(inst.op());
   AluOp op = alu.op;
   if (op != fneg && op != ineg && op != fadd && op != iadd && op != fsub && op != isub &&
       op != fmul && op != imul && op != fdiv && op != idiv && op != udiv)
@@ -260,14 +258,12 @@ void translateArithmetic(Context &ctx, Instruction inst, SimpleAlu alu) {
                {sameElements(ctx, inst, 2), sameElements(ctx, inst, 3)}, {op});
 }
 
-void translateMatrixBitcast(Context &ctx, Instruction inst) {
+void bitcastElements(Context &ctx, Instruction inst) {
   if (matrixTypeOf(ctx, inst, 2).element->shape.bitSize !=
       cooperativeResult(ctx, inst).element->shape.bitSize)
     fail("the elements of ", ctx.describe(inst[2]), " must be of the result's bit size");
   defineStored(ctx, inst, Intrinsic::cmat_bitcast, {sameSize(ctx, inst, 2)});
 }
-
-} // namespace
 
 uint32_t callbackOf(Context &ctx, Instruction inst) {
   if (inst.op() != Op::CooperativeMatrixLoadTensorNV)
@@ -278,72 +274,30 @@ uint32_t callbackOf(Context &ctx, Instruction inst) {
   return mask & spv::TensorAddressingOperands::DecodeFunc ? inst[operand + std::popcount(mask)] : 0;
 }
 
-bool translateElementwiseOp(Context &ctx, Instruction inst) {
-  using enum ScalarKind;
-  const SpvType &result = ctx.types.result(inst);
-  if (!isMatrix(result))
-    return false;
-  switch (inst.op()) {
-  case Op::FConvert: convertElements(ctx, inst, Float, Float); break;
-  case Op::SConvert: convertElements(ctx, inst, Int, Int); break;
-  case Op::UConvert: convertElements(ctx, inst, Uint, Uint); break;
-  case Op::ConvertFToS: convertElements(ctx, inst, Float, Int); break;
-  case Op::ConvertFToU: convertElements(ctx, inst, Float, Uint); break;
-  case Op::ConvertSToF: convertElements(ctx, inst, Int, Float); break;
-  case Op::ConvertUToF: convertElements(ctx, inst, Uint, Float); break;
-  case Op::Bitcast: translateMatrixBitcast(ctx, inst); break;
-  case Op::MatrixTimesScalar:
-    defineStored(ctx, inst, Intrinsic::cmat_scalar_op,
-                 {sameElements(ctx, inst, 2), ctx.values.shaped(inst, 3, result.element->shape)},
-                 {result.element->shape.number == Number::Integer ? AluOp::imul : AluOp::fmul});
-    break;
-  default:
-    SimpleAlu alu = simpleAlu(inst.op());
-    if (alu.operands == Number::None)
-      return false;
-    translateArithmetic(ctx, inst, alu);
-  }
-  return true;
+void scaleElements(Context &ctx, Instruction inst) {
+  Shape element = cooperativeResult(ctx, inst).element->shape;
+  defineStored(ctx, inst, Intrinsic::cmat_scalar_op,
+               {sameElements(ctx, inst, 2), ctx.values.shaped(inst, 3, element)},
+               {element.number == Number::Integer ? AluOp::imul : AluOp::fmul});
 }
 
-bool translateCooperativeOp(Context &ctx, Instruction inst) {
-  auto update = [&](Intrinsic op, unsigned perDimension) {
-    translateTensorUpdate(ctx, inst, op, perDimension);
-  };
+void translateMatrixTransform(Context &ctx, Instruction inst) {
   switch (inst.op()) {
-  case Op::CooperativeMatrixLoadKHR: translateStridedLoad(ctx, inst); break;
-  case Op::CooperativeMatrixStoreKHR: translateStridedStore(ctx, inst); break;
-  case Op::CooperativeMatrixMulAddKHR: translateMulAdd(ctx, inst); break;
-  case Op::CooperativeMatrixLengthKHR: translateLength(ctx, inst); break;
   case Op::CooperativeMatrixConvertNV:
-    defineStored(ctx, inst, Intrinsic::cmat_convert, {sameElements(ctx, inst, 2)});
-    break;
+    return defineStored(ctx, inst, Intrinsic::cmat_convert, {sameElements(ctx, inst, 2)});
   case Op::CooperativeMatrixTransposeNV:
-    defineStored(ctx, inst, Intrinsic::cmat_transpose, {sameSize(ctx, inst, 2, true)});
-    break;
+    return defineStored(ctx, inst, Intrinsic::cmat_transpose, {sameSize(ctx, inst, 2, true)});
   case Op::CooperativeMatrixReduceNV:
-    defineStored(ctx, inst, Intrinsic::cmat_reduce, {stored(ctx, inst, 2), closure(ctx, inst)},
-                 {inst[3]});
-    break;
-  case Op::CooperativeMatrixPerElementOpNV:
-    defineStored(ctx, inst, Intrinsic::cmat_per_element_op,
-                 {stored(ctx, inst, 2), closure(ctx, inst, 4)});
-    break;
-  case Op::CooperativeMatrixLoadTensorNV: translateTensorLoad(ctx, inst); break;
-  case Op::CooperativeMatrixStoreTensorNV: translateTensorStore(ctx, inst); break;
-  case Op::CreateTensorLayoutNV:
-  case Op::CreateTensorViewNV: defineStored(ctx, inst, Intrinsic::tensor_create, {}); break;
-  case Op::TensorLayoutSetDimensionNV:
-  case Op::TensorViewSetDimensionNV: update(Intrinsic::tensor_set_dimensions, 1); break;
-  case Op::TensorLayoutSetStrideNV:
-  case Op::TensorViewSetStrideNV: update(Intrinsic::tensor_set_strides, 1); break;
-  case Op::TensorLayoutSetBlockSizeNV: update(Intrinsic::tensor_set_block_size, 1); break;
-  case Op::TensorLayoutSliceNV: update(Intrinsic::tensor_slice, 2); break;
-  case Op::TensorLayoutSetClampValueNV: update(Intrinsic::tensor_set_clamp_value, 0); break;
-  case Op::TensorViewSetClipNV: update(Intrinsic::tensor_set_clip, 0); break;
-  default: return false;
+    return defineStored(ctx, inst, Intrinsic::cmat_reduce,
+                        {stored(ctx, inst, 2), closure(ctx, inst)}, {inst[3]});
+  default:
+    return defineStored(ctx, inst, Intrinsic::cmat_per_element_op,
+                        {stored(ctx, inst, 2), closure(ctx, inst, 4)});
   }
-  return true;
+}
+
+void translateTensorCreate(Context &ctx, Instruction inst) {
+  defineStored(ctx, inst, Intrinsic::tensor_create, {});
 }
 
 } // namespace spirnir::translator

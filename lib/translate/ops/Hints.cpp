@@ -1,5 +1,4 @@
-// Instructions that speak to the optimizer.
-#include "translate/ops/Features.h"
+#include "translate/ops/Hints.h"
 #include "translate/values/Walk.h"
 
 namespace spirnir::translator {

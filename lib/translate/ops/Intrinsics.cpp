@@ -1,6 +1,6 @@
-// Instructions that are one intrinsic. Its table row says how to read each operand.
+#include "translate/ops/Intrinsics.h"
 #include "ir/OpTraits.h"
-#include "translate/ops/Features.h"
+#include "translate/memory/Pointers.h"
 
 #include <algorithm>
 
@@ -24,9 +24,10 @@ void requireDerivatives(Context &ctx) {
 }
 
 // NOLINTNEXTLINE(*-member-init): the sources are set as they are added.
-IntrinsicBuilder::IntrinsicBuilder(Context &ctx, Instruction inst, Intrinsic op)
-    : ctx_(ctx), inst_(inst), op_(op) {
-  requireStage(ctx, op);
+IntrinsicBuilder::IntrinsicBuilder(const Lane &lane, Intrinsic op) : lane_(lane), op_(op) {
+  requireStage(lane.ctx, op);
+  if (!lane.isWhole() && info(op).result.components != Operand::kShared)
+    fail("this instruction cannot give a result of type ", lane.ctx.describe(lane.inst[0]));
 }
 
 IntrinsicBuilder &IntrinsicBuilder::add(Instr *source) {
@@ -49,39 +50,60 @@ IntrinsicBuilder &IntrinsicBuilder::pad(Instr *filler) {
 }
 
 Instr *IntrinsicBuilder::source(uint32_t operand, Operand wanted) {
-  Values &values = ctx_.values;
+  Context &ctx = lane_.ctx;
+  Instruction inst = lane_.inst;
+  Lane lane = wanted.components == Operand::kShared ? lane_ : Lane(ctx, inst);
   switch (wanted.kind) {
-  case Operand::Kind::Deref: return derefOperand(ctx_, inst_, operand);
-  case Operand::Kind::Bool: return values.number(inst_, operand, Number::Bool);
-  case Operand::Kind::Float: return values.number(inst_, operand, Number::Float);
+  case Operand::Kind::Deref: return derefOperand(ctx, inst, operand);
+  case Operand::Kind::Bool: return lane.number(operand, Number::Bool);
+  case Operand::Kind::Float: return lane.number(operand, Number::Float);
   case Operand::Kind::Bits:
     if (info(op_).result.kind == Operand::Kind::Bits)
-      return values.shaped(inst_, operand, ctx_.types.result(inst_).shape);
-    return anyNumber(ctx_, inst_, operand);
+      return lane.shaped(operand, lane.type().shape);
+    if (lane.typeOf(operand).shape.number == Number::None)
+      fail(ctx.describe(inst[operand]), " must be a scalar or a vector");
+    return lane.leaf(operand);
   default:
     // SPIR-V lets most indices and counts have any size.
     if (wanted.bitSize == 32 && wanted.components == 1)
-      return values.uint32(inst_, operand);
-    return values.number(inst_, operand, Number::Integer);
+      return ctx.values.uint32(inst, operand);
+    return lane.number(operand, Number::Integer);
   }
 }
 
 IntrinsicInstr *IntrinsicBuilder::build(std::initializer_list<AttrValue> attrs) {
-  return ctx_.builder.intrinsic(op_, {srcs_, numSrcs_}, std::span(attrs));
+  return lane_.ctx.builder.intrinsic(op_, {srcs_, numSrcs_}, std::span(attrs));
+}
+
+Instr *IntrinsicBuilder::result(std::initializer_list<AttrValue> attrs) {
+  Operand::Kind kind = info(op_).result.kind;
+  if (kind == Operand::Kind::Float)
+    lane_.shape(Number::Float);
+  return kind == Operand::Kind::Uint ? lane_.resized(build(attrs)) : build(attrs);
 }
 
 void IntrinsicBuilder::define(std::initializer_list<AttrValue> attrs) {
-  IntrinsicInstr *instr = build(attrs);
-  switch (info(op_).result.kind) {
-  case Operand::Kind::Void: return;
-  case Operand::Kind::Uint: return defineInteger(ctx_, inst_, instr);
-  case Operand::Kind::Float: resultShape(ctx_, inst_, Number::Float); [[fallthrough]];
-  default: return ctx_.values.define(inst_, instr);
-  }
+  lane_.ctx.values.define(lane_.inst, result(attrs));
+}
+
+void defineIntrinsic(Context &ctx, Instruction inst, Intrinsic op, uint32_t first,
+                     std::initializer_list<AttrValue> attrs) {
+  defineByLane(ctx, inst, [&](const Lane &lane) {
+    return IntrinsicBuilder(lane, op).read(first).result(attrs);
+  });
 }
 
 void translatePlain(Context &ctx, Instruction inst, Intrinsic op) {
-  IntrinsicBuilder(ctx, inst, op).read(spv::info(inst.op()).hasResult() ? 2 : 0).define();
+  if (spv::info(inst.op()).hasResult())
+    return defineIntrinsic(ctx, inst, op, 2);
+  IntrinsicBuilder(ctx, inst, op).read(0).build();
+}
+
+// OpFwidth: |∂p/∂x| + |∂p/∂y|.
+Instr *widthLane(const Lane &lane, Intrinsic alongX, Intrinsic alongY) {
+  Builder &b = lane.ctx.builder;
+  Instr *x = b.fabs(IntrinsicBuilder(lane, alongX).read(2).result());
+  return b.fadd(x, b.fabs(IntrinsicBuilder(lane, alongY).read(2).result()));
 }
 
 } // namespace spirnir::translator

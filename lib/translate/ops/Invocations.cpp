@@ -1,5 +1,5 @@
-// What an invocation tells the pipeline around it, or asks of it.
-#include "translate/ops/Features.h"
+#include "translate/ops/Invocations.h"
+#include "translate/memory/Pointers.h"
 
 namespace spirnir::translator {
 
@@ -27,7 +27,7 @@ void translateEmitMeshTasks(Context &ctx, Instruction inst) {
 void translateAbort(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.types[inst[0]];
   Part value = ctx.values.ofType(inst, 1, type);
-  DerefInstr *message = ctx.values.local(ctx.types.ir(type, Flavor::LaidOut), "message");
+  DerefInstr *message = ctx.prologue.local(ctx.types.ir(type, Flavor::LaidOut), "message");
   store(ctx, {.deref = message}, value, type);
   ctx.builder.intrinsic(Intrinsic::abort, {message});
 }
@@ -38,6 +38,10 @@ void defineClock(Context &ctx, Instruction inst, Scope scope) {
   bool joined = resultShape(ctx, inst, Number::Integer).components == 1;
   Instr *words = ctx.builder.intrinsic(Intrinsic::shader_clock, {}, {scope});
   ctx.values.define(inst, joined ? ctx.builder.pack_64_2x32(words) : words);
+}
+
+void translateReadClock(Context &ctx, Instruction inst) {
+  defineClock(ctx, inst, readScope(ctx, inst[2]));
 }
 
 } // namespace spirnir::translator

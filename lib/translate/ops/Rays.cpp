@@ -1,5 +1,5 @@
-// Ray tracing, ray queries and hit objects, beyond the instructions that are plain intrinsics.
-#include "translate/ops/Features.h"
+#include "translate/ops/Rays.h"
+#include "translate/memory/Pointers.h"
 
 namespace spirnir::translator {
 namespace {
@@ -61,7 +61,15 @@ void loadProperty(Context &ctx, Instruction inst, const RayProperty &property) {
   ctx.values.define(inst, Part::tree(ctx.scratch, {columns, property.columns}));
 }
 
-/// SPV_NV_ray_tracing names the last source, a payload or callable data, by its Location.
+} // namespace
+
+void translateRayProperty(Context &ctx, Instruction inst) {
+  Op op = inst.op();
+  for (const RayProperty &property : kRayProperties)
+    if (op == property.ofQuery || op == property.ofHitObjectNv || op == property.ofHitObjectExt)
+      return loadProperty(ctx, inst, property);
+}
+
 void translateWithLocation(Context &ctx, Instruction inst, Intrinsic op,
                            spv::StorageClass storage) {
   uint32_t last = info(op).numSrcs - 1;
@@ -69,11 +77,10 @@ void translateWithLocation(Context &ctx, Instruction inst, Intrinsic op,
   IntrinsicBuilder(ctx, inst, op).read(0, last).add(ctx.values.leaf(ctx.values[variable])).build();
 }
 
-/// By the hit object in the first operand, and a hint if there is one. A hint of no bits is none.
 void reorder(Context &ctx, Instruction inst, uint32_t hint) {
   IntrinsicBuilder reorder(ctx, inst, Intrinsic::reorder_thread_with_hit_object);
   reorder.read(0, 1);
-  (inst.has(hint) ? reorder.read(hint) : reorder.pad(ctx.values.imm(0))).build();
+  (inst.has(hint) ? reorder.read(hint) : reorder.pad(ctx.prologue.imm(0))).build();
 }
 
 // The fused instructions are defined as their steps in a row.
@@ -98,57 +105,6 @@ void translateStructureFromAddress(Context &ctx, Instruction inst) {
   if (address->numComponents() == 2)
     address = ctx.builder.pack_64_2x32(address);
   ctx.values.define(inst, ctx.builder.derefCast(address, Mode::Uniform, type.simple()));
-}
-
-} // namespace
-
-bool translateRayProperty(Context &ctx, Instruction inst) {
-  Op op = inst.op();
-  for (const RayProperty &property : kRayProperties)
-    if (op != Op::Nop &&
-        (op == property.ofQuery || op == property.ofHitObjectNv || op == property.ofHitObjectExt)) {
-      loadProperty(ctx, inst, property);
-      return true;
-    }
-  return false;
-}
-
-bool translateRayOp(Context &ctx, Instruction inst) {
-  using enum Intrinsic;
-  using spv::StorageClass;
-  auto plain = [&](Intrinsic op) { translatePlain(ctx, inst, op); };
-  switch (inst.op()) {
-  case Op::IgnoreIntersectionKHR:
-  case Op::IgnoreIntersectionNV: plain(ignore_ray_intersection); break;
-  case Op::TerminateRayKHR:
-  case Op::TerminateRayNV: plain(terminate_ray); break;
-  case Op::TraceNV: translateWithLocation(ctx, inst, trace_ray, StorageClass::RayPayloadKHR); break;
-  case Op::TraceMotionNV:
-    translateWithLocation(ctx, inst, trace_ray_motion, StorageClass::RayPayloadKHR);
-    break;
-  case Op::ExecuteCallableNV:
-    translateWithLocation(ctx, inst, execute_callable, StorageClass::CallableDataKHR);
-    break;
-  case Op::ConvertUToAccelerationStructureKHR: translateStructureFromAddress(ctx, inst); break;
-
-  case Op::HitObjectTraceRayEXT: plain(hit_object_trace_ray); break;
-  case Op::HitObjectTraceRayMotionEXT: plain(hit_object_trace_ray_motion); break;
-  case Op::HitObjectRecordEmptyEXT: plain(hit_object_record_empty); break;
-  case Op::HitObjectExecuteShaderEXT: plain(hit_object_execute_shader); break;
-  case Op::HitObjectGetAttributesEXT: plain(hit_object_get_attributes); break;
-  case Op::ReorderThreadWithHintEXT: plain(reorder_thread); break;
-  case Op::ReorderThreadWithHitObjectNV:
-  case Op::ReorderThreadWithHitObjectEXT: reorder(ctx, inst, 1); break;
-  case Op::HitObjectReorderExecuteShaderEXT: reorderAndExecute(ctx, inst, 1); break;
-  case Op::HitObjectTraceReorderExecuteEXT:
-    traceReorderAndExecute(ctx, inst, hit_object_trace_ray);
-    break;
-  case Op::HitObjectTraceMotionReorderExecuteEXT:
-    traceReorderAndExecute(ctx, inst, hit_object_trace_ray_motion);
-    break;
-  default: return false;
-  }
-  return true;
 }
 
 } // namespace spirnir::translator

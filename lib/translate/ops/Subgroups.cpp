@@ -1,5 +1,5 @@
-// Operations across the invocations of a subgroup.
-#include "translate/ops/Features.h"
+#include "translate/ops/Subgroups.h"
+#include "translate/ops/Intrinsics.h"
 
 namespace spirnir::translator {
 namespace {
@@ -54,16 +54,19 @@ Instr *inEveryPiece(Context &ctx, Intrinsic op, Pieces pieces, ScalarKind kind) 
 
 void translateGroupOp(Context &ctx, Instruction inst, Intrinsic op) {
   requireSubgroupScope(ctx, inst);
-  IntrinsicBuilder(ctx, inst, op).read(3).define();
+  defineIntrinsic(ctx, inst, op, 3);
 }
 
 void translateReduction(Context &ctx, Instruction inst, AluOp op, bool onBooleans) {
   requireSubgroupScope(ctx, inst);
   bool onFloats = info(op).result.kind == Operand::Kind::Float;
-  resultShape(ctx, inst, onBooleans ? Number::Bool : onFloats ? Number::Float : Number::Integer);
+  resultShape(ctx, pieceType(ctx.types.result(inst)),
+              onBooleans ? Number::Bool
+              : onFloats ? Number::Float
+                         : Number::Integer);
   auto operation = inst.as<GroupOperation>(3);
   uint32_t cluster = operation == GroupOperation::ClusteredReduce ? clusterSize(ctx, inst, 5) : 0;
-  IntrinsicBuilder(ctx, inst, reductionFor(operation)).read(4).define({op, cluster});
+  defineIntrinsic(ctx, inst, reductionFor(operation), 4, {op, cluster});
 }
 
 void translateAllEqual(Context &ctx, Instruction inst) {
@@ -89,7 +92,7 @@ void translateBallotBitCount(Context &ctx, Instruction inst) {
   requireSubgroupScope(ctx, inst);
   if (inst[3] >= std::size(kByOperation))
     failUnsupported("in a count of bits, the group operation ", inst.as<GroupOperation>(3));
-  IntrinsicBuilder(ctx, inst, kByOperation[inst[3]]).read(4).define();
+  defineIntrinsic(ctx, inst, kByOperation[inst[3]], 4);
 }
 
 void translateQuadSwap(Context &ctx, Instruction inst) {
@@ -105,7 +108,7 @@ void translateQuadSwap(Context &ctx, Instruction inst) {
 void translateRotate(Context &ctx, Instruction inst) {
   requireSubgroupScope(ctx, inst);
   uint32_t cluster = inst.has(5) ? clusterSize(ctx, inst, 5) : 0;
-  IntrinsicBuilder(ctx, inst, Intrinsic::rotate).read(3).define({cluster});
+  defineIntrinsic(ctx, inst, Intrinsic::rotate, 3, {cluster});
 }
 
 } // namespace spirnir::translator

@@ -89,6 +89,13 @@ public:
   }
   /// The first of a list, latest first, with groups expanded.
   const Decoration *decorations(uint32_t id) const { return ids_[id].decorations; }
+  /// The decoration of this kind on the ID itself, or null.
+  const Decoration *findDecoration(uint32_t id, spv::Decoration kind) const {
+    for (const Decoration *at = decorations(id); at; at = at->next)
+      if (at->member == kNone && at->kind() == kind)
+        return at;
+    return nullptr;
+  }
   /// For messages: `%12 "name"`.
   Deferred describe(uint32_t id) const { return {spell, this, id}; }
   /// Gives a failure its own instruction's offset, or if it has no place yet, the given one.

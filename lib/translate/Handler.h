@@ -1,0 +1,104 @@
+// A handler says what one instruction means. The header of each topic lists its handlers as rows,
+// and the rows of all topics become one table at compile time.
+//
+// A handler either checks its operands itself, as those of the commonest instructions do, or is
+// `checked`: then all that it builds goes through the verifier's rules, and it checks only what the
+// IR cannot see: that an operand is the kind of number that it is read as, and that no operand or
+// mask bit goes unread.
+#pragma once
+
+#include "translate/Context.h"
+#include "verify/Verifier.h"
+
+#include <algorithm>
+#include <array>
+
+namespace spirnir::translator {
+
+using Handler = void (*)(Context &, Instruction);
+
+struct HandlerRow {
+  Op op = Op::Nop; ///< A row for OpNop is a gap in a list, and is skipped.
+  Handler handler = nullptr;
+};
+
+/// Does the work, and puts what it builds through the verifier's rules for one instruction.
+template <class Work> void checkBuilt(Context &ctx, Work work) {
+  Block *block = ctx.builder.cursor().block;
+  Instr *last = block->instrs().back();
+  work();
+  for (Instr *instr = last ? last->next() : block->instrs().front(); instr; instr = instr->next())
+    checkInstr(*instr, ctx.builder.function());
+}
+
+/// A handler that takes more than the instruction, given the rest.
+template <auto Translate, auto... Arguments> void with(Context &ctx, Instruction inst) {
+  Translate(ctx, inst, Arguments...);
+}
+/// The same, for one that leaves shapes to the IR's rules.
+template <auto Translate, auto... Arguments> void checked(Context &ctx, Instruction inst) {
+  checkBuilt(ctx, [&] { Translate(ctx, inst, Arguments...); });
+}
+/// A handler that is a function of one of the collaborators.
+template <auto Collaborator, auto Function>
+[[gnu::flatten]] void through(Context &ctx, Instruction inst) {
+  (ctx.*Collaborator.*Function)(inst);
+}
+inline void ignore(Context & /*ctx*/, Instruction /*inst*/) {}
+
+/// An array for the opcodes up to the last common one, and a sorted list for the others.
+template <Op LastCommon, Handler Refuse, const auto &...Topics> class HandlerTable {
+public:
+  static Handler find(Instruction inst) {
+    auto opcode = static_cast<size_t>(inst.op());
+    return opcode < kCommon.size() ? kCommon[opcode] : handleRare;
+  }
+
+private:
+  static constexpr auto kRows = [] {
+    std::array<HandlerRow, (std::size(Topics) + ...)> rows;
+    HandlerRow *next = rows.data();
+    ((next = std::copy(std::begin(Topics), std::end(Topics), next)), ...);
+    std::ranges::sort(rows, {}, &HandlerRow::op);
+    return rows;
+  }();
+  static_assert(std::ranges::adjacent_find(kRows,
+                                           [](HandlerRow a, HandlerRow b) {
+                                             return a.op == b.op && a.op != Op::Nop;
+                                           }) == kRows.end(),
+                "an opcode has two handlers");
+
+  static constexpr auto kCommon = [] {
+    std::array<Handler, static_cast<size_t>(LastCommon) + 1> table{};
+    table.fill(Refuse);
+    for (HandlerRow row : kRows)
+      if (row.op <= LastCommon)
+        table[static_cast<size_t>(row.op)] = row.handler;
+    table[static_cast<size_t>(Op::Nop)] = ignore;
+    return table;
+  }();
+
+  static void handleRare(Context &ctx, Instruction inst) {
+    auto row = std::ranges::lower_bound(kRows, inst.op(), {}, &HandlerRow::op);
+    if (row != kRows.end() && row->op == inst.op())
+      row->handler(ctx, inst);
+    else
+      Refuse(ctx, inst);
+  }
+};
+
+/// From one offset up to another. Which handler comes next is the branch that a processor
+/// mispredicts most, so each is found an instruction ahead; there must be one at `end` too.
+template <class Find>
+[[gnu::always_inline]] inline void handleEach(Context &ctx, uint32_t offset, uint32_t end,
+                                              Find find) {
+  Instruction next = ctx.module.at(offset);
+  for (Handler nextHandler = find(next); offset != end;) {
+    ctx.builder.setWordOffset(offset);
+    offset += next.numWords();
+    Instruction inst = std::exchange(next, next.next());
+    std::exchange(nextHandler, find(next))(ctx, inst);
+  }
+}
+
+} // namespace spirnir::translator

@@ -1,0 +1,26 @@
+// OpExtInst: a file for each instruction set.
+#pragma once
+
+#include "translate/Handler.h"
+#include "translate/declare/ExtendedSets.h"
+
+namespace spirnir::translator {
+
+void translateExtInst(Context &ctx, Instruction inst);
+
+// Glsl.cpp and GlslGeometry.cpp
+void translateGlsl(Context &ctx, Instruction inst);
+void translateGlslGeometry(Context &ctx, Instruction inst, spv::Glsl op);
+void translateInterpolation(Context &ctx, Instruction inst, Intrinsic op);
+
+// AmdSets.cpp
+void translateAmdTrinary(Context &ctx, Instruction inst);
+void translateAmdBallot(Context &ctx, Instruction inst);
+void translateAmdGcn(Context &ctx, Instruction inst);
+
+inline constexpr HandlerRow kExtendedHandlers[] = {
+    {Op::ExtInst, translateExtInst},
+    {Op::ExtInstWithForwardRefsKHR, translateExtInst},
+};
+
+} // namespace spirnir::translator
