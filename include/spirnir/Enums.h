@@ -22,6 +22,7 @@ namespace spirnir {
 SPIRNIR_ENUM(Stage, SPIRNIR_STAGES)
 
 /// Where a variable lives. `uniform` holds every opaque descriptor but storage images.
+/// `mem_constant` is read-only data that goes with the shader, as its variable's initializer.
 #define SPIRNIR_MODES(X) \
   X(FunctionTemp, "function_temp") X(ShaderTemp, "shader_temp") X(ShaderIn, "shader_in") \
   X(ShaderOut, "shader_out") X(SystemValue, "system_value") X(Uniform, "uniform") \
@@ -30,7 +31,7 @@ SPIRNIR_ENUM(Stage, SPIRNIR_STAGES)
   X(IncomingRayPayload, "incoming_ray_payload") X(CallableData, "callable_data") \
   X(IncomingCallableData, "incoming_callable_data") X(RayHitAttrib, "ray_hit_attrib") \
   X(ShaderRecord, "shader_record") X(HitObjectAttrib, "hit_object_attrib") \
-  X(TileImage, "tile_image")
+  X(TileImage, "tile_image") X(Constant, "mem_constant")
 SPIRNIR_ENUM(Mode, SPIRNIR_MODES)
 
 /// Qualifiers of a variable, a member or one access. An access repeats those of what it reaches.

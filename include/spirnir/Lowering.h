@@ -57,12 +57,16 @@ struct LoweringOptions {
   MemoryOptions ssbo{AddressFormat::IndexOffset, 4};
   MemoryOptions pushConstants;
   MemoryOptions shared;
-  /// For the local and private variables that are left.
+  /// For the local and private variables that are left, and for constant data.
   MemoryOptions scratch;
   /// For physical pointers and the shader record: Global64 or Deref.
   AddressFormat global = AddressFormat::Global64;
 
   LoweringCallbacks *callbacks = nullptr;
 };
+
+/// After lower_explicit_io: copies as much as fits of what load_constant reads, and returns the
+/// size of all of it.
+SPIRNIR_API size_t copyConstantData(const Shader &shader, std::span<uint8_t> bytes);
 
 } // namespace spirnir

@@ -25,6 +25,7 @@ bool isCommonMemory(const DerefInstr *deref) {
   case Mode::Ubo:
   case Mode::Ssbo:
   case Mode::PushConst:
+  case Mode::Constant:
   case Mode::Shared:
   case Mode::Global:
   case Mode::TaskPayload: return true;

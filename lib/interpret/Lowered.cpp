@@ -42,6 +42,9 @@ private:
     return Memory::startOfRegion(src(position, lane));
   }
   Pointer base(Mode mode) const {
+    for (const Variable *variable : machine_.shader.variables())
+      if (mode == Mode::Constant && variable->mode() == mode)
+        return machine_.addressOf(*variable);
     return mode == Mode::PushConst ? memory_.buffer(Buffer::Role::PushConstants)
                                    : machine_.addressOfBlock(mode);
   }
@@ -74,6 +77,8 @@ private:
     case load_push_constant_base_ptr:
       return defineScalar([&](unsigned) { return base(Mode::PushConst); });
     case load_shared_base_ptr: return defineScalar([&](unsigned) { return base(Mode::Shared); });
+    case load_constant_base_ptr:
+      return defineScalar([&](unsigned) { return base(Mode::Constant); });
     case load_scratch_base_ptr:
       return defineScalar([&](unsigned) { return base(Mode::FunctionTemp); });
     default: return false;

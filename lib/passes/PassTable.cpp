@@ -2,6 +2,7 @@
 #include "passes/Registry.h"
 #include "passes/clean/CleanPasses.h"
 #include "passes/lower/LowerPasses.h"
+#include "passes/optimize/memory/MemoryPasses.h"
 
 #include <algorithm>
 
@@ -56,6 +57,13 @@ constexpr Pass kPasses[] = {
     // Loops and ifs
 
     // Memory
+    {"forward_loads", "Replaces loads by what earlier accesses left or found, and removes stores that change nothing", lowering<forwardLoads>},
+    {"remove_dead_stores", "Removes stores that nothing can read, and joins stores to parts of one vector", lowering<removeDeadStores>},
+    {"optimize_memory", "Does forward_loads and remove_dead_stores at once", lowering<optimizeMemory>},
+    {"split_array_vars", "Cuts locals down to the arrays, elements and components that dynamic indices need", plain<splitArrayVars>},
+    {"forward_array_copies", "Reads the original of a local array that only copies read-only memory", plain<forwardArrayCopies>},
+    {"promote_constant_arrays", "Turns local arrays of constants into read-only data", plain<promoteConstantArrays>},
+    {"optimize_arrays", "Does the three passes above, and turns the smallest arrays into selects", plain<optimizeArrays>},
 
     // Lowering
     {"lower_system_values", "Reads system values with intrinsics", plain<lowerSystemValues>},
@@ -95,7 +103,7 @@ constexpr auto kPerformance = kIntoSsa + steps(
     "simplify",
 
     // Memory
-    "simplify",
+    "optimize_arrays", "optimize_memory", "simplify",
 
     // What memory passes uncover in loops and ifs
     "simplify");

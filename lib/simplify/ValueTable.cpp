@@ -157,6 +157,7 @@ inline bool ValueTable::readsConstantMemory(const IntrinsicInstr &load) const {
   case Mode::ShaderIn:
   case Mode::Ubo:
   case Mode::PushConst:
+  case Mode::Constant:
   case Mode::ShaderRecord: return true;
   case Mode::SystemValue: {
     const Variable *variable = deref->rootVariable();

@@ -86,8 +86,10 @@ void checkVariableKind(const Variable &variable, Stage stage) {
       mode == Mode::Uniform || mode == Mode::Image || mode == Mode::Ubo || mode == Mode::Ssbo;
   if (isDescriptor && !isHeap && (variable.descriptorSet() == kNone || variable.binding() == kNone))
     fail("a variable of mode ", mode, " needs a set and a binding");
-  if (variable.initializer() &&
-      (isReadOnly(mode) || mode == Mode::Ssbo || !variable.type()->isPlainData()))
+  if (mode == Mode::Constant && !variable.initializer())
+    fail("a variable of mode ", mode, " needs an initializer");
+  if (variable.initializer() && ((isReadOnly(mode) && mode != Mode::Constant) ||
+                                 mode == Mode::Ssbo || !variable.type()->isPlainData()))
     fail("a variable of this mode or type cannot have an initializer");
 }
 

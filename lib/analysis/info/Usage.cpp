@@ -153,7 +153,7 @@ private:
     if (instr->op() == vulkan_resource_index)
       return Target{instr->attr<Mode>(Attr::Mode), nullptr, instr->attr(Attr::DescSet),
                     instr->attr(Attr::Binding)};
-    if (instr->hasAttr(Attr::RangeBase))
+    if (traits(instr->op()).memory == Mode::PushConst)
       report({.mode = Mode::PushConst,
               .offset = instr->attr(Attr::RangeBase),
               .size = instr->attr(Attr::Range)},

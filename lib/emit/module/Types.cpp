@@ -145,7 +145,8 @@ spv::StorageClass Types::storageClass(Mode mode) {
   auto use = [&](spv::StorageClass storage) { return capabilities_.use(storage); };
   switch (mode) {
   case Mode::FunctionTemp: return Function;
-  case Mode::ShaderTemp: return Private;
+  case Mode::ShaderTemp:
+  case Mode::Constant: return Private;
   case Mode::ShaderIn:
   case Mode::SystemValue: return Input;
   case Mode::ShaderOut: return Output;

@@ -168,7 +168,8 @@ void checkExpressible(Context &context, const Variable &variable) {
          "no input or output but a built-in");
   const Constant *initializer = variable.initializer();
   if (initializer && mode != Mode::FunctionTemp && mode != Mode::ShaderTemp &&
-      mode != Mode::ShaderOut && !(mode == Mode::Shared && initializer->isZero()))
+      mode != Mode::Constant && mode != Mode::ShaderOut &&
+      !(mode == Mode::Shared && initializer->isZero()))
     fail("SPIR-V for Vulkan cannot give ", mode, " variable \"", variable.name(),
          "\" this initializer");
 }

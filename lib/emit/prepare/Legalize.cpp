@@ -18,6 +18,7 @@ bool canPass(const DerefInstr *argument, const Capabilities &capabilities) {
   switch (argument->mode()) {
   case Mode::Global: return true;
   case Mode::FunctionTemp:
+  case Mode::Constant:
   case Mode::ShaderTemp: return isWholeObject(argument);
   case Mode::Ssbo: return capabilities.declared(Capability::VariablePointersStorageBuffer);
   case Mode::Shared:

@@ -60,7 +60,7 @@ public:
   Side(Shader &shader, Mode mode)
       : shader(shader), info(gatherShaderInfo(shader)), mode_(mode),
         scratch_(shader.limits().memoryBytes), layout_(shader, scratch_),
-        escapes_(findEscapingVariables(shader, scratch_, isPlainAccess)),
+        accesses_(shader, mode, scratch_, isPlainAccess),
         removed_(scratch_.filled<bool>(shader.numVariables())) {
     rewriteInstrs(shader, [&](Builder &, const Instr *instr) {
       if (const auto *intrinsic = dyn_cast<IntrinsicInstr>(instr);
@@ -102,7 +102,7 @@ public:
   }
 
   bool canRemove(const Variable *variable) const {
-    return variable->io().builtIn == BuiltIn::None && !escapes_[variable->index()];
+    return variable->io().builtIn == BuiltIn::None && !accesses_.escapes(variable);
   }
   void planRemoval(const Variable *variable) { removed_[variable->index()] = true; }
 
@@ -152,7 +152,8 @@ private:
   Mode mode_;
   Scratch<> scratch_;
   VaryingLayout layout_;
-  std::span<bool> escapes_, removed_;
+  VariableAccesses accesses_;
+  std::span<bool> removed_;
 };
 
 class Linker {

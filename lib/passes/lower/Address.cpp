@@ -14,6 +14,7 @@ Instr *baseAddress(Builder &builder, const Address &address, uint64_t bytes) {
   case Mode::Ubo: return builder.intrinsic(load_ubo_address, {address.index}, {address.access()});
   case Mode::Ssbo: return builder.intrinsic(load_ssbo_address, {address.index}, {address.access()});
   case Mode::Shared: return builder.intrinsic(load_shared_base_ptr, {});
+  case Mode::Constant: return builder.intrinsic(load_constant_base_ptr, {});
   case Mode::ShaderRecord: return builder.intrinsic(load_shader_record_ptr, {});
   case Mode::PushConst: {
     IntrinsicInstr *base = builder.intrinsic(load_push_constant_base_ptr, {});

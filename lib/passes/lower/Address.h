@@ -13,7 +13,7 @@ namespace spirnir {
 /// The memory behind a mode.
 struct Memory : MemoryOptions {
   Mode mode = Mode::Global;
-  uint32_t size = 0; ///< Of push constants, shared or scratch memory.
+  uint32_t size = 0; ///< Of push constants, constant data, shared or scratch memory.
 
   bool isBuffer() const { return isBufferMode(mode); }
   unsigned offsetBits() const { return mode == Mode::Global ? 64 : 32; }

@@ -14,8 +14,6 @@ namespace {
 
 using enum Intrinsic;
 
-bool isLowerable(Intrinsic op) { return op == store_deref || isLoadOrInterpolation(op); }
-
 /// Numbers the slots of the inputs, and those of the outputs, in order and with no gaps between
 /// variables. Variables that share a slot share its number.
 class DriverLocations {
@@ -99,7 +97,7 @@ public:
   IoLowering(Shader &shader, LoweringCallbacks *callbacks)
       : scratch_(shader.limits().memoryBytes), layout_(shader, scratch_),
         locations_(shader, layout_, scratch_),
-        escapes_(findEscapingVariables(shader, scratch_, isLowerable)),
+        accesses_(shader, Mode::ShaderIn | Mode::ShaderOut, scratch_, isAccessOrInterpolation),
         builder_(*shader.entryPoint()), callbacks_(callbacks), stage_(shader.stage()) {}
 
   bool run(Function &function) {
@@ -123,7 +121,7 @@ public:
 
 private:
   bool startsChain(const DerefInstr *deref) const {
-    return deref->derefKind() == DerefKind::Var && !escapes_[deref->variable()->index()] &&
+    return deref->derefKind() == DerefKind::Var && !accesses_.escapes(deref->variable()) &&
            (deref->mode() == Mode::ShaderIn || deref->mode() == Mode::ShaderOut);
   }
 
@@ -266,7 +264,7 @@ private:
   Scratch<> scratch_;
   VaryingLayout layout_;
   DriverLocations locations_;
-  std::span<bool> escapes_;
+  VariableAccesses accesses_;
   Builder builder_;
   LoweringCallbacks *callbacks_;
   Stage stage_;

@@ -16,4 +16,9 @@ bool lowerAluToScalar(Shader &shader, const LoweringOptions &options);
 bool lowerPhisToScalar(Shader &shader);
 bool convertFromSsa(Shader &shader);
 
+/// For the variables of these modes that have at most `maxWords` of 32 bits, and need at most
+/// `maxSelects` selects of scalars in all.
+bool lowerIndirectDerefs(Shader &shader, Flags<Mode> modes, uint32_t maxWords,
+                         uint32_t maxSelects = kNone);
+
 } // namespace spirnir

@@ -51,11 +51,11 @@ void lowerLoad(Builder &builder, IntrinsicInstr *load) {
   replaceInstr(load, isComponent ? builder.extractComponent(value, deref->arrayIndex()) : value);
 }
 
-bool lowerFunction(Function &function, std::span<const bool> escapes, Arena &scratch) {
+bool lowerFunction(Function &function, const VariableAccesses &accesses, Arena &scratch) {
   InstrTable<bool> lowered(function, scratch);
   auto startsChain = [&](const DerefInstr *deref) {
     return deref->derefKind() == DerefKind::Var && deref->mode() == Mode::SystemValue &&
-           !escapes[deref->variable()->index()] && systemValueOf(deref->variable());
+           !accesses.escapes(deref->variable()) && systemValueOf(deref->variable());
   };
   rewriteInstrs(function, [&](Builder &builder, Instr *instr) {
     bool inChain = instr->numSrcs() && lowered.find(instr->src(0));
@@ -73,9 +73,9 @@ bool lowerFunction(Function &function, std::span<const bool> escapes, Arena &scr
 bool lowerSystemValues(Shader &shader) {
   bool progress = lowerVarCopies(shader);
   Scratch<> scratch(shader.limits().memoryBytes);
-  std::span<bool> escapes = findEscapingVariables(shader, scratch, isLoadOrInterpolation);
+  VariableAccesses accesses(shader, Mode::SystemValue, scratch, isLoadOrInterpolation);
   progress |= lowerFunctions(
-      shader, [&](Function &function) { return lowerFunction(function, escapes, scratch); });
+      shader, [&](Function &function) { return lowerFunction(function, accesses, scratch); });
   return progress;
 }
 

@@ -16,11 +16,12 @@ using enum Intrinsic;
 /// One operation in each way of addressing.
 struct Forms {
   Intrinsic deref, global, ssbo, shared;
-  std::optional<Intrinsic> scratch, ubo, pushConstant;
+  std::optional<Intrinsic> scratch, ubo, pushConstant, constant;
 };
 
 constexpr Forms kForms[] = {
-    {load_deref, load_global, load_ssbo, load_shared, load_scratch, load_ubo, load_push_constant},
+    {load_deref, load_global, load_ssbo, load_shared, load_scratch, load_ubo, load_push_constant,
+     load_constant},
     {store_deref, store_global, store_ssbo, store_shared, store_scratch},
     {deref_atomic, global_atomic, ssbo_atomic, shared_atomic},
     {deref_atomic_swap, global_atomic_swap, ssbo_atomic_swap, shared_atomic_swap},
@@ -41,6 +42,7 @@ std::optional<Intrinsic> offsetForm(const Forms &forms, const Memory &memory) {
   case Mode::Ubo: return forms.ubo;
   case Mode::Ssbo: return forms.ssbo;
   case Mode::PushConst: return forms.pushConstant;
+  case Mode::Constant: return forms.constant;
   case Mode::Shared: return forms.shared;
   default: return forms.scratch;
   }

@@ -1,4 +1,6 @@
 #include "passes/lower/MemoryPlan.h"
+#include "ir/OpTraits.h"
+#include "passes/lower/ConstantData.h"
 #include "passes/lower/MemoryAccess.h"
 #include "passes/lower/Rewrite.h"
 #include "support/Failure.h"
@@ -20,6 +22,7 @@ MemoryOptions optionsFor(Mode mode, const LoweringOptions &options) {
   case Mode::Ssbo: return options.ssbo;
   case Mode::PushConst: return options.pushConstants;
   case Mode::Shared: return options.shared;
+  case Mode::Constant:
   case Mode::FunctionTemp:
   case Mode::ShaderTemp: return options.scratch;
   case Mode::Global: return {options.global, 1};
@@ -98,9 +101,12 @@ void MemoryPlan::keepIfPointersMix(const Function &function) {
 }
 
 void MemoryPlan::placeVariables() {
-  ArenaVector<const Variable *> shared(scratch_), scratch(scratch_);
+  ArenaVector<const Variable *> shared(scratch_), scratch(scratch_), constants(scratch_);
   auto sizeOf = [&](Mode mode) -> uint32_t & { return memories_[static_cast<size_t>(mode)].size; };
   rewriteInstrs(shader_, [&](Builder &, const Instr *instr) {
+    if (const auto *load = dyn_cast<IntrinsicInstr>(instr);
+        load && !earlierConstants_ && traits(load->op()).memory == Mode::Constant)
+      earlierConstants_ = findConstantData(shader_);
     const auto *deref = dyn_cast<DerefInstr>(instr);
     if (!deref || deref->derefKind() != DerefKind::Var || !lowers(deref) ||
         std::exchange(offsets_[deref->variable()->index()], 0) != kNone)
@@ -110,6 +116,8 @@ void MemoryPlan::placeVariables() {
           std::clamp<uint64_t>(layout_.size(deref->type()), sizeOf(Mode::PushConst), UINT32_MAX);
     else if (deref->mode() == Mode::Shared)
       shared.push(deref->variable());
+    else if (deref->mode() == Mode::Constant)
+      constants.push(deref->variable());
     else if (isScratch(deref->mode()))
       scratch.push(deref->variable());
     return false;
@@ -120,6 +128,12 @@ void MemoryPlan::placeVariables() {
   };
   sizeOf(Mode::Shared) = place(shared, Intrinsic::decl_shared);
   sizeOf(Mode::FunctionTemp) = sizeOf(Mode::ShaderTemp) = place(scratch, Intrinsic::decl_scratch);
+  if (!constants.empty()) {
+    uint64_t start = earlierConstants_ ? layout_.size(earlierConstants_->type()) : 0;
+    sizeOf(Mode::Constant) =
+        layout_.place(constants.from(0), std::min<uint64_t>(start, UINT32_MAX), offsets_);
+    hasConstants_ = true;
+  }
 }
 
 IntrinsicInstr *MemoryPlan::findDeclaration(Intrinsic op) const {
@@ -130,7 +144,10 @@ IntrinsicInstr *MemoryPlan::findDeclaration(Intrinsic op) const {
 }
 
 bool MemoryPlan::declare() {
-  bool progress = false;
+  bool progress = hasConstants_;
+  if (hasConstants_)
+    packConstantData(shader_, earlierConstants_, offsets_, memory(Mode::Constant)->size, layout_,
+                     scratch_);
   IntrinsicInstr *declarations[] = {findDeclaration(Intrinsic::decl_scratch),
                                     findDeclaration(Intrinsic::decl_shared)};
   Function &entry = *shader_.entryPoint();

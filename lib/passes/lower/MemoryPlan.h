@@ -20,8 +20,8 @@ public:
   bool lowers(const DerefInstr *root) const;
   uint32_t offset(const Variable *variable) const { return offsets_[variable->index()]; }
 
-  /// Once their derefs are gone, puts decl_shared and decl_scratch in place of the variables.
-  /// Returns whether there were any.
+  /// Once their derefs are gone, puts decl_shared, decl_scratch and the constant data in place of
+  /// the variables. Returns whether there were any.
   bool declare();
 
 private:
@@ -34,6 +34,8 @@ private:
   Arena &scratch_;
   std::array<Memory, std::size(EnumNames<Mode>::all)> memories_;
   std::span<uint32_t> offsets_;
+  const Variable *earlierConstants_ = nullptr; ///< What loads that are already lowered read.
+  bool hasConstants_ = false;
 };
 
 } // namespace spirnir

@@ -1,5 +1,7 @@
 #include "passes/lower/Rewrite.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 namespace spirnir {
 
 void inherit(IntrinsicInstr *to, const IntrinsicInstr *from) {
@@ -40,33 +42,26 @@ Instr *buildWeights(Builder &builder, const IntrinsicInstr *access, Flags<IoFlag
   return builder.intrinsic(op, {}, {interpolation});
 }
 
-std::span<bool> findEscapingVariables(const Shader &shader, Arena &scratch,
-                                      bool (*accepts)(Intrinsic)) {
-  std::span<bool> escapes = scratch.filled<bool>(shader.numVariables());
-  auto isContained = [&](const Use &use) {
-    if (use.position() != 0 && !isa<IntrinsicInstr>(use.user()))
-      return false;
-    if (const auto *step = dyn_cast<DerefInstr>(use.user()))
-      return (DerefKind::Array | DerefKind::Struct).has(step->derefKind());
-    const auto *access = dyn_cast<IntrinsicInstr>(use.user());
-    return access && accepts(access->op()) &&
-           info(access->op()).srcs[use.position()].kind == Operand::Kind::Deref;
-  };
-  for (const Function *function : shader.functions()) {
-    std::span<Variable *> roots = scratch.filled<Variable *>(function->numInstrIndices());
-    for (const Block *block : function->blocks())
-      for (const Instr *instr : block->instrs()) {
-        const auto *deref = dyn_cast<DerefInstr>(instr);
-        if (!deref || deref->derefKind() == DerefKind::Cast)
-          continue;
-        Variable *root = deref->parent() ? roots[deref->parent()->index()] : deref->variable();
-        roots[deref->index()] = root;
-        for (const Use *use : deref->uses())
-          if (root && !isContained(*use))
-            escapes[root->index()] = true;
-      }
-  }
-  return escapes;
+IntrinsicInstr *cloneIntrinsic(Builder &builder, const IntrinsicInstr *original, unsigned bitSize,
+                               unsigned numComponents) {
+  llvm::SmallVector<Instr *, 4> srcs;
+  for (const Use &use : original->srcs())
+    srcs.push_back(use.value());
+  IntrinsicInstr *copy =
+      builder.intrinsic(original->op(), srcs, {}, bitSize ? bitSize : original->bitSize(),
+                        numComponents ? numComponents : original->numComponents());
+  inherit(copy, original);
+  return copy;
+}
+
+bool checkGrowth(const Shader &shader, bool progress) {
+  if (!progress)
+    return false;
+  checkInstructionLimit(shader);
+  Scratch<1024> scratch(shader.limits().memoryBytes);
+  for (const Function *function : shader.functions())
+    checkNestingLimit(*function, scratch);
+  return true;
 }
 
 } // namespace spirnir

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/InstrTable.h"
+#include "analysis/memory/VariableAccesses.h"
 #include "edit/Edit.h"
 #include "passes/clean/CleanPasses.h"
 #include "spirnir/Passes.h"
@@ -24,25 +25,24 @@ Instr *addScaled(Builder &builder, Instr *sum, Instr *index, uint64_t scale);
 
 /// load_deref, or an interp_deref_at_*.
 bool isLoadOrInterpolation(Intrinsic op);
+inline bool isAccessOrInterpolation(Intrinsic op) {
+  return op == Intrinsic::store_deref || isLoadOrInterpolation(op);
+}
 
 /// The barycentric weights for a load or interpolation of an input with these qualifiers.
 Instr *buildWeights(Builder &builder, const IntrinsicInstr *access, Flags<IoFlag> flags,
                     Interpolation interpolation);
 
-/// Flags, by Variable::index(), each variable with a deref that is used other than by a step of a
-/// chain or by an intrinsic that `accepts`.
-std::span<bool> findEscapingVariables(const Shader &shader, Arena &scratch,
-                                      bool (*accepts)(Intrinsic));
+/// The same op with the same sources, attributes and flags. A size or count of 0 stays as it is.
+IntrinsicInstr *cloneIntrinsic(Builder &builder, const IntrinsicInstr *original,
+                               unsigned bitSize = 0, unsigned numComponents = 0);
 
-/// As runOnFunctions(), for a pass that adds code: fails if the shader grows past its limits.
+/// Hands on whether a pass that adds code made progress. Fails if it grew the shader past a limit.
+bool checkGrowth(const Shader &shader, bool progress);
+
+/// As runOnFunctions(), for such a pass.
 template <class FunctionPass> bool lowerFunctions(Shader &shader, FunctionPass &&pass) {
-  if (!runOnFunctions(shader, pass))
-    return false;
-  checkInstructionLimit(shader);
-  Scratch<1024> scratch(shader.limits().memoryBytes);
-  for (const Function *function : shader.functions())
-    checkNestingLimit(*function, scratch);
-  return true;
+  return checkGrowth(shader, runOnFunctions(shader, pass));
 }
 
 } // namespace spirnir

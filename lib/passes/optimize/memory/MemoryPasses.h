@@ -1,0 +1,33 @@
+// The passes that optimize memory and arrays. Each returns whether it changed the shader, and may
+// fail(). They leave the copies and unused values that they make for `simplify`.
+#pragma once
+
+#include "spirnir/Lowering.h"
+
+namespace spirnir {
+
+class MemoryEvents;
+
+/// The options say which memory will get bounds checks, where a store need not take place.
+bool forwardLoads(Shader &shader, const LoweringOptions &options);
+bool removeDeadStores(Shader &shader, const LoweringOptions &options);
+/// Both, on one analysis.
+bool optimizeMemory(Shader &shader, const LoweringOptions &options);
+
+bool forwardLoads(Function &function, MemoryEvents &events, detail::Arena &scratch);
+bool removeDeadStores(Function &function, MemoryEvents &events, detail::Arena &scratch);
+
+bool splitArrayVars(Shader &shader);
+bool forwardArrayCopies(Shader &shader);
+bool promoteConstantArrays(Shader &shader);
+/// The three above, and the smallest arrays that are left become selects.
+bool optimizeArrays(Shader &shader);
+
+inline bool hasLocals(const Shader &shader) {
+  for (const Function *function : shader.functions())
+    if (!function->locals().empty())
+      return true;
+  return false;
+}
+
+} // namespace spirnir

@@ -1,0 +1,48 @@
+// The memory passes together, as the `performance` pipeline runs them.
+#include "analysis/memory/MemoryEvents.h"
+#include "passes/clean/CleanPasses.h"
+#include "passes/lower/LowerPasses.h"
+#include "passes/optimize/memory/MemoryPasses.h"
+
+namespace spirnir {
+namespace {
+
+/// An array of more 32-bit words, or one that needs more selects, is cheaper in memory.
+constexpr uint32_t kMaxSelectedWords = 16, kMaxSelects = 32;
+
+template <class Pass> bool runOnEvents(Shader &shader, const LoweringOptions &options, Pass pass) {
+  return runOnFunctions(shader, [&](Function &function) {
+    Scratch<16384> scratch(shader.limits().memoryBytes);
+    MemoryEvents events(function, options, scratch);
+    return !events.all().empty() && pass(function, events, scratch);
+  });
+}
+
+} // namespace
+
+bool forwardLoads(Shader &shader, const LoweringOptions &options) {
+  return runOnEvents(shader, options, [](auto &...state) { return forwardLoads(state...); });
+}
+
+bool removeDeadStores(Shader &shader, const LoweringOptions &options) {
+  return runOnEvents(shader, options, [](auto &...state) { return removeDeadStores(state...); });
+}
+
+bool optimizeMemory(Shader &shader, const LoweringOptions &options) {
+  return runOnEvents(shader, options, [](auto &...state) {
+    bool progress = forwardLoads(state...);
+    return removeDeadStores(state...) || progress;
+  });
+}
+
+bool optimizeArrays(Shader &shader) {
+  bool progress = splitArrayVars(shader);
+  progress |= forwardArrayCopies(shader);
+  progress |= hasLocals(shader) &&
+              lowerIndirectDerefs(shader, Mode::FunctionTemp, kMaxSelectedWords, kMaxSelects);
+  if (progress)
+    lowerVarsToSsa(shader);
+  return promoteConstantArrays(shader) || progress;
+}
+
+} // namespace spirnir

@@ -1,0 +1,184 @@
+// remove_dead_stores: a store goes when later ones are sure to cover it before anything can read
+// it, or when nothing will ever read it. Stores to parts of one vector in a block become one.
+//
+// A store is sure to follow another if it stands in a list that holds the other, in the same loop,
+// and no jump between them leaves that list. One walk in program order keeps track of the jumps.
+#include "analysis/memory/MemoryEvents.h"
+#include "edit/Edit.h"
+#include "ir/OpTraits.h"
+#include "passes/optimize/memory/MemoryPasses.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace spirnir {
+namespace {
+
+/// How many earlier accesses of one address a store looks at.
+constexpr unsigned kMaxCovered = 16;
+
+class StoreRemover {
+public:
+  StoreRemover(Function &function, MemoryEvents &events, Arena &scratch)
+      : function_(function), events_(events), builder_(function), loops_(scratch),
+        partial_(scratch), stores_(scratch.uninitialized<Stored>(events.all().size())) {}
+
+  bool run() {
+    loops_.push({});
+    MemoryEvent *event = events_.all().data(), *end = event + events_.all().size();
+    for (Block *block = function_.startBlock(); event != end; block = block->nextBlock()) {
+      if (loops_.back().loop && loops_.back().loop->after() == block)
+        loops_.pop();
+      if (const auto *loop = dyn_cast<Loop>(block->parent()); loop && loop->header() == block)
+        loops_.push({loop, 0});
+      for (; event != end && event->block == block; ++event)
+        if (event->kind == MemoryEvent::Kind::Store)
+          visit(*event);
+      if (const JumpInstr *jump = block->jump())
+        noteJump(*jump, static_cast<uint32_t>(event - events_.all().data()));
+    }
+    // Only now, since the components that a store takes over are on no list of earlier accesses.
+    for (MemoryEvent *store : partial_)
+      if (store->kind == MemoryEvent::Kind::Store)
+        combineEarlier(*store);
+    return progress_;
+  }
+
+private:
+  struct OpenLoop {
+    const Loop *loop = nullptr;
+    uint32_t lastJump = 0; ///< The position of the first event after it.
+  };
+  struct Stored {
+    const Loop *loop;
+    MemoryEvent *previous; ///< The store before it in its space.
+    uint32_t live;         ///< The components that are not known to be overwritten unread.
+  };
+
+  static uint32_t wholeMask(const MemoryEvent &store) {
+    return (1U << storedValue(store.intrinsic()).value()->numComponents()) - 1;
+  }
+
+  void noteJump(const JumpInstr &jump, uint32_t position) {
+    if ((JumpKind::Break | JumpKind::Continue).has(jump.jumpKind())) {
+      loops_.back().lastJump = position;
+      return;
+    }
+    lastExit_ = position;
+    if (!has(jump.prev(), IntrinsicTrait::Discards))
+      lastExitWithOutputs_ = position;
+  }
+
+  /// Memory that ends with the invocation or its workgroup.
+  bool isNeverRead(const MemoryEvent &store) const {
+    bool ends = store.at.space == Space::Private ||
+                (store.at.space == Space::Shared && store.at.mode == Mode::Shared);
+    return ends && &function_ == function_.shader().entryPoint() && !events_.mayBeRead(store);
+  }
+
+  void visit(MemoryEvent &store) {
+    MemoryEvent *&last = lastStore_[static_cast<size_t>(store.at.space)];
+    stores_[store.position] = {loops_.back().loop, std::exchange(last, &store), store.at.mask};
+    if (isNeverRead(store))
+      return remove(store);
+    uint32_t earliest =
+        std::max({events_.firstFrom(store.block->list()->firstBlock()), loops_.back().lastJump,
+                  store.at.space == Space::Output ? lastExitWithOutputs_ : lastExit_});
+    for (unsigned i = 0; store.at.mask >> i; ++i)
+      if (store.at.mask >> i & 1)
+        cover(store, i, earliest);
+    if (store.at.mask != wholeMask(store))
+      partial_.push(&store);
+  }
+
+  static bool isAsAvailable(const IntrinsicInstr &later, const IntrinsicInstr &earlier) {
+    return !earlier.access().has(Access::MakeAvailable) ||
+           (later.access().has(Access::MakeAvailable) &&
+            later.attr(Attr::MemoryScope) >= earlier.attr(Attr::MemoryScope));
+  }
+
+  void cover(const MemoryEvent &store, unsigned component, uint32_t earliest) {
+    int64_t offset = store.at.offsetOf(component);
+    uint32_t position = store.earlier[component];
+    for (unsigned i = 0; position != kNone && position >= earliest && i < kMaxCovered; ++i) {
+      MemoryEvent &earlier = events_.all()[position];
+      unsigned lane = earlier.componentAt(offset);
+      position = earlier.earlier[lane];
+      if (earlier.kind != MemoryEvent::Kind::Store)
+        continue;
+      Stored &stored = stores_[earlier.position];
+      bool sameCheck = !(store.at.checked || earlier.at.checked) ||
+                       (store.at.offset == earlier.at.offset && store.at.mask == earlier.at.mask);
+      if (stored.loop != loops_.back().loop || !(stored.live >> lane & 1) || !sameCheck ||
+          earlier.at.bytes > store.at.bytes ||
+          !isAsAvailable(store.intrinsic(), earlier.intrinsic()))
+        continue;
+      if (events_.isReadBetween(earlier, store, earlier.at.only(1U << lane)))
+        return;
+      stored.live &= ~(1U << lane);
+      if (stored.live == 0)
+        remove(earlier);
+    }
+  }
+
+  static bool writesSameVector(const MemoryEvent &a, const MemoryEvent &b) {
+    const IntrinsicInstr &x = a.intrinsic(), &y = b.intrinsic();
+    const Instr *u = storedValue(x).value(), *v = storedValue(y).value();
+    return a.at.base == b.at.base && a.at.offset == b.at.offset && a.at.step == b.at.step &&
+           !a.at.checked && !b.at.checked && x.op() == y.op() && x.flags() == y.flags() &&
+           x.access() == y.access() && x.attr(Attr::MemoryScope) == y.attr(Attr::MemoryScope) &&
+           u->bitSize() == v->bitSize() && u->numComponents() == v->numComponents();
+  }
+
+  void combineEarlier(MemoryEvent &store) {
+    Use &value = storedValue(store.intrinsic());
+    unsigned count = value.value()->numComponents();
+    MemoryEvent *earlier = stores_[store.position].previous;
+    for (unsigned i = 0; earlier && earlier->block == store.block && i < kMaxCovered &&
+                         store.at.mask != wholeMask(store);
+         ++i, earlier = stores_[earlier->position].previous) {
+      if (earlier->kind != MemoryEvent::Kind::Store || !writesSameVector(*earlier, store))
+        continue;
+      Location moved = earlier->at.only(stores_[earlier->position].live);
+      if ((moved.mask & store.at.mask) || events_.isReadBetween(*earlier, store, moved) ||
+          events_.isWrittenBetween(*earlier, store, moved))
+        return;
+      AluSrc components[4];
+      Instr *earlierValue = storedValue(earlier->intrinsic()).value();
+      for (unsigned lane = 0; lane < count; ++lane)
+        components[lane] = channel(moved.mask >> lane & 1 ? earlierValue : value.value(), lane);
+      builder_.setCursorBefore(store.instr);
+      value.set(builder_.vec({components, count}));
+      store.at.mask |= moved.mask;
+      stores_[store.position].live |= moved.mask;
+      store.intrinsic().setAttr(Attr::WriteMask, store.at.mask);
+      remove(*earlier);
+    }
+  }
+
+  void remove(MemoryEvent &store) {
+    store.instr->erase();
+    store.kind = MemoryEvent::Kind::Gone;
+    progress_ = true;
+  }
+
+  Function &function_;
+  MemoryEvents &events_;
+  Builder builder_;
+  ArenaVector<OpenLoop> loops_;
+  ArenaVector<MemoryEvent *> partial_;
+  std::span<Stored> stores_; ///< By position; set for the stores so far.
+  std::array<MemoryEvent *, kNumSpaces> lastStore_{};
+  uint32_t lastExit_ = 0;
+  uint32_t lastExitWithOutputs_ = 0; ///< The outputs of a discarded fragment go nowhere.
+  bool progress_ = false;
+};
+
+} // namespace
+
+bool removeDeadStores(Function &function, MemoryEvents &events, Arena &scratch) {
+  return StoreRemover(function, events, scratch).run();
+}
+
+} // namespace spirnir
