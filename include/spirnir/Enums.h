@@ -101,6 +101,10 @@ SPIRNIR_ENUM(MemoryClass, SPIRNIR_MEMORY_CLASSES)
 #define SPIRNIR_MEMORY_USES(X) X(Read, "read") X(Write, "write") X(Atomic, "atomic")
 SPIRNIR_ENUM(MemoryUse, SPIRNIR_MEMORY_USES)
 
+/// The API whose rules a module follows.
+#define SPIRNIR_ENVIRONMENTS(X) X(Vulkan, "vulkan") X(OpenGl, "opengl") X(OpenCl, "opencl")
+SPIRNIR_ENUM(Environment, SPIRNIR_ENVIRONMENTS)
+
 #define SPIRNIR_MEMORY_MODELS(X) X(Glsl450, "glsl450") X(Vulkan, "vulkan")
 SPIRNIR_ENUM(MemoryModel, SPIRNIR_MEMORY_MODELS)
 

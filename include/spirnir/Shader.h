@@ -116,6 +116,13 @@ public:
   uint32_t subgroupSize() const { return subgroupSize_; }
   void setSubgroupSize(uint32_t size) { subgroupSize_ = size; }
 
+  Environment environment() const { return environment_; }
+  void setEnvironment(Environment environment) { environment_ = environment; }
+  /// Whether a fragment shader runs for each sample. The module's interface decides that, so it
+  /// stays when a pass removes the variable that asked for it.
+  bool sampleShading() const { return sampleShading_; }
+  void setSampleShading(bool shadesSamples) { sampleShading_ = shadesSamples; }
+
   /// The setters copy their arguments.
   std::span<const ExecutionModeEntry> executionModes() const { return executionModes_; }
   void setExecutionModes(std::span<const ExecutionModeEntry> modes);
@@ -177,6 +184,8 @@ private:
   uint32_t subgroupSize_ = 0;
   Stage stage_;
   MemoryModel memoryModel_ = MemoryModel::Glsl450;
+  Environment environment_ = Environment::Vulkan;
+  bool sampleShading_ = false;
 };
 
 Block *Function::createBlock() {

@@ -55,6 +55,12 @@ struct EntryPoint {
 SPIRNIR_API ShaderPtr translate(std::span<const std::byte> module, const Options &options,
                                 Diagnostics &diagnostics);
 
+/// The same, under the rules of the given API. With none, as translate() has it, a module with the
+/// Kernel capability is for OpenCL, and any other for Vulkan.
+SPIRNIR_API ShaderPtr translateFor(std::optional<Environment> environment,
+                                   std::span<const std::byte> module, const Options &options,
+                                   Diagnostics &diagnostics);
+
 /// In module order. Empty after an error.
 SPIRNIR_API std::vector<EntryPoint> listEntryPoints(std::span<const std::byte> module,
                                                     Diagnostics &diagnostics,

@@ -78,6 +78,10 @@ SPIRNIR_API void spirnir_options_destroy(spirnir_options *options);
 SPIRNIR_API bool spirnir_options_set_entry_point(spirnir_options *options, const char *name);
 SPIRNIR_API bool spirnir_options_set_stage(spirnir_options *options, uint32_t stage);
 
+/* The API whose rules the module follows: "vulkan", "opengl" or "opencl". With null, a module with
+ * the Kernel capability is for OpenCL, and any other for Vulkan. */
+SPIRNIR_API bool spirnir_options_set_environment(spirnir_options *options, const char *name);
+
 /* Null means none. Fails where an entry lies outside the data. */
 SPIRNIR_API bool spirnir_options_set_specialization(spirnir_options *options,
                                                     const spirnir_specialization_info *info);

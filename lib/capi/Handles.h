@@ -6,6 +6,7 @@
 
 struct spirnir_options {
   spirnir::Options options;
+  std::optional<spirnir::Environment> environment;
 };
 
 struct spirnir_diagnostics {

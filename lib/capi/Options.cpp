@@ -48,6 +48,14 @@ bool spirnir_options_set_stage(spirnir_options *options, uint32_t stage) {
   return true;
 }
 
+bool spirnir_options_set_environment(spirnir_options *options, const char *name) {
+  std::optional<Environment> environment = name ? fromName<Environment>(name) : std::nullopt;
+  if (name && !environment)
+    return false;
+  options->environment = environment;
+  return true;
+}
+
 bool spirnir_options_set_specialization(spirnir_options *options,
                                         const spirnir_specialization_info *info) {
   return unlessOutOfMemory([&] {

@@ -33,7 +33,8 @@ spirnir_shader *spirnir_translate(const void *bytes, size_t size, const spirnir_
                                   spirnir_diagnostics **diagnostics) {
   return reporting(diagnostics, [&](Diagnostics &said) {
     std::span module(static_cast<const std::byte *>(bytes), size);
-    return wrap(translate(module, orDefaults(options), said).release());
+    std::optional<Environment> environment = options ? options->environment : std::nullopt;
+    return wrap(translateFor(environment, module, orDefaults(options), said).release());
   });
 }
 

@@ -1,7 +1,10 @@
 #include "ir/BuiltIns.h"
 #include "ir/OpRows.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
+
 #include <array>
+#include <vector>
 
 namespace spirnir {
 namespace {
@@ -18,6 +21,20 @@ constexpr BuiltInType MatrixOf(BuiltInType type) {
   return {type.kind, type.components, TypeKind::Matrix};
 }
 // NOLINTEND(readability-identifier-naming)
+
+/// Looks into no struct twice.
+bool hasSampleMember(const Type *root, llvm::SmallPtrSetImpl<const Type *> &seen) {
+  std::vector<const Type *> structs{root};
+  for (size_t next = 0; next < structs.size(); ++next)
+    for (const Member &member : structs[next]->members()) {
+      if (member.io && member.io->flags.has(IoFlag::Sample))
+        return true;
+      const Type *inner = member.type->withoutArrays();
+      if (inner->is(TypeKind::Struct) && seen.insert(inner).second)
+        structs.push_back(inner);
+    }
+  return false;
+}
 
 struct BuiltInRow {
   Flags<Stage> readers, writers;
@@ -82,6 +99,22 @@ std::optional<Mode> builtInMode(BuiltIn builtIn, Stage stage, bool output) {
   if (output)
     return Mode::ShaderOut;
   return findSystemValue(builtIn) ? Mode::SystemValue : Mode::ShaderIn;
+}
+
+bool declaresSampleShading(const Shader &shader) {
+  if (shader.stage() != Stage::Fragment)
+    return false;
+  llvm::SmallPtrSet<const Type *, 4> seen;
+  for (const Variable *variable : shader.variables()) {
+    if (variable->mode() != Mode::ShaderIn && variable->mode() != Mode::SystemValue)
+      continue;
+    const Type *inner = variable->type()->withoutArrays();
+    if (variable->io().flags.has(IoFlag::Sample) ||
+        has(variable->io().builtIn, BuiltInTrait::ShadesSamples) ||
+        (inner->is(TypeKind::Struct) && seen.insert(inner).second && hasSampleMember(inner, seen)))
+      return true;
+  }
+  return false;
 }
 
 bool hasExecutionMode(Stage stage, ExecutionMode mode) {

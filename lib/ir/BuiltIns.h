@@ -2,19 +2,20 @@
 #pragma once
 
 #include "ir/OpTraits.h"
-#include "spirnir/Variable.h"
+#include "spirnir/Shader.h"
 
 namespace spirnir {
 
 // clang-format off
-/// - patch, per_primitive: it is so whether or not it is decorated so.
+/// - patch, per_primitive: it is so, in the stages that have such things, decorated or not.
+/// - indices: it says which vertices a mesh's primitives have.
 /// - heap: it is a variable of mode `uniform` and type void, which a cast gives a shape.
 /// - shades_samples: its static use makes a fragment shader run for each sample.
 /// - interpolated: a system value that can be interpolated like an input.
 /// - has_default: a stage may read it though the stage before does not write it.
 /// - implicit: gl_PerVertex declares it whether or not the shader has it.
 #define SPIRNIR_BUILT_IN_TRAITS(X) \
-  X(Patch, "patch") X(PerPrimitive, "per_primitive") X(Heap, "heap") \
+  X(Patch, "patch") X(PerPrimitive, "per_primitive") X(Indices, "indices") X(Heap, "heap") \
   X(ShadesSamples, "shades_samples") X(Interpolated, "interpolated") X(HasDefault, "has_default") \
   X(Implicit, "implicit")
 SPIRNIR_ENUM(BuiltInTrait, SPIRNIR_BUILT_IN_TRAITS)
@@ -52,6 +53,10 @@ std::optional<Mode> builtInMode(BuiltIn builtIn, Stage stage, bool output);
 
 /// As Variable::slot().
 Slot slotOf(const InterfaceInfo &io, Mode mode, Stage stage);
+
+/// Whether it is a fragment shader with an input that makes it run for each sample. For Vulkan, an
+/// entry point statically uses all of its interface.
+bool declaresSampleShading(const Shader &shader);
 
 bool hasExecutionMode(Stage stage, ExecutionMode mode);
 

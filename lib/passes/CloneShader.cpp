@@ -38,6 +38,8 @@ private:
 
   void copyProperties() {
     to_.setSpirvVersion(from_.spirvVersion());
+    to_.setEnvironment(from_.environment());
+    to_.setSampleShading(from_.sampleShading());
     to_.setMemoryModel(from_.memoryModel());
     to_.setSubgroupSize(from_.subgroupSize());
     to_.setExecutionModes(from_.executionModes());

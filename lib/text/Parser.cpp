@@ -2,6 +2,7 @@
 // bodies of functions, then those bodies, which can so call any function. Nothing recurses: the
 // control-flow tree that is being built is its own stack.
 
+#include "ir/BuiltIns.h"
 #include "spirnir/Text.h"
 #include "text/InstrParser.h"
 #include "text/Syntax.h"
@@ -113,6 +114,7 @@ public:
     shader_.setCapabilities(capabilities_);
     shader_.setExecutionModes(executionModes_);
     shader_.setSpecConstants(specConstants_);
+    shader_.setSampleShading(shader_.sampleShading() || declaresSampleShading(shader_));
 
     Position end = in_.position();
     for (auto [function, body] : bodies_) {
@@ -144,6 +146,10 @@ private:
       function();
     else if (in_.accept("spirv_version"))
       spirvVersion();
+    else if (in_.accept("environment"))
+      shader_.setEnvironment(in_.enumerator<Environment>("environment"));
+    else if (in_.accept("sample_shading"))
+      shader_.setSampleShading(true);
     else if (in_.accept("memory_model"))
       shader_.setMemoryModel(in_.enumerator<MemoryModel>("memory model"));
     else if (in_.accept("subgroup_size"))

@@ -1,5 +1,6 @@
 // Prints a shader's declarations, in an order in which each comes before its uses.
 
+#include "ir/BuiltIns.h"
 #include "ir/Walks.h"
 #include "spirnir/Text.h"
 #include "text/BodyPrinter.h"
@@ -128,6 +129,10 @@ private:
     out_ << "\nshader " << shader_.stage() << ' ' << spelt(shader_.name()) << '\n';
     uint32_t version = shader_.spirvVersion();
     out_ << "spirv_version " << (version >> 16 & 0xff) << '.' << (version >> 8 & 0xff) << '\n';
+    if (shader_.environment() != Environment::Vulkan)
+      out_ << "environment " << shader_.environment() << '\n';
+    if (shader_.sampleShading() && !declaresSampleShading(shader_))
+      out_ << "sample_shading\n";
     if (shader_.memoryModel() != MemoryModel::Glsl450)
       out_ << "memory_model " << shader_.memoryModel() << '\n';
     if (shader_.subgroupSize())

@@ -1,5 +1,6 @@
 // The public entry: pass 1, then pass 2 over the declarations and what the entry point reaches.
 #include "analysis/Cfg.h"
+#include "ir/BuiltIns.h"
 #include "translate/Declarations.h"
 #include "translate/declare/Capabilities.h"
 #include "translate/declare/ExecutionModes.h"
@@ -124,11 +125,12 @@ void translateEntryPoint(Context &ctx) {
   ctx.variables.finish();
 }
 
-ShaderPtr translateModule(const Module &module, const Options &options, Arena &scratch,
-                          Diagnostics &diagnostics) {
+ShaderPtr translateModule(const Module &module, std::optional<Environment> environment,
+                          const Options &options, Arena &scratch, Diagnostics &diagnostics) {
   const EntryPointInfo &entry = selectEntryPoint(module, options);
   ShaderPtr shader =
       Shader::create(entry.stage, entry.name, options.limits, expectedIrBytes(module));
+  shader->setEnvironment(environment.value_or(Environment::Vulkan));
   Context ctx(module, entry, options, scratch, *shader->createFunction(entry.name), diagnostics);
   try {
     translateEntryPoint(ctx);
@@ -137,6 +139,7 @@ ShaderPtr translateModule(const Module &module, const Options &options, Arena &s
     module.locate(failure.diagnostic);
     throw;
   }
+  shader->setSampleShading(declaresSampleShading(*shader));
   return shader;
 }
 
@@ -147,11 +150,16 @@ namespace spirnir {
 
 ShaderPtr translate(std::span<const std::byte> bytes, const Options &options,
                     Diagnostics &diagnostics) {
+  return translateFor(std::nullopt, bytes, options, diagnostics);
+}
+
+ShaderPtr translateFor(std::optional<Environment> environment, std::span<const std::byte> bytes,
+                       const Options &options, Diagnostics &diagnostics) {
   ShaderPtr shader;
   guarded(diagnostics, [&] {
     translator::TranslatorScratch scratch(options.limits.memoryBytes);
     translator::Module module(bytes, options.limits, scratch);
-    shader = translator::translateModule(module, options, scratch, diagnostics);
+    shader = translator::translateModule(module, environment, options, scratch, diagnostics);
   });
   return shader;
 }

@@ -1,5 +1,5 @@
 // Shader info comes from the instructions, so it is the same before and after lowering, and shrinks
-// as passes remove code. Only transform feedback comes from the declarations.
+// as passes remove code. Only transform feedback and sample shading come from the declarations.
 #include "analysis/info/GatherInfo.h"
 #include "analysis/info/Usage.h"
 #include "ir/BuiltIns.h"
@@ -214,6 +214,8 @@ private:
   }
 
   void finish() {
+    if (shader_.sampleShading())
+      info_.features |= ShaderFeature::SampleShading;
     for (auto [from, to] :
          {std::pair(&inputs_, &info_.inputsRead), std::pair(&outputs_, &info_.outputsWritten),
           std::pair(&outputsRead_, &info_.outputsRead)})

@@ -1,4 +1,5 @@
 #include "analysis/info/Varyings.h"
+#include "ir/BuiltIns.h"
 #include "ir/Descriptors.h"
 #include "ir/Walks.h"
 #include "support/Failure.h"
@@ -9,6 +10,8 @@ Varying Varying::of(const Variable *variable, Stage stage) {
   Varying varying{variable, variable->slotType(stage), variable->io()};
   if (varying.io.builtIn != BuiltIn::None)
     varying.io.location = varying.io.component = 0;
+  if (stage == Stage::Mesh && has(varying.io.builtIn, BuiltInTrait::PerPrimitive))
+    varying.io.flags |= IoFlag::PerPrimitive;
   return varying;
 }
 

@@ -54,7 +54,7 @@ InterfaceInfo normalize(const Variable &variable, Stage stage) {
   InterfaceInfo io = variable.io();
   if (io.builtIn != BuiltIn::None)
     io.component = 0;
-  if (has(io.builtIn, BuiltInTrait::PerPrimitive))
+  if (has(io.builtIn, BuiltInTrait::Indices))
     io.flags = io.flags.without(IoFlag::PerPrimitive);
   bool output = variable.mode() == Mode::ShaderOut;
   if (stage == (output ? Stage::Fragment : Stage::Vertex)) {

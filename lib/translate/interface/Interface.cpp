@@ -203,7 +203,7 @@ Mode Interface::adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
   io.component = 0;
   if (has(builtIn, BuiltInTrait::Patch))
     io.flags |= IoFlag::Patch;
-  if (has(builtIn, BuiltInTrait::PerPrimitive))
+  if (stage == Stage::Mesh && has(builtIn, BuiltInTrait::PerPrimitive))
     io.flags |= IoFlag::PerPrimitive;
   if (stage == Stage::Vertex && (builtIn == BuiltIn::VertexId || builtIn == BuiltIn::InstanceId))
     ctx_.warn(decl.inst, "Vulkan does not allow ", builtIn, " on ", ctx_.describe(decl.id),

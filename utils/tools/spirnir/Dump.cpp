@@ -47,7 +47,7 @@ llvm::Expected<Dump> dumpFile(const Job &job, View view, llvm::StringRef path,
   if (llvm::Error error = readModule(path).moveInto(module))
     return error;
   if (job.validate)
-    if (llvm::Error error = validateModule(path, module))
+    if (llvm::Error error = validateModule(path, module, job.environment))
       return error;
   if (view.format != Format::Scan)
     return dumpModule(job, view, module, path, log);

@@ -46,8 +46,9 @@ void warnOfUnknownIds(const Options &options, const Shader &shader, Diagnostics 
                                                     std::to_string(given.id)});
 }
 
-Expected<Translation> translateSelected(Options options, StringRef module, StringRef path,
+Expected<Translation> translateSelected(const Job &job, StringRef module, StringRef path,
                                         llvm::raw_ostream &log) {
+  Options options = job.options;
   std::span bytes = std::as_bytes(std::span(module.data(), module.size()));
   Diagnostics diagnostics;
   std::vector<EntryPoint> entryPoints = listEntryPoints(bytes, diagnostics, options.limits);
@@ -62,7 +63,7 @@ Expected<Translation> translateSelected(Options options, StringRef module, Strin
   for (const EntryPoint &entry : entryPoints) {
     options.entryPoint = entry.name;
     options.stage = entry.stage;
-    if (!shaders.emplace_back(translate(bytes, options, diagnostics)))
+    if (!shaders.emplace_back(translateFor(job.environment, bytes, options, diagnostics)))
       break;
   }
   if (shaders.back())
@@ -78,7 +79,7 @@ Expected<Translation> translateSelected(Options options, StringRef module, Strin
 Expected<Translation> runJob(const Job &job, StringRef module, StringRef path,
                              llvm::raw_ostream &log, Watcher watcher) {
   Translation translation;
-  if (Error error = translateSelected(job.options, module, path, log).moveInto(translation))
+  if (Error error = translateSelected(job, module, path, log).moveInto(translation))
     return error;
   for (const ShaderPtr &shader : translation.shaders) {
     if (Error error = verifyAfter("translation", *shader, path))

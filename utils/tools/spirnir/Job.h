@@ -9,6 +9,7 @@ namespace spirnir::tool {
 struct Job {
   /// Every entry point that matches the name and the stage, where given, is translated.
   Options options;
+  std::optional<Environment> environment;
   PassPlan passes;
   bool validate = false;
 };

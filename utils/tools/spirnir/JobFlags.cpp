@@ -4,6 +4,7 @@
 
 #include "spirv/Grammar.h"
 #include "tool/Capture.h"
+#include "tool/EnvironmentFlag.h"
 #include "tool/LimitFlag.h"
 #include "tool/PassFlags.h"
 
@@ -29,6 +30,7 @@ cl::opt<std::string> stageFlag("s", category, cl::value_desc("STAGE"),
 cl::list<std::string>
     specFlags("spec", category, cl::CommaSeparated, cl::value_desc("ID=VALUE"),
               cl::desc("Set a specialization constant to a number, true, false or hex:BYTES"));
+EnvironmentFlag environmentFlag;
 PassFlags passFlags;
 LimitFlag limitFlag;
 cl::opt<bool> strictFlag("strict", category, cl::desc("Make warnings errors"));
@@ -118,7 +120,9 @@ Error readDevice(Options &options) {
 } // namespace
 
 Expected<Job> jobFromFlags() {
-  Job job{.options = {.strict = strictFlag}, .validate = validateFlag};
+  Job job{.options = {.strict = strictFlag},
+          .environment = environmentFlag.get(),
+          .validate = validateFlag};
   if (Error error = passFlags.get().moveInto(job.passes))
     return error;
   if (Error error = readSelection(job.options))

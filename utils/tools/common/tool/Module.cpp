@@ -47,7 +47,9 @@ Expected<std::string> assemble(const ShaderFile &file) {
   return std::string(reinterpret_cast<const char *>(words.data()), words.size() * 4);
 }
 
-spv_target_env vulkanEnvironment(uint32_t version) {
+spv_target_env targetOf(std::optional<Environment> environment, uint32_t version) {
+  if (environment == Environment::OpenGl)
+    return SPV_ENV_OPENGL_4_5;
   if (version <= 0x10300)
     return SPV_ENV_VULKAN_1_1;
   return version <= 0x10500 ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_3;
@@ -73,7 +75,7 @@ Expected<std::string> toModule(ShaderFile file) {
           : "this text is not SPIR-V assembly; shader source must be compiled to SPIR-V first");
 }
 
-Error validateModule(StringRef path, StringRef bytes) {
+Error validateModule(StringRef path, StringRef bytes, std::optional<Environment> environment) {
   // The words of the header are there even for a truncated file, which the validator then rejects.
   std::vector<uint32_t> words(bytes.size() / 4 + 2);
   std::memcpy(words.data(), bytes.data(), bytes.size());
@@ -87,7 +89,7 @@ Error validateModule(StringRef path, StringRef bytes) {
   options.SetUniformBufferStandardLayout(true);
   options.SetAllowLocalSizeId(true);
   ToolMessage message;
-  spvtools::SpirvTools tools(vulkanEnvironment(words[1]));
+  spvtools::SpirvTools tools(targetOf(environment, words[1]));
   tools.SetMessageConsumer(message.consumer());
   if (tools.Validate(words.data(), bytes.size() / 4, options))
     return Error::success();

@@ -1,6 +1,7 @@
 /// Getting the bytes of a SPIR-V module from a file, through SPIRV-Tools where that is text.
 #pragma once
 
+#include "spirnir/Enums.h"
 #include "tool/ShaderFile.h"
 
 namespace spirnir::tool {
@@ -11,8 +12,9 @@ llvm::Expected<std::string> toModule(ShaderFile file);
 /// `readShaderFile`, then `toModule`.
 llvm::Expected<std::string> readModule(llvm::StringRef path);
 
-/// Runs the installed SPIRV-Tools validator under Vulkan's rules, with the relaxations that
-/// devices may offer.
-llvm::Error validateModule(llvm::StringRef path, llvm::StringRef bytes);
+/// Runs the installed SPIRV-Tools validator under the environment's rules, or else Vulkan's, with
+/// the relaxations that devices may offer.
+llvm::Error validateModule(llvm::StringRef path, llvm::StringRef bytes,
+                           std::optional<Environment> environment);
 
 } // namespace spirnir::tool
