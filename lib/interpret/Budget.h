@@ -10,11 +10,13 @@ public:
   Budget(uint64_t maxSteps, uint64_t maxBytes) : maxSteps_(maxSteps), maxBytes_(maxBytes) {}
 
   uint64_t steps() const { return steps_; }
+  bool allows(uint64_t count) const { return count <= maxSteps_ - steps_; }
   void step(uint64_t count = 1) {
-    if (count > maxSteps_ - steps_)
+    if (!allows(count))
       fail("the shader has not ended after ", maxSteps_, " steps (max-steps)");
     steps_ += count;
   }
+  void forgetSteps() { steps_ = 0; }
 
   /// Comes before the allocation. Filling memory takes time too.
   void allocate(uint64_t count, uint64_t bytesEach = 1) {

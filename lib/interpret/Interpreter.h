@@ -1,10 +1,10 @@
 // The reference interpreter: it runs any IR that verifies, or stops and says why it cannot.
 //
-// The invocations of a subgroup walk the control-flow tree together under a mask, so they part and
-// reconverge exactly where the tree says (Subgroup.h). The subgroups of a workgroup take turns, and
+// A shader is decoded once into flat code (code/Program.h). A wave of invocations, one subgroup or
+// several, runs that code in step under a mask (Wave.h). The waves of a workgroup take turns, and
 // workgroups run one after another (Machine.h). A pointer is a number that names a region and a
 // byte in it (Memory.h). Inputs and outputs are kept by location and not by variable (Ports.h), so
-// one job runs a shader before and after any lowering.
+// one job runs a shader before and after any lowering. A pipeline runs its stages through Batch.h.
 #pragma once
 
 #include "interpret/Images.h"
@@ -77,13 +77,7 @@ struct Site {
   uint32_t invocation = 0;
 };
 
-class Tracer {
-public:
-  virtual void computed(const Site &site, const Components &value) = 0;
-
-protected:
-  ~Tracer() = default;
-};
+class Observer;
 
 struct Job {
   static constexpr uint64_t kDefaultMaxSteps = 100'000'000;
@@ -99,7 +93,7 @@ struct Job {
   uint64_t maxSteps = kDefaultMaxSteps;
   /// Each byte of an undefined value, and of memory that nothing has written.
   uint8_t undefinedByte = 0;
-  Tracer *tracer = nullptr;
+  Observer *tracer = nullptr;
   Images *images = nullptr; ///< Without them, an image instruction is an error.
 };
 

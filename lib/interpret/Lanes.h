@@ -1,4 +1,4 @@
-// Sets of a subgroup's invocations.
+// Sets of the invocations that run in step.
 #pragma once
 
 #include <array>
@@ -24,6 +24,8 @@ struct Lanes {
   LaneMask mask;
 
   unsigned count() const { return std::popcount(low()) + std::popcount(high()); }
+  /// Of a mask that is not empty.
+  bool isOne() const { return (mask & (mask - 1)) == 0; }
   /// kMaxLanes if there is none.
   unsigned first() const { return low() ? std::countr_zero(low()) : 64 + std::countr_zero(high()); }
   /// UINT32_MAX if there is none.

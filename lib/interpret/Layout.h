@@ -1,55 +1,39 @@
-// Where the parts of a type lie. A type with no layout of its own is packed with no padding.
+// Where the parts of a type lie as a shader runs: MemoryLayout, with room for opaque objects.
 #pragma once
 
-#include "spirnir/Type.h"
+#include "ir/MemoryLayout.h"
 
-#include <unordered_map>
-#include <vector>
+#include <llvm/Support/MathExtras.h>
 
 namespace spirnir::interpret {
 
-/// A boolean takes a byte.
-inline unsigned bytesOf(unsigned bitSize) { return (bitSize + 7) / 8; }
-
-class Layout {
+class Layout : public MemoryLayout {
 public:
-  explicit Layout(unsigned subgroupSize) : subgroupSize_(subgroupSize) {}
+  Layout(Arena &scratch, uint32_t subgroupSize, bool packed)
+      : MemoryLayout(scratch, {.packed = packed,
+                               .opaqueSize = [this](const Type *type) { return roomFor(type); }}),
+        subgroupSize_(subgroupSize) {}
+  Layout(const Layout &) = delete;
 
-  /// A runtime array counts as empty. Sizes and offsets saturate.
-  uint64_t size(const Type *type);
-  /// From one component, column or element to the next.
-  uint64_t stride(const Type *type);
   /// Of a component, column, element or member.
-  uint64_t offset(const Type *type, uint32_t index);
+  uint64_t offset(const Type *type, uint32_t index) {
+    return type->is(TypeKind::Struct) ? memberOffset(type, index) : stride(type) * index;
+  }
   /// How many elements of a cooperative matrix each invocation holds.
-  uint32_t share(const Type *matrix) const;
+  uint32_t share(const Type *matrix) const {
+    const CooperativeMatrixInfo &shape = matrix->cooperativeMatrix();
+    return llvm::divideCeil(uint64_t{shape.rows} * shape.columns, subgroupSize_);
+  }
 
 private:
-  struct Measures {
-    uint64_t size = 0;
-    std::vector<uint64_t> memberOffsets;
-  };
-  const Measures &measures(const Type *aggregate);
-  Measures measure(const Type *aggregate);
-
-  unsigned subgroupSize_;
-  std::unordered_map<const Type *, Measures> known_;
-};
-
-/// Visits the parts of an object in order, with a stack of its own. A Part has a `type`;
-/// `child(part, index)` makes a part of it, and `visit(part)` says whether to go into one.
-template <class Part, class Child, class Visit>
-void walkParts(Part root, Child child, Visit visit) {
-  std::vector<std::pair<Part, uint32_t>> open;
-  if (visit(root))
-    open.emplace_back(root, 0);
-  while (!open.empty()) {
-    auto &[parent, next] = open.back();
-    if (next == parent.type->length())
-      open.pop_back();
-    else if (Part part = child(parent, next++); visit(part))
-      open.emplace_back(part, 0);
+  /// An image or a sampler takes a byte, so its offset in an array is its element in the binding.
+  uint64_t roomFor(const Type *opaque) const {
+    if (opaque->is(TypeKind::CooperativeMatrix))
+      return uint64_t{share(opaque)} * componentBytes(opaque->element());
+    return opaque->hasImageInfo() || opaque->is(TypeKind::Sampler);
   }
-}
+
+  uint32_t subgroupSize_;
+};
 
 } // namespace spirnir::interpret

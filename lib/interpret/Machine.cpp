@@ -1,48 +1,98 @@
 #include "interpret/Machine.h"
 
-#include "interpret/Subgroup.h"
+#include "interpret/Batch.h"
+#include "interpret/Observer.h"
+#include "interpret/Wave.h"
 
 #include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
 
 namespace spirnir::interpret {
+namespace {
 
-Machine::Machine(const Shader &shader, Job &job, Outcome &outcome)
-    : shader(shader), job(job), site(outcome.stoppedAt), floatControls(FloatControls::of(shader)),
-      grid(shader, job), budget(job.maxSteps, shader.limits().memoryBytes),
-      layout(grid.subgroupSize), memory(job, budget),
-      ports(shader.stage(), grid, job, outcome, budget), slots_(shader.numFunctions()),
+/// Enough to spread the cost of a step, and few enough that most lanes of a loop are active.
+constexpr uint32_t kPreferredWaveSize = 64;
+/// A larger private variable takes room only as far as it is touched.
+constexpr uint64_t kSmallVariableBytes = 1024;
+
+/// Whether a loop around the instruction could be waiting for another subgroup.
+bool seesOtherSubgroups(const IntrinsicInstr &instr) {
+  if (instr.hasAttr(Attr::MemorySemantics))
+    return instr.attr<Scope>(Attr::ExecutionScope) < Scope::Workgroup;
+  return instr.hasResult() &&
+         instr.access().has(Access::Coherent | Access::Volatile | Access::MakeVisible);
+}
+
+/// Subgroups that run in step could wait for each other for ever. Cooperative matrices are simpler
+/// with the wave to themselves.
+bool needsSubgroupsApart(const Shader &shader) {
+  bool hasLoop = false, seesOthers = false;
+  for (const Function *function : shader.functions())
+    for (const Block *block : function->blocks()) {
+      hasLoop |= dyn_cast<Loop>(block->next()) != nullptr;
+      for (const Instr *instr : block->instrs()) {
+        if (const auto *deref = dyn_cast<DerefInstr>(instr);
+            deref && deref->type()->is(TypeKind::CooperativeMatrix))
+          return true;
+        if (const auto *intrinsic = dyn_cast<IntrinsicInstr>(instr))
+          seesOthers |= seesOtherSubgroups(*intrinsic);
+      }
+    }
+  return hasLoop && seesOthers;
+}
+
+uint32_t waveSizeOf(const Shader &shader, const Grid &grid) {
+  const uint32_t least = needsSubgroupsApart(shader) ? 1 : kPreferredWaveSize;
+  return std::min(std::max(least, grid.subgroupSize), grid.invocations);
+}
+
+} // namespace
+
+Machine::Machine(const Shader &shader, Job &job, Outcome &outcome, BatchPorts *batch)
+    : shader(shader), job(job), observer(job.tracer), batch(batch), site(outcome.stoppedAt),
+      floatControls(FloatControls::of(shader)),
+      grid(shader, job, batch ? kBatchLanes : job.invocations),
+      budget(job.maxSteps, shader.limits().memoryBytes), memory(job, budget),
+      ports(shader.stage(), grid, job, outcome, budget),
+      waveSize(batch ? kBatchLanes : waveSizeOf(shader, grid)),
+      rowLength(llvm::alignTo(waveSize, kChunkLanes)), scratch_(shader.limits().memoryBytes),
+      layout_(scratch_, grid.subgroupSize, false), packedLayout_(scratch_, grid.subgroupSize, true),
       addresses_(shader.numVariables()),
       shared_(memory.add({Region::Kind::Shared, "shared memory", Region::kElastic})),
-      scratch_(memory.add({Region::Kind::Private, "scratch memory", Region::kElastic})),
-      registers_(memory.add({Region::Kind::Private, "the registers", Region::kElastic})) {
+      scratchMemory_(memory.add({Region::Kind::Private, "scratch memory", Region::kElastic})) {
   for (const Variable *variable : shader.variables()) {
     addresses_[variable->index()] = place(*variable);
+    if (variable->mode() == Mode::Constant && !constants_)
+      constants_ = addressOf(*variable);
     if (variable->initializer())
       initialized_.push_back(variable);
   }
-  for (const Function *function : shader.functions()) {
-    numberValues(*function);
+  for (const Function *function : shader.functions())
     for (const Variable *local : function->locals())
       addresses_[local->index()] = place(*local);
-  }
+  numPrivateWords_ = numWords_;
+  program = Program::decode(*this);
 }
 
-void Machine::numberValues(const Function &function) {
-  std::vector<size_t> &slots = slots_[function.index()];
-  slots.resize(function.numInstrIndices());
-  for (const Block *block : function.blocks())
-    for (const Instr *instr : block->instrs()) {
-      slots[instr->index()] = numSlots_;
-      numSlots_ += instr->numComponents();
-    }
+Row Machine::newRows(uint64_t count) {
+  if (count * rowLength >= kNone - numWords_)
+    fail("the shader has too many values to run");
+  return std::exchange(numWords_, numWords_ + count * rowLength);
+}
+
+Pointer Machine::addressOfBlock(Mode mode) {
+  if (mode == Mode::PushConst)
+    return memory.buffer(Buffer::Role::PushConstants);
+  if (mode == Mode::Constant)
+    return constants_;
+  return mode == Mode::Shared ? shared_ : scratchMemory_;
 }
 
 Pointer Machine::place(const Variable &variable) {
   const Type *type = variable.type();
   Region region{Region::Kind::Private, concat("the variable \"", variable.name(), "\""),
-                layout.size(type), &variable};
+                layoutOf(variable.mode()).size(type), &variable};
   switch (variable.mode()) {
   case Mode::Ubo:
   case Mode::Ssbo:
@@ -69,6 +119,13 @@ Pointer Machine::place(const Variable &variable) {
     memory.regionOf(sharedBlocks_).size =
         std::max(memory.regionOf(sharedBlocks_).size, region.size);
     return sharedBlocks_;
+  case Mode::Global:
+  case Mode::Constant: region.kind = Region::Kind::Static; break;
+  case Mode::FunctionTemp:
+  case Mode::ShaderTemp:
+    if (region.size <= kSmallVariableBytes)
+      region.firstRow = newRows(llvm::divideCeil(region.size, sizeof(Word)));
+    break;
   default: break;
   }
   return memory.add(std::move(region));
@@ -78,99 +135,53 @@ uint64_t Machine::undefined(unsigned bitSize) const {
   return UINT64_MAX / UINT8_MAX * job.undefinedByte & llvm::maxUIntN(bitSize);
 }
 
-uint64_t Machine::load(Pointer from, unsigned bitSize, uint32_t invocation) {
-  const Region &region = memory.regionOf(from);
-  if (region.kind == Region::Kind::Interface && memory.inBounds(from, bytesOf(bitSize))) {
-    Port port = findPort(*region.variable, shader.stage(), Memory::offsetOf(from), layout).first;
-    port.invocation = invocation;
-    if (region.variable->mode() != Mode::ShaderOut)
-      return ports.input(port, bitSize);
-    return ports.output(port, bitSize).value_or(undefined(bitSize));
-  }
-  uint64_t bits = 0;
-  std::span<uint8_t> bytes = memory.bytes(from, bytesOf(bitSize), invocation);
-  for (size_t i = 0; i < bytes.size(); ++i)
-    bits |= uint64_t{bytes[i]} << 8 * i;
-  return bitSize == 1 ? bits & 1 : bits;
-}
-
-void Machine::store(Pointer to, uint64_t bits, unsigned bitSize, uint32_t invocation) {
-  const Region &region = memory.regionOf(to);
-  if (region.kind == Region::Kind::Interface && memory.inBounds(to, bytesOf(bitSize))) {
-    auto [port, kind] = findPort(*region.variable, shader.stage(), Memory::offsetOf(to), layout);
-    port.invocation = invocation;
-    return ports.setOutput(port, bits, kind, bitSize);
-  }
-  for (uint8_t &byte : memory.bytes(to, bytesOf(bitSize), invocation)) {
-    byte = static_cast<uint8_t>(bits);
-    bits >>= 8;
-  }
-}
-
-void Machine::initialize(const Variable &variable, uint32_t invocation) {
-  if (!variable.initializer())
-    return;
-  struct Part {
-    const Type *type;
-    const Constant *value;
-    Pointer pointer;
-  };
-  auto child = [&](const Part &part, uint32_t index) {
-    return Part{part.type->child(index),
-                part.value->isZero() ? part.value : part.value->elements()[index],
-                Memory::advance(part.pointer, 1, layout.offset(part.type, index))};
-  };
-  auto visit = [&](const Part &part) {
-    budget.step();
-    const auto [type, value, pointer] = part;
-    if (type->isValue()) {
-      for (unsigned i = 0; i < type->numComponents(); ++i)
-        store(Memory::advance(pointer, i, layout.stride(type)),
-              value->isZero() ? 0 : value->components()[i], type->bitSize(), invocation);
-      return false;
-    }
-    if (!value->isZero() || variable.mode() == Mode::ShaderOut)
-      return type->isAggregate();
-    // Padding is cleared too, since another shared block may see it.
-    std::span<uint8_t> bytes = memory.bytes(pointer, layout.size(type), invocation);
-    budget.step(bytes.size() / sizeof(Components));
-    std::ranges::fill(bytes, 0);
-    return false;
-  };
-  walkParts(Part{variable.type(), variable.initializer(), addressOf(variable)}, child, visit);
-}
-
 void Machine::run() {
-  auto &[x, y, z] = grid.group;
-  if (std::ranges::count(grid.groups, 0U) == 0)
+  if (std::ranges::count(grid.groups, 0U) == 0) {
+    const uint32_t numWaves = llvm::divideCeil(grid.invocations, waveSize);
+    budget.allocate(numWaves, sizeof(Wave));
+    std::vector<Wave> waves;
+    waves.reserve(numWaves);
+    for (uint32_t i = 0; i < numWaves; ++i)
+      waves.emplace_back(*this, i * waveSize);
+    auto &[x, y, z] = grid.group;
     for (z = 0; z < grid.groups[2]; ++z)
       for (y = 0; y < grid.groups[1]; ++y)
         for (x = 0; x < grid.groups[0]; ++x)
-          runWorkgroup();
+          runWorkgroup(waves);
+  }
   ports.finish();
 }
 
-void Machine::runWorkgroup() {
+void Machine::startWorkgroup(std::span<Wave> waves, LaneMask lanes) {
   site = {.workgroup = grid.group};
   memory.startWorkgroup();
-  std::deque<Subgroup> subgroups;
-  for (uint32_t i = 0; i < grid.numSubgroups(); ++i)
-    subgroups.emplace_back(*this, i);
-  for (const Variable *variable : initialized_)
-    for (uint32_t i = 0; i < (variable->mode() == Mode::Shared ? 1 : grid.invocations); ++i)
-      initialize(*variable, i);
+  if (observer)
+    observer->startWorkgroup();
+  for (Wave &wave : waves)
+    wave.reset(lanes);
+  for (const Variable *variable : initialized_) {
+    const Region::Kind kind = memory.regionOf(addressOf(*variable)).kind;
+    if (kind != Region::Kind::Shared && kind != Region::Kind::Static)
+      for (Wave &wave : waves)
+        wave.initialize(*variable, wave.active());
+    else if (kind == Region::Kind::Shared || !hasStarted_)
+      waves.front().initialize(*variable, laneBit(0));
+  }
+  hasStarted_ = true;
+}
 
-  // A barrier opens when every subgroup that has not ended waits at one.
-  std::deque<Subgroup *> ready, waiting;
-  for (Subgroup &subgroup : subgroups)
-    ready.push_back(&subgroup);
+void Machine::runWorkgroup(std::span<Wave> waves) {
+  startWorkgroup(waves, lanesBelow(waveSize));
+  // A barrier opens when every wave that has not ended waits at one.
+  llvm::SmallVector<Wave *> ready, yielded, waiting;
+  for (Wave &wave : waves)
+    ready.push_back(&wave);
   while (!ready.empty()) {
-    Subgroup *subgroup = ready.front();
-    ready.pop_front();
-    if (Pause pause = subgroup->resume(); pause != Pause::Ended)
-      (pause == Pause::Barrier ? waiting : ready).push_back(subgroup);
-    if (ready.empty())
-      std::swap(ready, waiting);
+    for (Wave *wave : ready)
+      if (Pause pause = wave->resume(); pause != Pause::Ended)
+        (pause == Pause::Barrier ? waiting : yielded).push_back(wave);
+    ready.clear();
+    std::swap(ready, yielded.empty() ? waiting : yielded);
   }
 }
 

@@ -1,55 +1,68 @@
 // One run of a shader: all that its invocations have in common.
 #pragma once
 
-#include "interpret/Memory.h"
 #include "interpret/Ports.h"
+#include "interpret/code/Program.h"
 
 namespace spirnir::interpret {
 
+class BatchPorts;
+class Wave;
+
 class Machine {
 public:
-  Machine(const Shader &shader, Job &job, Outcome &outcome);
+  /// A batch is one wave, and has ports of its own.
+  Machine(const Shader &shader, Job &job, Outcome &outcome, BatchPorts *batch = nullptr);
+  /// Runs every workgroup.
   void run();
+  /// Makes the waves ready to run the given lanes of each, and stores the initializers.
+  void startWorkgroup(std::span<Wave> waves, LaneMask lanes);
 
   const Shader &shader;
   const Job &job;
-  /// Kept up to date, for errors and the tracer.
+  Observer *const observer;
+  BatchPorts *const batch;
+  /// Kept up to date, for errors and the observer.
   Site &site;
   const FloatControls floatControls;
   Grid grid;
   Budget budget;
-  Layout layout;
   Memory memory;
   Ports ports;
+  /// The invocations of a wave, and the words of a row.
+  const uint32_t waveSize, rowLength;
+  Program program;
 
-  /// A subgroup keeps every value of every function, which is enough since none calls itself. These
-  /// are where, by instruction index, in components for one lane.
-  const size_t *slotsOf(const Function &function) const { return slots_[function.index()].data(); }
-  size_t numSlots() const { return numSlots_; }
-
+  Layout &layoutOf(Mode mode) { return mode == Mode::TaskPayload ? packedLayout_ : layout_; }
   Pointer addressOf(const Variable &variable) const { return addresses_[variable.index()]; }
-  /// The start of the shared or function_temp memory that lowered IR reaches by offsets.
-  Pointer addressOfBlock(Mode mode) const { return mode == Mode::Shared ? shared_ : scratch_; }
-  Pointer addressOfRegisters() const { return registers_; }
-
+  /// The start of the memory of a mode that lowered IR reaches by offsets.
+  Pointer addressOfBlock(Mode mode);
+  /// Whether an index must stay within its array, even where the address is still in the variable.
+  /// Vulkan bounds an access to a buffer by the buffer's range, and shaders do rely on that.
+  static bool boundsArrays(Mode mode) {
+    return !(Mode::Ubo | Mode::Ssbo | Mode::PushConst | Mode::Global).has(mode);
+  }
   uint64_t undefined(unsigned bitSize) const;
-  /// One scalar, wherever the pointer leads.
-  uint64_t load(Pointer from, unsigned bitSize, uint32_t invocation);
-  void store(Pointer to, uint64_t bits, unsigned bitSize, uint32_t invocation);
-  /// Stores the variable's initializer, if it has one.
-  void initialize(const Variable &variable, uint32_t invocation);
+
+  /// Adds rows to every wave, and gives the first.
+  Row newRows(uint64_t count);
+  uint32_t numWords() const { return numWords_; }
+  /// The first words of a wave are those of the small private variables.
+  uint32_t numPrivateWords() const { return numPrivateWords_; }
 
 private:
-  void numberValues(const Function &function);
   Pointer place(const Variable &variable);
-  void runWorkgroup();
+  void runWorkgroup(std::span<Wave> waves);
 
-  std::vector<std::vector<size_t>> slots_;
-  size_t numSlots_ = 0;
+  Scratch<> scratch_;
+  Layout layout_, packedLayout_;
+  uint32_t numWords_ = 0, numPrivateWords_ = 0;
   std::vector<Pointer> addresses_;
-  Pointer shared_, scratch_, registers_;
+  Pointer shared_, scratchMemory_;
+  Pointer constants_ = 0;    ///< The first variable of that mode.
   Pointer sharedBlocks_ = 0; ///< Where the Block variables of shared memory all lie.
   std::vector<const Variable *> initialized_;
+  bool hasStarted_ = false;
 };
 
 } // namespace spirnir::interpret

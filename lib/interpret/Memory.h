@@ -5,7 +5,7 @@
 #include "interpret/Budget.h"
 #include "interpret/Interpreter.h"
 
-#include <deque>
+#include <algorithm>
 
 namespace spirnir::interpret {
 
@@ -14,8 +14,9 @@ using Pointer = uint64_t;
 struct Region {
   enum class Kind : uint8_t {
     Buffer,      ///< One of the job's.
+    Static,      ///< One copy for the whole run.
     Shared,      ///< One copy for the workgroup.
-    Private,     ///< One copy for each invocation, all at the same address.
+    Private,     ///< One copy for each invocation, all at the same address. The waves hold them.
     Interface,   ///< An input or output variable, whose scalars are ports.
     Descriptors, ///< An array of buffers: an offset counts elements.
     Missing,     ///< What the shader may point at, but the job does not give.
@@ -27,9 +28,20 @@ struct Region {
   std::string name;
   uint64_t size = 0;
   const Variable *variable = nullptr;
-  std::vector<uint8_t> *buffer = nullptr;
-  /// Each is filled when it is first touched.
-  std::vector<std::vector<uint8_t>> copies;
+  uint8_t *buffer = nullptr;
+  /// Of a small private region. A wave makes room for any other when it is first touched.
+  uint32_t firstRow = kNone;
+
+  Pointer start = 0;
+  uint32_t number = 0;
+  /// Of a static or shared region, as far as it has been touched.
+  std::vector<uint8_t> bytes;
+};
+
+/// Where a pointer leads.
+struct Place {
+  Region &region;
+  int64_t offset;
 };
 
 class Memory {
@@ -45,31 +57,55 @@ public:
   /// The descriptor some elements after the one that the pointer leads into.
   Pointer laterDescriptor(Pointer pointer, uint32_t elements);
   Pointer buffer(Buffer::Role role);
-  /// Forgets what shared and private regions hold.
+  /// Forgets what shared regions hold.
   void startWorkgroup();
 
   /// A Missing region for a pointer into none.
-  Region &regionOf(Pointer pointer);
-  static uint32_t numberOfRegion(Pointer pointer);
-  static Pointer startOfRegion(uint32_t number);
-  static int64_t offsetOf(Pointer pointer);
+  Region &regionOf(Pointer pointer) const {
+    const size_t window = (pointer & ~kRobust) >> kWindowBits;
+    return *regions_[window < regions_.size() ? window : 0];
+  }
+  Place locate(Pointer pointer) const {
+    Region &region = regionOf(pointer);
+    return {region, static_cast<int64_t>((pointer & ~kRobust) - region.start)};
+  }
+  Pointer startOfRegion(uint64_t number) const {
+    return regions_[number < regions_.size() ? number : 0]->start;
+  }
   /// Stops at the edge of the window, so it never reaches another region.
-  static Pointer advance(Pointer pointer, int64_t count, uint64_t stride = 1);
+  static Pointer advance(Pointer pointer, int64_t count, uint64_t stride = 1) {
+    __int128_t offset = (pointer & kInWindow) + __int128_t{count} * std::min(stride, kInWindow);
+    return (pointer & ~kInWindow) |
+           static_cast<Pointer>(std::clamp<__int128_t>(offset, 0, kInWindow));
+  }
   /// How many bytes its region has from the pointer on. Fails for a Missing one.
-  uint64_t bytesAfter(Pointer pointer);
+  uint64_t bytesAfter(Pointer pointer) const;
 
-  /// Fails unless the bytes lie within the region; but gives none for a robust pointer.
-  std::span<uint8_t> bytes(Pointer pointer, uint64_t count, uint32_t invocation);
-  /// Only the check.
-  bool inBounds(Pointer pointer, uint64_t count);
+  /// Fails unless the bytes lie within the region; but gives false for a robust pointer.
+  bool inBounds(Pointer pointer, Place place, uint64_t count) const {
+    const auto offset = static_cast<uint64_t>(place.offset);
+    return (place.offset >= 0 && offset + count <= place.region.size) || stray(pointer, count);
+  }
+  /// Some bytes that are in bounds, of a buffer or of a static or shared region.
+  uint8_t *bytes(Place place, uint64_t count) {
+    return place.region.buffer ? place.region.buffer + place.offset : touch(place, count);
+  }
 
 private:
+  friend uint64_t addressOfBuffer(size_t position);
+  static constexpr unsigned kWindowBits = 40;
+  static constexpr Pointer kInWindow = (Pointer{1} << kWindowBits) - 1;
+  static Pointer middleOf(size_t window) { return (Pointer{window} * 2 + 1) << (kWindowBits - 1); }
+
+  bool stray(Pointer pointer, uint64_t count) const;
+  uint8_t *touch(Place place, uint64_t count);
+
   Budget &budget_;
   uint8_t undefinedByte_;
-  std::deque<Region> regions_;
+  std::vector<std::unique_ptr<Region>> regions_;
   /// By role, set, binding and element.
   std::map<std::array<uint32_t, 4>, Pointer> buffers_;
-  /// The regions that have copies.
+  /// The shared regions that have bytes.
   std::vector<Region *> touched_;
 };
 

@@ -14,13 +14,13 @@ constexpr uint32_t kDefaultSubgroupSize = 8;
 
 unsigned wordsOf(unsigned bitSize) { return bitSize == 64 ? 2 : 1; }
 
-std::array<uint32_t, 3> groupSizeOf(const Shader &shader, const Job &job) {
+std::array<uint32_t, 3> groupSizeOf(const Shader &shader, uint32_t otherwise) {
   if (const ExecutionModeEntry *size = shader.find(ExecutionMode::LocalSize))
     return std::to_array(size->operands);
   const ExecutionModeEntry *count =
       shader.find(shader.stage() == Stage::TessCtrl ? ExecutionMode::OutputVertices
                                                     : ExecutionMode::Invocations);
-  return {count ? count->operands[0] : job.invocations, 1, 1};
+  return {count ? count->operands[0] : otherwise, 1, 1};
 }
 
 } // namespace
@@ -52,8 +52,8 @@ void Signals::set(Port port, uint64_t bits, ScalarKind kind, unsigned bitSize) {
                                static_cast<uint8_t>(bitSize)};
 }
 
-Grid::Grid(const Shader &shader, const Job &job)
-    : groups(job.groups), groupSize(groupSizeOf(shader, job)),
+Grid::Grid(const Shader &shader, const Job &job, uint32_t count)
+    : groups(job.groups), groupSize(groupSizeOf(shader, count)),
       invocations(llvm::SaturatingMultiply(llvm::SaturatingMultiply(groupSize[0], groupSize[1]),
                                            groupSize[2])),
       subgroupSize(job.subgroupSize ? job.subgroupSize : shader.subgroupSize()),
@@ -72,11 +72,11 @@ Grid::Grid(const Shader &shader, const Job &job)
     fail("a ", shader.stage(), " shader has no workgroups");
 }
 
-std::pair<Port, ScalarKind> findPort(const Variable &variable, Stage stage, uint64_t offset,
-                                     Layout &layout) {
+Varying findVarying(const Variable &variable, Stage stage, uint64_t offset, Layout &layout) {
   const InterfaceInfo &io = variable.io();
   Port port{
       .builtIn = io.builtIn, .location = io.location, .index = io.index, .component = io.component};
+  Interpolation interpolation = io.interpolation;
   const Type *type = variable.type();
   auto enterElement = [&] {
     uint64_t stride = std::max<uint64_t>(layout.stride(type), 1), index = offset / stride;
@@ -107,6 +107,8 @@ std::pair<Port, ScalarKind> findPort(const Variable &variable, Stage stage, uint
         type = member.type;
         port.component = member.io ? member.io->component : 0;
         port.builtIn = member.io ? member.io->builtIn : BuiltIn::None;
+        if (member.io && member.io->interpolation != Interpolation::Smooth)
+          interpolation = member.io->interpolation;
       } else {
         port.location += member.type->numLocations();
       }
@@ -117,54 +119,59 @@ std::pair<Port, ScalarKind> findPort(const Variable &variable, Stage stage, uint
   if (!type->bitSize())
     fail("\"", variable.name(), "\" does not hold numbers");
   auto scalars = static_cast<uint32_t>(offset / bytesOf(type->bitSize()));
-  return {port.advanced(scalars * wordsOf(type->bitSize())), type->scalarKind()};
+  const bool varies = stage == Stage::Fragment && variable.mode() == Mode::ShaderIn &&
+                      type->scalarKind() == ScalarKind::Float && port.vertex == kNone;
+  return {port.advanced(scalars * wordsOf(type->bitSize())), type->scalarKind(),
+          variable.mode() == Mode::ShaderOut, varies ? interpolation : Interpolation::Flat};
 }
 
-uint64_t Ports::input(Port port, unsigned bitSize) const {
-  uint32_t invocation = port.invocation;
-  for (uint32_t owner : {invocation, kNone}) {
-    port.invocation = owner;
-    if (std::optional<uint64_t> given = job_.inputs.get(port, bitSize))
-      return *given;
-  }
-  std::array<uint32_t, 4> words = systemValue(port.builtIn, invocation);
-  auto word = [&](uint64_t index) -> uint64_t { return index < words.size() ? words[index] : 0; };
-  return (word(port.component) | word(port.component + 1) << 32) & llvm::maxUIntN(bitSize);
-}
-
-std::array<uint32_t, 4> Ports::systemValue(BuiltIn builtIn, uint32_t invocation) const {
-  const auto [width, height, depth] = grid_.groupSize;
-  const auto [groupX, groupY, groupZ] = grid_.group;
+std::optional<std::array<uint32_t, 4>> Grid::systemValue(BuiltIn builtIn,
+                                                         uint32_t invocation) const {
+  using Words = std::array<uint32_t, 4>;
+  const auto [width, height, depth] = groupSize;
   uint32_t x = invocation % width, y = invocation / width % height;
-  const uint32_t z = invocation / width / height, lane = invocation % grid_.subgroupSize;
-  if (grid_.inQuads) {
+  const uint32_t z = invocation / width / height, lane = invocation & (subgroupSize - 1);
+  if (inQuads) {
     uint32_t quad = invocation / 4;
     x = quad % (width / 2) * 2 + invocation % 2;
     y = quad / (width / 2) % (height / 2) * 2 + invocation / 2 % 2;
   }
-  const LaneMask all = lanesBelow(grid_.subgroupSize);
+  const LaneMask all = lanesBelow(subgroupSize);
   using enum BuiltIn;
   switch (builtIn) {
-  case VertexIndex:
-  case VertexId:
-  case InvocationId: return {invocation};
-  case NumWorkgroups: return {grid_.groups[0], grid_.groups[1], grid_.groups[2]};
-  case WorkgroupSize: return {width, height, depth};
-  case WorkgroupId: return {groupX, groupY, groupZ};
-  case LocalInvocationId: return {x, y, z};
-  case GlobalInvocationId: return {groupX * width + x, groupY * height + y, groupZ * depth + z};
-  case LocalInvocationIndex: return {(z * height + y) * width + x};
-  case NumSubgroups: return {grid_.numSubgroups()};
-  case SubgroupId: return {invocation / grid_.subgroupSize};
-  case SubgroupSize: return {grid_.subgroupSize};
-  case SubgroupLocalInvocationId: return {lane};
+  case NumWorkgroups: return Words{groups[0], groups[1], groups[2]};
+  case WorkgroupSize: return Words{width, height, depth};
+  case WorkgroupId: return Words{group[0], group[1], group[2]};
+  case LocalInvocationId: return Words{x, y, z};
+  case GlobalInvocationId:
+    return Words{group[0] * width + x, group[1] * height + y, group[2] * depth + z};
+  case LocalInvocationIndex: return Words{(z * height + y) * width + x};
+  case NumSubgroups: return Words{numSubgroups()};
+  case SubgroupId: return Words{invocation / subgroupSize};
+  case SubgroupSize: return Words{subgroupSize};
+  case SubgroupLocalInvocationId: return Words{lane};
   case SubgroupEqMask: return wordsOfMask(laneBit(lane));
   case SubgroupGeMask: return wordsOfMask(all & ~lanesBelow(lane));
   case SubgroupGtMask: return wordsOfMask(all & ~lanesBelow(lane + 1));
   case SubgroupLeMask: return wordsOfMask(lanesBelow(lane + 1));
   case SubgroupLtMask: return wordsOfMask(lanesBelow(lane));
-  default: return {};
+  default: return std::nullopt;
   }
+}
+
+uint32_t Ports::input(Port port) const {
+  const uint32_t invocation = port.invocation;
+  const std::map<Port, Signal> &given = job_.inputs.ports;
+  for (uint32_t owner : {invocation, kNone}) {
+    port.invocation = owner;
+    if (auto found = given.find(port); found != given.end())
+      return found->second.word;
+  }
+  if (port.builtIn == BuiltIn::VertexIndex || port.builtIn == BuiltIn::VertexId ||
+      port.builtIn == BuiltIn::InvocationId)
+    return port.component == 0 ? invocation : 0;
+  const auto words = grid_.systemValue(port.builtIn, invocation);
+  return words && port.component < words->size() ? (*words)[port.component] : 0;
 }
 
 uint32_t Ports::ownerOfOutputs(uint32_t invocation) const {
@@ -178,16 +185,15 @@ auto Ports::outputsOf(uint32_t invocation) {
                           current_.ports.lower_bound({invocation + 1, 0}));
 }
 
-std::optional<uint64_t> Ports::output(Port port, unsigned bitSize) const {
+std::optional<uint32_t> Ports::output(Port port) const {
   port.invocation = ownerOfOutputs(port.invocation);
-  return current_.get(port, bitSize);
+  return current_.get(port, 32);
 }
 
-void Ports::setOutput(Port port, uint64_t bits, ScalarKind kind, unsigned bitSize) {
+void Ports::setOutput(Port port, Signal signal) {
   port.invocation = ownerOfOutputs(port.invocation);
-  size_t before = current_.ports.size();
-  current_.set(port, bits, kind, bitSize);
-  budget_.allocate(current_.ports.size() - before, kEntryBytes);
+  if (current_.ports.insert_or_assign(port, signal).second)
+    budget_.allocate(kEntryBytes);
 }
 
 void Ports::emitVertex(uint32_t invocation, uint32_t stream) {

@@ -9,7 +9,8 @@ namespace spirnir::interpret {
 
 /// How the invocations of a job are arranged.
 struct Grid {
-  Grid(const Shader &shader, const Job &job);
+  /// `count` is for a stage whose shader does not say how many invocations there are.
+  Grid(const Shader &shader, const Job &job, uint32_t count);
 
   std::array<uint32_t, 3> groups, groupSize;
   std::array<uint32_t, 3> group{}; ///< The one that is running.
@@ -18,11 +19,20 @@ struct Grid {
   bool inQuads; ///< Four invocations in a row cover two by two local IDs.
 
   uint32_t numSubgroups() const { return (invocations - 1) / subgroupSize + 1; }
+  /// Empty for a built-in that does not follow from the grid.
+  std::optional<std::array<uint32_t, 4>> systemValue(BuiltIn builtIn, uint32_t invocation) const;
 };
 
-/// The port of the scalar at a byte offset into an interface variable, and how its bits are read.
-std::pair<Port, ScalarKind> findPort(const Variable &variable, Stage stage, uint64_t offset,
-                                     Layout &layout);
+/// A scalar of the interface: its first port, and how it is read.
+struct Varying {
+  Port port;
+  ScalarKind kind = ScalarKind::Uint;
+  bool isOutput = false;
+  Interpolation interpolation = Interpolation::Flat;
+};
+
+/// The scalar at a byte offset into an interface variable.
+Varying findVarying(const Variable &variable, Stage stage, uint64_t offset, Layout &layout);
 
 /// In each port that is passed in, `invocation` is the index in the workgroup of the one that acts.
 class Ports {
@@ -31,10 +41,10 @@ public:
       : stage_(stage), grid_(grid), job_(job), outcome_(outcome), budget_(budget) {}
 
   /// What the job gives, or else what follows from the grid, or else zero.
-  uint64_t input(Port port, unsigned bitSize) const;
+  uint32_t input(Port port) const;
   /// Empty if it was never written.
-  std::optional<uint64_t> output(Port port, unsigned bitSize) const;
-  void setOutput(Port port, uint64_t bits, ScalarKind kind, unsigned bitSize);
+  std::optional<uint32_t> output(Port port) const;
+  void setOutput(Port port, Signal signal);
 
   void emitVertex(uint32_t invocation, uint32_t stream);
   void discard(uint32_t invocation);
@@ -43,7 +53,6 @@ public:
   void finish();
 
 private:
-  std::array<uint32_t, 4> systemValue(BuiltIn builtIn, uint32_t invocation) const;
   uint32_t ownerOfOutputs(uint32_t invocation) const;
   auto outputsOf(uint32_t invocation);
 

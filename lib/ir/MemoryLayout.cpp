@@ -20,16 +20,19 @@ uint64_t strideOf(const Type *type, uint64_t elementSize) {
 
 } // namespace
 
-uint64_t MemoryLayout::stride(const Type *type) { return strideOf(type, size(type->element())); }
+uint64_t MemoryLayout::stride(const Type *type) {
+  return strideOf(type, type->isValue() ? componentBytes(type) : size(type->element()));
+}
 
 MemoryLayout::Entry MemoryLayout::known(const Type *type) const {
   if (type->isAggregate())
     return aggregates_.lookup(type);
   if (!type->isValue())
-    return {.opaque = !type->is(TypeKind::Void)};
+    return {.size = rules_.opaqueSize ? std::min(rules_.opaqueSize(type), kTooLarge) : 0,
+            .opaque = !type->is(TypeKind::Void)};
   uint32_t bytes = componentBytes(type);
   uint64_t size = (type->numComponents() - 1) * strideOf(type, bytes) + bytes;
-  return {.size = std::min(size, kTooLarge), .alignment = bytes};
+  return {.size = std::min(size, kTooLarge), .alignment = rules_.packed ? 1 : bytes};
 }
 
 MemoryLayout::Entry MemoryLayout::measure(const Type *type) {

@@ -8,20 +8,29 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include <functional>
+
 namespace spirnir {
 
 /// Of one component in memory.
-inline uint32_t componentBytes(const Type *type) {
-  return type->bitSize() == 1 ? 4 : type->bitSize() / 8;
-}
+inline uint32_t bytesOf(unsigned bitSize) { return bitSize == 1 ? 4 : bitSize / 8; }
+inline uint32_t componentBytes(const Type *type) { return bytesOf(type->bitSize()); }
+
+/// Departures from the scalar layout.
+struct LayoutRules {
+  bool packed = false; ///< Nothing is aligned.
+  /// Without it, opaque objects take no room.
+  std::function<uint64_t(const Type *)> opaqueSize;
+};
 
 class MemoryLayout {
 public:
   static constexpr uint64_t kTooLarge = uint64_t{1} << 32;
 
-  explicit MemoryLayout(Arena &scratch) : scratch_(scratch) {}
+  explicit MemoryLayout(Arena &scratch, LayoutRules rules = {})
+      : scratch_(scratch), rules_(std::move(rules)) {}
 
-  /// Runtime arrays and opaque objects take no room.
+  /// Runtime arrays take no room.
   uint64_t size(const Type *type) { return of(type).size; }
   uint32_t alignment(const Type *type) { return of(type).alignment; }
   bool holdsOpaque(const Type *type) { return of(type).opaque; }
@@ -47,6 +56,7 @@ private:
   Entry known(const Type *type) const;
 
   Arena &scratch_;
+  LayoutRules rules_;
   llvm::DenseMap<const Type *, Entry> aggregates_;
 };
 

@@ -1,5 +1,6 @@
 #include "Sites.h"
 
+#include "interpret/Wave.h"
 #include "support/Failure.h"
 #include "text/Numbers.h"
 #include "tool/Tool.h"
@@ -38,12 +39,17 @@ std::string Sites::describe(const interpret::Site &site) const {
                 llvm::join(words, " "));
 }
 
-void Sites::computed(const interpret::Site &site, const Components &value) {
-  auto components = std::span(value).first(site.instr->numComponents());
-  std::string line = tool::printable(describe(site)) + " ->";
-  for (uint64_t bits : components)
-    text::appendLiteral(line += ' ', bits, site.instr->bitSize(), kindOf(*site.instr, components));
-  trace_ << line << '\n';
+void Sites::after(interpret::Wave &wave, const Instr &instr) {
+  if (!instr.hasResult())
+    return;
+  wave.forEachLane([&](unsigned lane) {
+    const Components value = wave.read(&instr, lane);
+    auto components = std::span(value).first(instr.numComponents());
+    std::string line = tool::printable(describe(wave.machine().site)) + " ->";
+    for (uint64_t bits : components)
+      text::appendLiteral(line += ' ', bits, instr.bitSize(), kindOf(instr, components));
+    trace_ << line << '\n';
+  });
 }
 
 } // namespace spirnir::runner

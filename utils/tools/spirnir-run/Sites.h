@@ -1,7 +1,7 @@
 // Instructions as the text form shows them, for the trace and for errors.
 #pragma once
 
-#include "interpret/Interpreter.h"
+#include "interpret/Observer.h"
 #include "text/Listing.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -9,13 +9,13 @@
 
 namespace spirnir::runner {
 
-class Sites final : public interpret::Tracer {
+class Sites final : public interpret::Observer {
 public:
   Sites(const ShaderPtr &shader, llvm::raw_ostream &trace);
 
   /// Who was running what.
   std::string describe(const interpret::Site &site) const;
-  void computed(const interpret::Site &site, const Components &value) override;
+  void after(interpret::Wave &wave, const Instr &instr) override;
 
 private:
   text::Listing listing_;

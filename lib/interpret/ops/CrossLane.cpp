@@ -1,6 +1,6 @@
 // The intrinsics through which a lane sees the others: votes, ballots, shuffles, reductions and
 // derivatives.
-#include "interpret/Subgroup.h"
+#include "interpret/ops/Ops.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -34,9 +34,12 @@ uint64_t identityOf(AluOp op, unsigned bitSize) {
 /// One instruction, as one lane sees it. Each family gives nothing for an op of another.
 class LaneView {
 public:
-  LaneView(const Subgroup &subgroup, const IntrinsicInstr &instr, unsigned lane)
-      : subgroup_(subgroup), instr_(instr), lane_(lane), active_(subgroup.active()),
-        size_(subgroup.machine().grid.subgroupSize) {}
+  LaneView(const Wave &wave, const IntrinsicInstr &instr, unsigned laneOfWave)
+      : wave_(wave), instr_(instr), size_(wave.machine().grid.subgroupSize),
+        lane_(laneOfWave % size_), first_(laneOfWave - lane_),
+        active_(wave.active() >> first_ & lanesBelow(size_)) {}
+
+  unsigned numActive() const { return Lanes{active_}.count(); }
 
   std::optional<Components> result() const {
     if (std::optional<uint64_t> number = voteOrCount())
@@ -48,7 +51,7 @@ public:
     switch (instr_.op()) {
     case ballot: return ballotOf(trueLanes());
     case partition: return ballotOf(equalLanes(instr_.attr<ScalarKind>(Attr::TexelKind)) | self());
-    case write_invocation_amd: return subgroup_.read(instr_.src(operand(2) == lane_), lane_);
+    case write_invocation_amd: return wave_.read(instr_.src(operand(2) == lane_), first_ + lane_);
     case ddx:
     case ddx_fine: return difference(lane_ & ~1U, 1);
     case ddy:
@@ -103,7 +106,7 @@ private:
   }
 
   Components valueOfInactiveLane() const {
-    return instr_.hasAttr(Attr::SwizzleMask) ? Components{} : subgroup_.undefined(instr_);
+    return instr_.hasAttr(Attr::SwizzleMask) ? Components{} : wave_.undefined(instr_);
   }
 
   std::optional<LaneMask> combinedLanes() const {
@@ -138,7 +141,7 @@ private:
   Components apply(AluOp op, const Components &a, const Components &b) const {
     const Instr &shape = *instr_.src(0);
     return evaluate(op, shape.bitSize(), shape.numComponents(), {{a, b}},
-                    subgroup_.machine().floatControls);
+                    wave_.machine().floatControls);
   }
 
   template <class Predicate> LaneMask lanesWhere(Predicate predicate) const {
@@ -158,13 +161,13 @@ private:
     });
   }
 
-  Components value(uint64_t lane) const { return subgroup_.read(instr_.src(0), lane); }
+  Components value(uint64_t lane) const { return wave_.read(instr_.src(0), first_ + lane); }
   uint64_t operand(unsigned position) const {
-    return subgroup_.scalar(instr_.src(position), lane_);
+    return wave_.scalar(instr_.src(position), first_ + lane_);
   }
   /// A ballot, without the bits beyond the subgroup's size.
   LaneMask mask(unsigned position) const {
-    Components words = subgroup_.read(instr_.src(position), lane_);
+    Components words = wave_.read(instr_.src(position), first_ + lane_);
     return (LaneMask{words[3] << 32 | words[2]} << 64 | words[1] << 32 | words[0]) &
            lanesBelow(size_);
   }
@@ -175,23 +178,24 @@ private:
   }
   LaneMask cluster(uint32_t size) const { return lanesBelow(size) << (lane_ - lane_ % size); }
 
-  const Subgroup &subgroup_;
+  const Wave &wave_;
   const IntrinsicInstr &instr_;
-  unsigned lane_;
-  LaneMask active_;
   uint32_t size_;
+  unsigned lane_;  ///< In its subgroup, as all lanes and masks here are.
+  unsigned first_; ///< Where the subgroup starts in the wave.
+  LaneMask active_;
 };
 
 } // namespace
 
-bool runCrossLane(Subgroup &subgroup, const IntrinsicInstr &instr) {
-  const Lanes lanes{subgroup.active()};
-  for (unsigned lane : lanes) {
-    std::optional<Components> result = LaneView(subgroup, instr, lane).result();
+bool runCrossLane(Wave &wave, const IntrinsicInstr &instr) {
+  for (unsigned lane : Lanes{wave.active()}) {
+    const LaneView view(wave, instr, lane);
+    std::optional<Components> result = view.result();
     if (!result)
       return false;
-    subgroup.machine().budget.step(lanes.count());
-    subgroup.write(&instr, lane, *result);
+    wave.machine().budget.step(view.numActive());
+    wave.write(&instr, lane, *result);
   }
   return true;
 }

@@ -1,6 +1,6 @@
 // Cooperative matrices of subgroup scope. The elements, row by row, are dealt out to the lanes in
 // turn, and each lane keeps its share in its own copy of the variable.
-#include "interpret/Subgroup.h"
+#include "interpret/ops/Ops.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -12,8 +12,8 @@ namespace {
 /// A source of the instruction that is a matrix.
 class Matrix {
 public:
-  Matrix(Subgroup &subgroup, const DerefInstr *deref)
-      : subgroup_(subgroup), machine_(subgroup.machine()), deref_(deref) {
+  Matrix(Wave &wave, const DerefInstr *deref)
+      : wave_(wave), machine_(wave.machine()), deref_(deref) {
     if (shape().scope != Scope::Subgroup)
       fail("the interpreter cannot run cooperative matrices of ", shape().scope, " scope");
   }
@@ -21,13 +21,13 @@ public:
   const CooperativeMatrixInfo &shape() const { return deref_->type()->cooperativeMatrix(); }
   const Type *scalar() const { return deref_->type()->element(); }
   unsigned bitSize() const { return scalar()->bitSize(); }
-  uint32_t share() const { return machine_.layout.share(deref_->type()); }
+  uint32_t share() const { return machine_.layoutOf(deref_->mode()).share(deref_->type()); }
 
   uint64_t own(unsigned lane, uint64_t index) const {
-    return machine_.load(address(lane, index), bitSize(), subgroup_.invocation(lane));
+    return wave_.load(address(lane, index), bitSize(), lane);
   }
   void setOwn(unsigned lane, uint64_t index, uint64_t bits) const {
-    machine_.store(address(lane, index), bits, bitSize(), subgroup_.invocation(lane));
+    wave_.store(address(lane, index), bits, bitSize(), lane);
   }
   uint64_t at(uint32_t row, uint32_t column) const {
     if (row >= shape().rows || column >= shape().columns)
@@ -38,14 +38,14 @@ public:
 
   /// Sets each active lane's share to `compute(lane, index)`.
   template <class Compute> void fillShares(Compute compute) const {
-    subgroup_.forEachLane([&](unsigned lane) {
+    wave_.forEachLane([&](unsigned lane) {
       for (uint32_t i = 0; i < share(); ++i)
         setOwn(lane, i, compute(lane, i));
     });
   }
   /// Calls `visit(row, column)` for each element, which needs the whole subgroup.
   template <class Visit> void forEachElement(Visit visit) const {
-    if (subgroup_.active() != lanesBelow(lanes()))
+    if (wave_.active() != lanesBelow(lanes()))
       fail("a cooperative matrix needs all ", lanes(), " invocations of the subgroup");
     for (uint32_t row = 0; row < shape().rows; ++row)
       for (uint32_t column = 0; column < shape().columns; ++column)
@@ -69,10 +69,10 @@ private:
     machine_.budget.step();
     if (index >= share())
       fail("out of bounds: element ", index, " of the ", share(), " that an invocation holds");
-    return Memory::advance(subgroup_.target(deref_, lane), index, bytesOf(bitSize()));
+    return Memory::advance(wave_.target(deref_, lane), index, bytesOf(bitSize()));
   }
 
-  Subgroup &subgroup_;
+  Wave &wave_;
   Machine &machine_;
   const DerefInstr *deref_;
 };
@@ -147,26 +147,26 @@ uint64_t apply(AluOp op, const Type *scalar, uint64_t a, uint64_t b, FloatContro
 }
 
 /// Where an element lies in memory, for a load or a store whose pointer is the given source.
-Pointer addressInMemory(Subgroup &subgroup, const IntrinsicInstr &instr, unsigned position,
+Pointer addressInMemory(Wave &wave, const IntrinsicInstr &instr, unsigned position,
                         const Matrix &matrix, uint32_t row, uint32_t column) {
   if (instr.attr<MatrixLayout>(Attr::MatrixLayout) == MatrixLayout::ColumnMajor)
     std::swap(row, column);
   const DerefInstr *pointer = instr.deref(position);
-  uint64_t unit = subgroup.machine().layout.size(pointer->type());
-  uint64_t rowsBefore = subgroup.scalar(instr.src(2), 0) * row;
-  Pointer start = Memory::advance(subgroup.target(pointer, 0), rowsBefore,
-                                  unit ? unit : bytesOf(matrix.bitSize()));
+  uint64_t unit = wave.machine().layoutOf(pointer->mode()).size(pointer->type());
+  uint64_t rowsBefore = wave.scalar(instr.src(2), 0) * row;
+  Pointer start =
+      Memory::advance(wave.target(pointer, 0), rowsBefore, unit ? unit : bytesOf(matrix.bitSize()));
   return Memory::advance(start, column, bytesOf(matrix.bitSize()));
 }
 
 } // namespace
 
-bool runCooperativeMatrix(Subgroup &subgroup, const IntrinsicInstr &instr) {
-  Machine &machine = subgroup.machine();
+bool runCooperativeMatrix(Wave &wave, const IntrinsicInstr &instr) {
+  Machine &machine = wave.machine();
   const auto flags = instr.flagsAttr<MulAddFlag>(Attr::MulAddFlags);
-  auto matrix = [&](unsigned position) { return Matrix(subgroup, instr.deref(position)); };
+  auto matrix = [&](unsigned position) { return Matrix(wave, instr.deref(position)); };
   auto operand = [&](unsigned position, unsigned lane) {
-    return subgroup.scalar(instr.src(position), lane);
+    return wave.scalar(instr.src(position), lane);
   };
   using enum Intrinsic;
   switch (instr.op()) {
@@ -175,18 +175,18 @@ bool runCooperativeMatrix(Subgroup &subgroup, const IntrinsicInstr &instr) {
     break;
   case cmat_load:
     matrix(0).fill([&](uint32_t row, uint32_t column) {
-      return machine.load(addressInMemory(subgroup, instr, 1, matrix(0), row, column),
-                          matrix(0).bitSize(), subgroup.invocation(0));
+      return wave.load(addressInMemory(wave, instr, 1, matrix(0), row, column), matrix(0).bitSize(),
+                       0);
     });
     break;
   case cmat_store:
     matrix(1).forEachElement([&](uint32_t row, uint32_t column) {
-      machine.store(addressInMemory(subgroup, instr, 0, matrix(1), row, column),
-                    matrix(1).at(row, column), matrix(1).bitSize(), subgroup.invocation(0));
+      wave.store(addressInMemory(wave, instr, 0, matrix(1), row, column), matrix(1).at(row, column),
+                 matrix(1).bitSize(), 0);
     });
     break;
   case cmat_length:
-    subgroup.define(instr, [&](unsigned) { return Components{matrix(0).share()}; });
+    wave.define(instr, [&](unsigned) { return Components{matrix(0).share()}; });
     break;
   case cmat_muladd: multiplyAdd(matrix(0), matrix(1), matrix(2), matrix(3), flags); break;
   case cmat_unary_op:
@@ -212,8 +212,8 @@ bool runCooperativeMatrix(Subgroup &subgroup, const IntrinsicInstr &instr) {
     matrix(0).fill([&](uint32_t row, uint32_t column) { return matrix(1).at(column, row); });
     break;
   case cmat_extract:
-    subgroup.define(
-        instr, [&](unsigned lane) { return Components{matrix(0).own(lane, operand(1, lane))}; });
+    wave.define(instr,
+                [&](unsigned lane) { return Components{matrix(0).own(lane, operand(1, lane))}; });
     break;
   case cmat_insert:
     matrix(0).fillShares([&](unsigned lane, uint32_t index) {

@@ -1,0 +1,105 @@
+// How a wave reads inputs and writes outputs: in a job's ports, or in a batch's.
+#include "interpret/BatchPorts.h"
+#include "interpret/Wave.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace spirnir::interpret {
+
+Varying Wave::varyingAt(Place place) {
+  const Variable &variable = *place.region.variable;
+  return findVarying(variable, machine_.shader.stage(), place.offset,
+                     machine_.layoutOf(variable.mode()));
+}
+
+Word Wave::input(Port port, unsigned lane) {
+  if (port.builtIn == BuiltIn::HelperInvocation)
+    return helpers_ >> lane & 1;
+  if (machine_.batch && !machine_.grid.systemValue(port.builtIn, 0))
+    return machine_.batch->input(port, machine_.budget)[lane];
+  port.invocation = invocation(lane);
+  return machine_.ports.input(port);
+}
+
+void Wave::loadPort(const Varying &varying, Port port, Word *row, LaneMask lanes, Word keep) {
+  BatchPorts *batch = machine_.batch;
+  const auto undefined = static_cast<Word>(machine_.undefined(32));
+  if (batch && varying.isOutput) {
+    const BatchOutput &output = batch->output(port, machine_.budget);
+    loops_.fill(lanes & ~output.written, row, undefined & keep);
+    loops_.copy(lanes & output.written, row, output.words.data(), keep);
+  } else if (batch && keep != 1 && !machine_.grid.systemValue(port.builtIn, 0)) {
+    loops_.copy(lanes, row, batch->input(port, machine_.budget).data(), keep);
+  } else {
+    for (unsigned lane : Lanes{lanes}) {
+      Port own = port;
+      own.invocation = invocation(lane);
+      const Word word =
+          varying.isOutput ? machine_.ports.output(own).value_or(undefined) : input(port, lane);
+      row[lane] = keep == 1 ? word != 0 : word & keep;
+    }
+  }
+}
+
+void Wave::loadVarying(const Varying &varying, Cells to, LaneMask lanes) {
+  if (machine_.batch &&
+      (Interpolation::Smooth | Interpolation::NoPerspective).has(varying.interpolation)) {
+    for (unsigned lane : Lanes{lanes})
+      set(to, lane,
+          interpolate(varying.port, to.bitSize, lane, weightsAt(lane, varying.interpolation)));
+    return;
+  }
+  loadPort(varying, varying.port, &words_[to.low], lanes, llvm::maxUIntN(to.bitSize));
+  if (to.bitSize == 64)
+    loadPort(varying, varying.port.advanced(1), &words_[to.high], lanes, ~Word{0});
+}
+
+void Wave::storeVarying(const Varying &varying, Cells from, LaneMask lanes) {
+  Port port = varying.port;
+  for (Row row : {from.low, from.high}) {
+    if (row == kNone)
+      break;
+    if (machine_.batch) {
+      BatchOutput &output = machine_.batch->output(port, machine_.budget);
+      output.kind = varying.kind;
+      output.bitSize = from.bitSize;
+      output.written |= static_cast<BatchMask>(lanes);
+      loops_.copy(lanes, output.words.data(), &words_[row], ~Word{0});
+    } else {
+      for (unsigned lane : Lanes{lanes}) {
+        port.invocation = invocation(lane);
+        machine_.ports.setOutput(port, {words_[row + lane], varying.kind, from.bitSize});
+      }
+    }
+    port = port.advanced(1);
+  }
+}
+
+Components Wave::weightsAt(unsigned lane, Interpolation mode, const Components &offset) const {
+  if (!machine_.batch || !(Interpolation::Smooth | Interpolation::NoPerspective).has(mode))
+    return {};
+  auto along = [&](unsigned axis) { return std::bit_cast<float>(static_cast<Word>(offset[axis])); };
+  const auto [second, third] = machine_.batch->source().weights(lane, mode, along(0), along(1));
+  return {std::bit_cast<Word>(second), std::bit_cast<Word>(third)};
+}
+
+uint64_t Wave::interpolate(Port port, unsigned bitSize, unsigned lane, const Components &weights) {
+  auto bitsAt = [&](uint32_t vertex) {
+    port.vertex = vertex;
+    const uint64_t high = bitSize == 64 ? input(port.advanced(1), lane) : 0;
+    return (high << 32 | input(port, lane)) & llvm::maxUIntN(bitSize);
+  };
+  // A job gives an input one value for the whole fragment.
+  if (!machine_.batch || bitSize < 16)
+    return bitsAt(kNone);
+  const uint64_t bits[] = {bitsAt(0), bitsAt(1), bitsAt(2)};
+  const double first = decodeFloat(bits[0], bitSize);
+  double total = first;
+  // Working with differences keeps a value that all corners share exact.
+  for (unsigned i = 1; i < std::size(bits); ++i)
+    if (bits[i] != bits[0])
+      total += decodeFloat(weights[i - 1], 32) * (decodeFloat(bits[i], bitSize) - first);
+  return encodeFloat(total, bitSize);
+}
+
+} // namespace spirnir::interpret
