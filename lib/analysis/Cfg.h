@@ -78,6 +78,12 @@ private:
   std::span<Node> nodes_;
 };
 
+inline PhiInstr *nextPhi(const PhiInstr *phi) { return dyn_cast<PhiInstr>(phi->next()); }
+/// The loop's body may erase or move the current one.
+inline auto phisOf(const Block *block) {
+  return NodeRange<PhiInstr, nextPhi>(dyn_cast<PhiInstr>(block->instrs().front()));
+}
+
 /// The block in which a use needs its value: for a phi, the predecessor that it comes from.
 inline Block *blockOfUse(const Use &use) {
   if (use.isCondition())

@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/SmallVector.h>
 
-#include <algorithm>
 #include <cassert>
 
 namespace spirnir {
@@ -11,15 +10,6 @@ namespace {
 template <class T> T *substitute(std::span<T *> table, T *original) {
   T *other = original->index() < table.size() ? table[original->index()] : nullptr;
   return other ? other : original;
-}
-
-/// Doubling keeps the cost linear while copies make the function grow.
-template <class T> void growTable(std::span<T> &table, size_t size, Arena &scratch) {
-  if (size <= table.size())
-    return;
-  std::span<T> grown = scratch.filled<T>(std::max(size, 2 * table.size()));
-  std::ranges::copy(table, grown.begin());
-  table = grown;
 }
 
 } // namespace

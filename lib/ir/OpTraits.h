@@ -9,10 +9,11 @@ namespace spirnir {
 
 // clang-format off
 /// `copy` only moves components, and `select` chooses between them. `repack` regroups bits into
-/// components of another size. A `reduction` may be applied to many values in any order.
+/// components of another size. A `reduction` may be applied to many values in any order. One that
+/// `divides` is an integer division or remainder. A `slow` one takes GPUs several times an add's time.
 #define SPIRNIR_ALU_TRAITS(X) \
   X(Copy, "copy") X(Select, "select") X(Repack, "repack") X(Reduction, "reduction") \
-  X(Conversion, "conversion")
+  X(Conversion, "conversion") X(Divides, "divides") X(Slow, "slow")
 SPIRNIR_ENUM(AluTrait, SPIRNIR_ALU_TRAITS)
 
 /// - halts: it ends the invocation, and a halt follows it.

@@ -2,6 +2,7 @@
 #include "passes/Registry.h"
 #include "passes/clean/CleanPasses.h"
 #include "passes/lower/LowerPasses.h"
+#include "passes/optimize/flow/FlowPasses.h"
 #include "passes/optimize/memory/MemoryPasses.h"
 
 #include <algorithm>
@@ -55,6 +56,12 @@ constexpr Pass kPasses[] = {
     {"simplify", "As optimize, with the algebraic rules, known bits and ranges in the same walk", optimizing<simplify>},
 
     // Loops and ifs
+    {"remove_jumps", "Turns continues, and the breaks of loops that never repeat, into ifs", plain<removeJumps>},
+    {"propagate_conditions", "Makes a condition a constant in the code that it guards", plain<propagateConditions>},
+    {"merge_ifs", "Merges an if into the one before it that decides its way", plain<mergeIfs>},
+    {"flatten_ifs", "Turns cheap ifs into selects, and joins nested ifs and ifs that only leave", optimizing<flattenIfs>},
+    {"unroll_loops", "Unrolls the loops whose trips have a small bound", plain<unrollLoops>},
+    {"hoist_invariants", "Moves what is the same on every trip out of its loop", plain<hoistInvariants>},
 
     // Memory
     {"forward_loads", "Replaces loads by what earlier accesses left or found, and removes stores that change nothing", lowering<forwardLoads>},
@@ -100,12 +107,14 @@ constexpr auto kPerformance = kIntoSsa + steps(
     "simplify",
 
     // Loops and ifs
-    "simplify",
+    "remove_jumps", "merge_ifs", "propagate_conditions", "unroll_loops", "simplify",
+    "remove_jumps", "merge_ifs", "unroll_loops", "simplify",
 
     // Memory
     "optimize_arrays", "optimize_memory", "simplify",
 
     // What memory passes uncover in loops and ifs
+    "remove_jumps", "merge_ifs", "propagate_conditions", "flatten_ifs", "hoist_invariants",
     "simplify");
 
 constexpr auto kBackend = kDriver + steps(

@@ -2,15 +2,9 @@
 #pragma once
 
 #include "analysis/Cfg.h"
+#include "analysis/Mobility.h"
 
 namespace spirnir {
-
-/// Whether a read is there to see what others write, so that it is neither merged nor removed.
-inline bool observesOthers(const IntrinsicInstr &read) {
-  Flags<Access> access = read.access();
-  return access.has(Access::Volatile) ||
-         (access.has(Access::Coherent | Access::MakeVisible) && !info(read.op()).canReorder);
-}
 
 class ValueTable {
 public:

@@ -4,6 +4,7 @@
 
 #include "spirnir/Storage.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace spirnir {
@@ -18,6 +19,15 @@ public:
 private:
   alignas(8) std::byte buffer_[StackBytes];
 };
+
+/// Makes a side table at least so long. Doubling keeps the cost linear while a function grows.
+template <class T> void growTable(std::span<T> &table, size_t size, Arena &scratch) {
+  if (size <= table.size())
+    return;
+  std::span<T> grown = scratch.filled<T>(std::max(size, 2 * table.size()));
+  std::ranges::copy(table, grown.begin());
+  table = grown;
+}
 
 /// A vector of trivially copyable elements in an arena. Growing leaves the old elements in place,
 /// so a reference to one can still be read, though no longer written.

@@ -1,0 +1,218 @@
+#include "analysis/TripCount.h"
+
+#include "analysis/Cfg.h"
+#include "ir/OpTraits.h"
+
+#include <algorithm>
+
+namespace spirnir {
+namespace {
+
+bool isHeader(const Block &block) {
+  const auto *loop = dyn_cast<Loop>(block.parent());
+  return loop && loop->header() == &block;
+}
+
+/// The value of one source that settles an and, an or or a product by itself.
+std::optional<uint64_t> absorbing(const AluInstr &alu) {
+  if (alu.op() == AluOp::iand || alu.op() == AluOp::imul)
+    return 0;
+  return alu.op() == AluOp::ior ? std::optional(UINT64_MAX >> (64 - alu.bitSize())) : std::nullopt;
+}
+
+} // namespace
+
+TripCounter::TripCounter(const Function &function, Arena &scratch)
+    : function_(function), scratch_(scratch), controls_(FloatControls::of(function.shader())),
+      known_(scratch), carried_(scratch), open_(scratch) {}
+
+std::optional<TripCount> TripCounter::count(const Loop &loop, Bounds bounds) {
+  growTable(blocks_, function_.numBlockIndices(), scratch_);
+  growTable(slots_, function_.numInstrIndices(), scratch_);
+  result_ = {};
+  steps_ = 0;
+  known_.clear();
+  // A gap in the numbers, so that no row of decisions goes on from an earlier loop.
+  ++trip_;
+  const uint32_t firstTrip = trip_ + 1;
+  do {
+    carryOver(loop, result_.headerRuns == 0);
+    if (++result_.headerRuns > bounds.headerRuns || !runTrip(loop, bounds))
+      return std::nullopt;
+    // A trip in which nothing carried was known, or had a say, is like all those after it.
+    if (repeats_ && !decidedAny_)
+      return std::nullopt;
+  } while (repeats_);
+  if (const If *test = result_.lastTest;
+      test && (state(test->before()).decidedSince != firstTrip || isReached(test->after())))
+    result_.lastTest = nullptr;
+  return result_;
+}
+
+/// The header's phis all take their values at once.
+void TripCounter::carryOver(const Loop &loop, bool firstTrip) {
+  carried_.clear();
+  for (const PhiInstr *phi : phisOf(loop.header()))
+    if (std::optional<Components> value =
+            firstTrip ? valueOf(phi->incoming(loop.before())) : join(*phi, loop.before()))
+      carried_.push({phi, *value});
+  known_.clear();
+  for (const Known &entry : carried_)
+    learn(entry.instr, entry.value);
+}
+
+bool TripCounter::runTrip(const Loop &loop, Bounds bounds) {
+  ++trip_;
+  repeats_ = decidedAny_ = false;
+  result_.lastTest = nullptr;
+  open_.clear();
+  open_.push(&loop);
+  reach(loop.header());
+  for (const Block *block = loop.header(); block != loop.after();) {
+    if (block->prev() == open_.back())
+      open_.pop();
+    if (++steps_ > bounds.steps || result_.work > bounds.work)
+      return false;
+    if (isReached(block)) {
+      runInstrs(*block);
+      leave(*block, loop);
+    } else if (block->next()) {
+      block = cast<Construct>(block->next())->after();
+      continue;
+    }
+    block = block->nextBlock();
+  }
+  decidedAny_ &= !carried_.empty();
+  return result_.work <= bounds.work;
+}
+
+void TripCounter::runInstrs(const Block &block) {
+  for (const Instr *instr = isHeader(block) ? block.firstNonPhi() : block.instrs().front(); instr;
+       instr = instr->next()) {
+    ++steps_;
+    std::optional<Components> value;
+    if (const auto *alu = dyn_cast<AluInstr>(instr)) {
+      value = compute(*alu);
+      result_.work += !value && !has(alu->op(), AluTrait::Copy);
+    } else if (const auto *phi = dyn_cast<PhiInstr>(instr)) {
+      value = join(*phi, nullptr);
+    } else if (const auto *deref = dyn_cast<DerefInstr>(instr)) {
+      result_.indexesLocal |=
+          deref->mode() == Mode::FunctionTemp && deref->derefKind() == DerefKind::Array &&
+          !isa<LoadConstInstr>(deref->arrayIndex()) && valueOf(deref->arrayIndex()).has_value();
+    } else {
+      result_.work += instr->numSrcs() > 0 || isa<IntrinsicInstr>(instr);
+    }
+    if (value)
+      learn(instr, *value);
+  }
+}
+
+void TripCounter::leave(const Block &block, const Loop &loop) {
+  const Loop *innermost = open_.back();
+  const Block *target = nullptr;
+  if (const JumpInstr *jump = block.jump()) {
+    if (jump->jumpKind() == JumpKind::Break)
+      target = innermost->after();
+    else if (jump->jumpKind() == JumpKind::Continue)
+      target = innermost->continueTarget();
+  } else if (auto *node = dyn_cast<If>(block.next())) {
+    return branch(*node, loop);
+  } else if (const auto *inner = cast<Loop>(block.next())) {
+    return reach(open_.push(inner)->header());
+  } else if (const auto *owner = dyn_cast<If>(block.parent())) {
+    target = owner->after();
+  } else {
+    target = block.list() == &innermost->body() ? innermost->continueTarget() : innermost->header();
+  }
+  repeats_ |= target == loop.header();
+  if (target)
+    reach(target);
+}
+
+void TripCounter::branch(If &node, const Loop &loop) {
+  std::optional<Components> condition = valueOf(node.condition());
+  if (!condition || (*condition)[0])
+    reach(node.thenList().firstBlock());
+  if (!condition || !(*condition)[0])
+    reach(node.elseList().firstBlock());
+  if (node.list() == &loop.body())
+    result_.lastTest = condition ? &node : nullptr;
+  if (!condition) {
+    ++result_.work;
+    return;
+  }
+  decidedAny_ |= !isa<LoadConstInstr>(node.condition());
+  BlockState &before = state(node.before());
+  if (std::exchange(before.decidedUntil, trip_) != trip_ - 1)
+    before.decidedSince = trip_;
+}
+
+std::optional<Components> TripCounter::valueOf(const Instr *instr) const {
+  if (const auto *constant = dyn_cast<LoadConstInstr>(instr)) {
+    Components value{};
+    std::ranges::copy(constant->values(), value.begin());
+    return value;
+  }
+  uint32_t slot = slots_[instr->index()];
+  if (slot < known_.size() && known_[slot].instr == instr)
+    return known_[slot].value;
+  return std::nullopt;
+}
+
+/// A source, as the op reads it.
+std::optional<Components> TripCounter::valueOf(const AluInstr &alu, unsigned position) const {
+  std::optional<Components> whole = valueOf(alu.src(position));
+  if (!whole)
+    return std::nullopt;
+  Components read{};
+  for (unsigned i = 0; i < alu.srcComponents(position); ++i)
+    read[i] = (*whole)[alu.use(position).swizzle()[i]];
+  return read;
+}
+
+std::optional<Components> TripCounter::compute(const AluInstr &alu) const {
+  Components sources[4];
+  for (unsigned i = 0; i < alu.numSrcs(); ++i) {
+    std::optional<Components> source = valueOf(alu, i);
+    if (!source)
+      return alu.numComponents() == 1 ? computeFromPart(alu) : std::nullopt;
+    sources[i] = *source;
+  }
+  return evaluate(alu.op(), sharedBitSize(alu), alu.numComponents(), {sources, alu.numSrcs()},
+                  controls_);
+}
+
+/// A scalar that is known though one of its sources is not, as in `i < 4 && i < n`.
+std::optional<Components> TripCounter::computeFromPart(const AluInstr &alu) const {
+  if (alu.op() == AluOp::bcsel) {
+    std::optional<Components> condition = valueOf(alu, 0);
+    return condition ? valueOf(alu, (*condition)[0] ? 1 : 2) : std::nullopt;
+  }
+  if (std::optional<uint64_t> settles = absorbing(alu))
+    for (unsigned i = 0; i < 2; ++i)
+      if (std::optional<Components> source = valueOf(alu, i); source && (*source)[0] == *settles)
+        return source;
+  return std::nullopt;
+}
+
+/// The value that all the edges bring which this trip may take.
+std::optional<Components> TripCounter::join(const PhiInstr &phi, const Block *ignored) {
+  std::optional<Components> common;
+  for (unsigned i = 0; i < phi.numSrcs(); ++i) {
+    if (phi.predecessor(i) == ignored || !isReached(phi.predecessor(i)))
+      continue;
+    std::optional<Components> value = valueOf(phi.src(i));
+    if (!value || (common && value != common))
+      return std::nullopt;
+    common = value;
+  }
+  return common;
+}
+
+void TripCounter::learn(const Instr *instr, const Components &value) {
+  slots_[instr->index()] = static_cast<uint32_t>(known_.size());
+  known_.push({instr, value});
+}
+
+} // namespace spirnir

@@ -1,0 +1,81 @@
+// How often a loop runs at most, found by running it on what is constant.
+//
+// Each trip follows the branches that constants leave open, and takes every other value as unknown.
+// The loop is over when a trip cannot reach the back edge. This needs no pattern for the counter,
+// so floats, shifts, several counters, flags and exits under other ifs are all alike, and what
+// wraps around does so here too. It reads only the tree, which may change between two questions.
+#pragma once
+
+#include "ir/Evaluate.h"
+#include "spirnir/Shader.h"
+#include "support/Scratch.h"
+
+namespace spirnir {
+
+struct TripCount {
+  /// How often the header runs at most: for `for (i = 0; i < 4; ++i)`, five times.
+  uint32_t headerRuns = 0;
+  /// The instructions, over all the trips, that constants neither decide nor skip.
+  uint32_t work = 0;
+  /// An if of the body itself, decided on every trip, that ends the last one; or null.
+  If *lastTest = nullptr;
+  /// Whether the trip decides an index into a local, which may then need no memory.
+  bool indexesLocal = false;
+};
+
+class TripCounter {
+public:
+  /// Counting stops past any of these. `steps` are the blocks and instructions looked at.
+  struct Bounds {
+    uint32_t headerRuns, work, steps;
+  };
+
+  TripCounter(const Function &function, Arena &scratch);
+
+  /// Empty if constants do not end the loop within the bounds.
+  std::optional<TripCount> count(const Loop &loop, Bounds bounds);
+
+private:
+  struct Known {
+    const Instr *instr;
+    Components value;
+  };
+  struct BlockState {
+    uint32_t reachedIn = 0;    ///< The latest trip that may run it.
+    uint32_t decidedSince = 0; ///< Of the if after it: the first of an unbroken row of trips,
+    uint32_t decidedUntil = 0; ///< and the last.
+  };
+
+  BlockState &state(const Block *block) { return blocks_[block->index()]; }
+  bool isReached(const Block *block) { return state(block).reachedIn == trip_; }
+  void reach(const Block *block) { state(block).reachedIn = trip_; }
+
+  bool runTrip(const Loop &loop, Bounds bounds);
+  void runInstrs(const Block &block);
+  void leave(const Block &block, const Loop &loop);
+  void branch(If &node, const Loop &loop);
+  void carryOver(const Loop &loop, bool firstTrip);
+
+  std::optional<Components> valueOf(const Instr *instr) const;
+  std::optional<Components> valueOf(const AluInstr &alu, unsigned position) const;
+  std::optional<Components> compute(const AluInstr &alu) const;
+  std::optional<Components> computeFromPart(const AluInstr &alu) const;
+  std::optional<Components> join(const PhiInstr &phi, const Block *ignored);
+  void learn(const Instr *instr, const Components &value);
+
+  const Function &function_;
+  Arena &scratch_;
+  FloatControls controls_;
+  std::span<BlockState> blocks_;
+  std::span<uint32_t> slots_; ///< By instruction, into `known_`; stale unless that agrees.
+  ArenaVector<Known> known_;  ///< In this trip.
+  ArenaVector<Known> carried_;
+  ArenaVector<const Loop *> open_;
+
+  uint32_t trip_ = 0; ///< Counts on from loop to loop, so that no table is ever cleared.
+  uint32_t steps_ = 0;
+  bool repeats_ = false, decidedAny_ = false;
+  TripCount result_;
+};
+
+} // namespace spirnir

@@ -1,0 +1,173 @@
+#include "passes/optimize/flow/FlowEditor.h"
+
+#include "edit/RepairDominance.h"
+#include "ir/OpTraits.h"
+#include "passes/clean/CleanPasses.h"
+#include "passes/clean/Simplify.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+
+namespace spirnir {
+namespace {
+
+/// Far below the 1,023 levels that every driver must take. It also bounds the recursion of
+/// JumpRemover, and how often nested loops have their code walked.
+constexpr uint32_t kMaxNewDepth = 128;
+
+bool hasUnreachableCode(const Cfg &cfg) {
+  return std::ranges::any_of(cfg.blocks(), [&](const Block *block) {
+    return !cfg.isReachable(block) && (!block->instrs().empty() || block->next() || !block->prev());
+  });
+}
+
+void removeUnreachableCode(Function &function, const Cfg &cfg, Arena &scratch) {
+  DeadBlocks dead(function, cfg, scratch);
+  for (const Block *block : cfg.blocks())
+    dead.judge(block);
+  removeTrivialPhis(function, cfg, dead, scratch);
+  pruneControlFlow(function, cfg, dead, scratch);
+}
+
+/// A phi at the start of a branch has one source, and would be in the way of every merge.
+bool dissolveLeadingPhis(Function &function, const Cfg &cfg) {
+  bool any = false;
+  for (Block *block : cfg.blocks())
+    if (!block->prev() && !dyn_cast<Loop>(block->parent()) &&
+        dyn_cast<PhiInstr>(block->instrs().front())) {
+      dissolvePhis(function, block);
+      any = true;
+    }
+  return any;
+}
+
+} // namespace
+
+bool FlowEditor::run(Shader &shader, llvm::function_ref<bool(FlowEditor &)> pass) {
+  return runOnFunctions(shader, [&](Function &function) {
+    if (onlyBlock(function.body()))
+      return false;
+    Scratch<16384> scratch(shader.limits().memoryBytes);
+    Cfg cfg(function, scratch);
+    bool pruned = hasUnreachableCode(cfg);
+    if (pruned) {
+      removeUnreachableCode(function, cfg, scratch);
+      cfg = Cfg(function, scratch);
+    }
+    pruned |= dissolveLeadingPhis(function, cfg);
+    FlowEditor editor(function, cfg, scratch);
+    if (!pass(editor))
+      return pruned;
+    conformPhis(function, scratch);
+    if (editor.addedPaths_)
+      repairDominance(function, scratch);
+    return true;
+  });
+}
+
+FlowEditor::FlowEditor(Function &function, const Cfg &cfg, Arena &scratch)
+    : scratch_(scratch), cfg_(cfg), builder_(function),
+      constructs_(scratch, static_cast<uint32_t>(cfg.blocks().size() / 2)),
+      numOldBlocks_(function.numBlockIndices()) {
+  uint32_t depth = 0;
+  for (const Block *block : cfg.blocks()) {
+    depth -= block->prev() != nullptr;
+    if (auto *node = cast<Construct>(block->next()))
+      constructs_.push({node, depth++});
+  }
+}
+
+uint32_t FlowEditor::maxDepth() const {
+  return std::min(kMaxNewDepth, function().shader().limits().controlFlowNesting);
+}
+
+bool FlowEditor::goesOn(const CfList &list) const {
+  const Block *last = list.lastBlock();
+  return !last->jump() && (last->index() >= numOldBlocks_ || cfg_.isReachable(last));
+}
+
+Builder &FlowEditor::at(Cursor cursor, uint32_t wordOffset) {
+  builder_.setCursor(cursor);
+  builder_.setWordOffset(wordOffset);
+  builder_.setAluFlags({});
+  return builder_;
+}
+
+Instr *FlowEditor::boolean(bool value) {
+  Instr *&constant = booleans_[value];
+  if (!constant || !constant->block())
+    constant = Builder(function(), Cursor::atStart(function().startBlock())).immBool(value);
+  return constant;
+}
+
+Instr *FlowEditor::undefLike(const Instr *value) {
+  return Builder(function(), Cursor::atStart(function().startBlock()))
+      .undef(value->bitSize(), value->numComponents());
+}
+
+Instr *FlowEditor::incoming(const PhiInstr &phi, const Block *from) {
+  Instr *value = phi.incoming(from);
+  return value ? value : undefLike(&phi);
+}
+
+Instr *FlowEditor::join(If *branch, Instr *thenValue, Instr *elseValue, const Instr *model) {
+  if (thenValue == elseValue)
+    return thenValue;
+  PhiInstr *phi = at(Cursor::atStart(branch->after()), model->wordOffset())
+                      .phi(2, model->bitSize(), model->numComponents());
+  phi->setFlags(model->flags() & (InstrFlag::NonUniform | InstrFlag::RelaxedPrecision));
+  phi->setIncoming(0, branch->thenList().lastBlock(), thenValue);
+  phi->setIncoming(1, branch->elseList().lastBlock(), elseValue);
+  return phi;
+}
+
+If *FlowEditor::createIf(Instr *condition, uint32_t wordOffset) {
+  If *branch = function().createIf(condition, wordOffset);
+  branch->thenList().append(function().createBlock());
+  branch->elseList().append(function().createBlock());
+  return branch;
+}
+
+void FlowEditor::dissolvePhisAfter(If *branch, const CfList &taken) {
+  for (PhiInstr *phi : phisOf(branch->after()))
+    replaceInstr(phi, incoming(*phi, taken.lastBlock()));
+}
+
+bool endsContinueConstruct(const If &branch) {
+  const auto *loop = dyn_cast<Loop>(branch.parent());
+  return loop && branch.list() == &loop->continueList() &&
+         (branch.thenList().lastBlock()->jump() || branch.elseList().lastBlock()->jump());
+}
+
+Loop *loopAround(const CfNode *node) {
+  CfNode *owner = node->parent();
+  while (owner && !isa<Loop>(owner))
+    owner = owner->parent();
+  return cast<Loop>(owner);
+}
+
+void swapBranches(If &branch) {
+  CfList held(nullptr);
+  moveNodes(branch.thenList().firstBlock(), held);
+  moveNodes(branch.elseList().firstBlock(), branch.thenList());
+  moveNodes(held.firstBlock(), branch.elseList());
+}
+
+void renamePredecessor(const Block *successor, const Block *from, Block *to) {
+  for (PhiInstr *phi : phisOf(successor))
+    for (unsigned i = 0; i < phi->numSrcs(); ++i)
+      if (phi->predecessor(i) == from)
+        phi->setPredecessor(i, to);
+}
+
+bool resistsPhis(const Instr &value) {
+  if (value.numComponents() <= Swizzle::kLanes && !isa<CallInstr>(&value) &&
+      !has(&value, IntrinsicTrait::Derives | IntrinsicTrait::Distinct))
+    return false;
+  return llvm::any_of(value.uses(), [&](const Use *use) {
+    return blockOfUse(*use) != value.block() || dyn_cast<DerefInstr>(use->user());
+  });
+}
+
+} // namespace spirnir
