@@ -1,4 +1,4 @@
-// Matches the outputs of one stage with the inputs of the next.
+// Matches the outputs of each stage with the inputs of the next, and shrinks what passes between.
 #pragma once
 
 #include "spirnir/Shader.h"
@@ -34,5 +34,27 @@ struct LinkedVarying {
 /// The table, if one is given, gets a row for each varying, in order of slot.
 SPIRNIR_API bool linkStages(Shader &producer, Shader &consumer, Diagnostics &diagnostics,
                             std::vector<LinkedVarying> *table = nullptr);
+
+/// What linking found between two consecutive stages.
+struct StageLink {
+  const Shader *producer = nullptr;
+  const Shader *consumer = nullptr;
+  /// As linkStages() gives them: the varyings as they were declared, before packing.
+  std::vector<LinkedVarying> varyings;
+  /// The locations that the producer's outputs take, built-ins aside.
+  uint32_t slotsBefore = 0, slotsAfter = 0;
+};
+
+/// Links consecutive stages of one pipeline, given in any order, before lower_io. Does linkStages()
+/// on each pair and `driver` on each stage. Then carries constant and duplicate outputs into the
+/// next stage, removes the components that nothing reads, and packs the rest into few locations. So
+/// the shaders no longer fit any but each other. The first stage's inputs and the last one's
+/// outputs stay as they are.
+///
+/// False after errors. After a mismatch nothing is packed, and the shaders can still be used; after
+/// any other error they are fit only to be destroyed. `links` gets an entry for each pair, in
+/// order.
+SPIRNIR_API bool linkShaders(std::span<Shader *const> shaders, Diagnostics &diagnostics,
+                             std::vector<StageLink> *links = nullptr);
 
 } // namespace spirnir

@@ -67,6 +67,7 @@ constexpr Pass kPasses[] = {
     {"forward_loads", "Replaces loads by what earlier accesses left or found, and removes stores that change nothing", lowering<forwardLoads>},
     {"remove_dead_stores", "Removes stores that nothing can read, and joins stores to parts of one vector", lowering<removeDeadStores>},
     {"optimize_memory", "Does forward_loads and remove_dead_stores at once", lowering<optimizeMemory>},
+    {"promote_outputs", "Keeps outputs that are read back or stored repeatedly in SSA values until the end", plain<promoteOutputs>},
     {"split_array_vars", "Cuts locals down to the arrays, elements and components that dynamic indices need", plain<splitArrayVars>},
     {"forward_array_copies", "Reads the original of a local array that only copies read-only memory", plain<forwardArrayCopies>},
     {"promote_constant_arrays", "Turns local arrays of constants into read-only data", plain<promoteConstantArrays>},
@@ -111,7 +112,7 @@ constexpr auto kPerformance = kIntoSsa + steps(
     "remove_jumps", "merge_ifs", "unroll_loops", "simplify",
 
     // Memory
-    "optimize_arrays", "optimize_memory", "simplify",
+    "optimize_arrays", "promote_outputs", "optimize_memory", "simplify",
 
     // What memory passes uncover in loops and ifs
     "remove_jumps", "merge_ifs", "propagate_conditions", "flatten_ifs", "hoist_invariants",

@@ -3,6 +3,7 @@
 #include "analysis/info/GatherInfo.h"
 #include "analysis/info/Varyings.h"
 #include "ir/BuiltIns.h"
+#include "passes/link/InterfaceSide.h"
 #include "passes/lower/Rewrite.h"
 #include "spirnir/Link.h"
 #include "support/Failure.h"
@@ -102,7 +103,10 @@ public:
   }
 
   bool canRemove(const Variable *variable) const {
-    return variable->io().builtIn == BuiltIn::None && !accesses_.escapes(variable);
+    bool shadesSamples = mode_ == Mode::ShaderIn && variable->io().flags.has(IoFlag::Sample) &&
+                         info.features.has(ShaderFeature::SampleShading);
+    return variable->io().builtIn == BuiltIn::None && !accesses_.escapes(variable) &&
+           !shadesSamples;
   }
   void planRemoval(const Variable *variable) { removed_[variable->index()] = true; }
 
@@ -163,7 +167,6 @@ public:
         diagnostics_(diagnostics), outputs_(producer.numVariables()) {}
 
   std::vector<LinkedVarying> run() {
-    size_t earlier = diagnostics_.size();
     for (const Variable *variable : producer_.shader.variables())
       if (producer_.owns(variable))
         addOutput(variable);
@@ -177,7 +180,7 @@ public:
         table_, {}, [](const LinkedVarying &row) { return std::pair(row.slot, row.component); });
     auto modes = mergeTessellationModes();
 
-    if (diagnostics_.size() != earlier) {
+    if (failed_) {
       for (LinkedVarying &row : table_)
         row.status = row.status == LinkStatus::Removed ? LinkStatus::Unread : row.status;
       return std::move(table_);
@@ -189,6 +192,8 @@ public:
     return std::move(table_);
   }
 
+  bool failed() const { return failed_; }
+
 private:
   struct Output {
     bool written = false;
@@ -199,6 +204,7 @@ private:
 
   template <class... Pieces> void error(const Pieces &...pieces) {
     diagnostics_.emplace_back().message = concat(pieces...);
+    failed_ = true;
   }
 
   void addOutput(const Variable *variable) {
@@ -250,9 +256,12 @@ private:
       const Varying *output = findOutput(leaf);
       if (output)
         outputs_[output->variable->index()].matched |= stays;
-      if (row.status == LinkStatus::Matched) {
-        row.status = check(output, leaf, isRead(leaf));
-        if (output && (!row.output || row.status != LinkStatus::Matched))
+      // One diagnostic for a variable is enough, but a warning must not hide an error.
+      bool warned = row.status == LinkStatus::NotWritten && !failed_;
+      if (row.status == LinkStatus::Matched || (warned && (!output || !fits(*output, leaf)))) {
+        LinkStatus status = check(output, leaf, isRead(leaf));
+        row.status = status == LinkStatus::Matched ? row.status : status;
+        if (output && (!row.output || status != LinkStatus::Matched))
           setOutput(row, output->variable);
       }
     }
@@ -283,7 +292,14 @@ private:
     bool hasDefault = has(builtIn, BuiltInTrait::HasDefault);
     if (!isRead || hasDefault || (output && outputs_[output->variable->index()].written))
       return LinkStatus::Matched;
-    error(subject(), " is read, but the ", producer_.shader.stage(), " shader does not write it");
+    // Vulkan asks only that an output be declared, and not even that of a built-in.
+    Diagnostic &diagnostic = diagnostics_.emplace_back();
+    diagnostic.message = concat(subject(), " is read, but the ", producer_.shader.stage(),
+                                " shader does not write it");
+    if (output || builtIn != BuiltIn::None)
+      diagnostic.severity = Severity::Warning;
+    else
+      failed_ = true;
     return LinkStatus::NotWritten;
   }
 
@@ -332,21 +348,30 @@ private:
   std::vector<Output> outputs_; ///< By Variable::index().
   std::map<std::pair<Slot, unsigned>, Varying> components_;
   std::vector<LinkedVarying> table_;
+  bool failed_ = false;
 };
 
 } // namespace
 
 bool linkStages(Shader &producer, Shader &consumer, Diagnostics &diagnostics,
                 std::vector<LinkedVarying> *table) {
-  size_t earlier = diagnostics.size();
+  bool matched = false;
   guarded(diagnostics, [&] {
     if (!canFollow(producer.stage(), consumer.stage()))
       fail("a ", consumer.stage(), " shader cannot follow a ", producer.stage(), " shader");
-    std::vector<LinkedVarying> rows = Linker(producer, consumer, diagnostics).run();
+    Linker linker(producer, consumer, diagnostics);
+    std::vector<LinkedVarying> rows = linker.run();
     if (table)
       *table = std::move(rows);
+    matched = !linker.failed();
   });
-  return diagnostics.size() == earlier;
+  return matched;
+}
+
+bool removeUnreadVaryings(Shader &producer, Shader &consumer) {
+  Diagnostics alreadyGiven;
+  return std::ranges::count(Linker(producer, consumer, alreadyGiven).run(), LinkStatus::Removed,
+                            &LinkedVarying::status) != 0;
 }
 
 } // namespace spirnir

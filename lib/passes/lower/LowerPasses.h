@@ -20,5 +20,9 @@ bool convertFromSsa(Shader &shader);
 /// `maxSelects` selects of scalars in all.
 bool lowerIndirectDerefs(Shader &shader, Flags<Mode> modes, uint32_t maxWords,
                          uint32_t maxSelects = kNone);
+/// The modes are shader_in, shader_out or both.
+bool lowerIoToTemporaries(Shader &shader, Flags<Mode> modes);
+/// The same, for the outputs that it saves an access of.
+bool promoteOutputs(Shader &shader);
 
 } // namespace spirnir

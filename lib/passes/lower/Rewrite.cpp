@@ -42,6 +42,13 @@ Instr *buildWeights(Builder &builder, const IntrinsicInstr *access, Flags<IoFlag
   return builder.intrinsic(op, {}, {interpolation});
 }
 
+DerefInstr *rebuildPath(Builder &builder, DerefInstr *deref, Variable *variable) {
+  DerefInstr *copy = builder.derefVar(variable);
+  for (const DerefInstr *step : pathTo(deref))
+    copy = builder.derefLike(step, copy, step->numSrcs() > 1 ? step->arrayIndex() : nullptr);
+  return copy;
+}
+
 IntrinsicInstr *cloneIntrinsic(Builder &builder, const IntrinsicInstr *original, unsigned bitSize,
                                unsigned numComponents) {
   llvm::SmallVector<Instr *, 4> srcs;

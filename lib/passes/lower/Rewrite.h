@@ -33,6 +33,9 @@ inline bool isAccessOrInterpolation(Intrinsic op) {
 Instr *buildWeights(Builder &builder, const IntrinsicInstr *access, Flags<IoFlag> flags,
                     Interpolation interpolation);
 
+/// The steps that lead to `deref`, taken from another variable of the same shape.
+DerefInstr *rebuildPath(Builder &builder, DerefInstr *deref, Variable *variable);
+
 /// The same op with the same sources, attributes and flags. A size or count of 0 stays as it is.
 IntrinsicInstr *cloneIntrinsic(Builder &builder, const IntrinsicInstr *original,
                                unsigned bitSize = 0, unsigned numComponents = 0);

@@ -5,7 +5,7 @@
 #include "analysis/Components.h"
 #include "edit/Edit.h"
 #include "ir/OpTraits.h"
-#include "passes/clean/CleanPasses.h"
+#include "passes/lower/Rewrite.h"
 #include "passes/optimize/memory/FilledArray.h"
 #include "passes/optimize/memory/MemoryPasses.h"
 
@@ -44,10 +44,7 @@ public:
         replaceInstr(access, builder.constant(access->bitSize(), contents.first(count)));
       } else {
         table = table ? table : tableFor(*local, *array, contents);
-        DerefInstr *deref = builder.derefVar(table);
-        for (const DerefInstr *step : pathTo(access->deref()))
-          deref = builder.derefArray(deref, step->arrayIndex());
-        access->use(0).set(deref);
+        access->use(0).set(rebuildPath(builder, access->deref(), table));
       }
     }
     accesses_.eraseUnusedDerefs(local);

@@ -3,7 +3,9 @@
 //
 // A store is sure to follow another if it stands in a list that holds the other, in the same loop,
 // and no jump between them leaves that list. One walk in program order keeps track of the jumps.
+#include "analysis/Components.h"
 #include "analysis/memory/MemoryEvents.h"
+#include "analysis/memory/VariableAccesses.h"
 #include "edit/Edit.h"
 #include "ir/OpTraits.h"
 #include "passes/optimize/memory/MemoryPasses.h"
@@ -60,6 +62,33 @@ private:
     return (1U << storedValue(store.intrinsic()).value()->numComponents()) - 1;
   }
 
+  /// Null unless it is a store_deref of one known component.
+  static DerefInstr *vectorAround(const MemoryEvent &store) {
+    if (store.intrinsic().op() != Intrinsic::store_deref || store.at.checked)
+      return nullptr;
+    DerefInstr *deref = store.intrinsic().deref();
+    return isComponent(*deref) && knownChild(*deref) ? deref->parent() : nullptr;
+  }
+
+  /// Makes a store of one component a store of its vector, with a mask.
+  void widen(MemoryEvent &store) {
+    DerefInstr *vector = vectorAround(store);
+    if (!vector)
+      return;
+    IntrinsicInstr &instr = store.intrinsic();
+    uint32_t component = *knownChild(*instr.deref());
+    builder_.setCursorBefore(&instr);
+    instr.use(1).set(
+        builder_.materialize({instr.src(1), Swizzle::splat(0), vector->type()->length()}));
+    instr.use(0).set(vector);
+    instr.setAttr(Attr::WriteMask, 1U << component);
+    instr.setAttr(Attr::Align, std::min<uint32_t>(instr.attr(Attr::Align), store.at.bytes));
+    store.at.step = vector->type()->stride() ? vector->type()->stride() : store.at.bytes;
+    store.at.offset -= static_cast<int32_t>(component * store.at.step);
+    stores_[store.position].live = store.at.mask = static_cast<uint8_t>(1U << component);
+    progress_ = true;
+  }
+
   void noteJump(const JumpInstr &jump, uint32_t position) {
     if ((JumpKind::Break | JumpKind::Continue).has(jump.jumpKind())) {
       loops_.back().lastJump = position;
@@ -88,7 +117,7 @@ private:
     for (unsigned i = 0; store.at.mask >> i; ++i)
       if (store.at.mask >> i & 1)
         cover(store, i, earliest);
-    if (store.at.mask != wholeMask(store))
+    if (store.at.mask != wholeMask(store) || vectorAround(store))
       partial_.push(&store);
   }
 
@@ -132,14 +161,23 @@ private:
   }
 
   void combineEarlier(MemoryEvent &store) {
-    Use &value = storedValue(store.intrinsic());
-    unsigned count = value.value()->numComponents();
+    auto target = [](const MemoryEvent &event) {
+      return vectorAround(event) ? vectorAround(event) : event.instr->src(0);
+    };
     MemoryEvent *earlier = stores_[store.position].previous;
     for (unsigned i = 0; earlier && earlier->block == store.block && i < kMaxCovered &&
-                         store.at.mask != wholeMask(store);
+                         (store.at.mask != wholeMask(store) || vectorAround(store));
          ++i, earlier = stores_[earlier->position].previous) {
-      if (earlier->kind != MemoryEvent::Kind::Store || !writesSameVector(*earlier, store))
+      if (earlier->kind != MemoryEvent::Kind::Store)
         continue;
+      if (target(*earlier) == target(store)) {
+        widen(*earlier);
+        widen(store);
+      }
+      if (!writesSameVector(*earlier, store))
+        continue;
+      Use &value = storedValue(store.intrinsic());
+      unsigned count = value.value()->numComponents();
       Location moved = earlier->at.only(stores_[earlier->position].live);
       if ((moved.mask & store.at.mask) || events_.isReadBetween(*earlier, store, moved) ||
           events_.isWrittenBetween(*earlier, store, moved))
@@ -147,7 +185,8 @@ private:
       AluSrc components[4];
       Instr *earlierValue = storedValue(earlier->intrinsic()).value();
       for (unsigned lane = 0; lane < count; ++lane)
-        components[lane] = channel(moved.mask >> lane & 1 ? earlierValue : value.value(), lane);
+        components[lane] =
+            originOf(channel(moved.mask >> lane & 1 ? earlierValue : value.value(), lane));
       builder_.setCursorBefore(store.instr);
       value.set(builder_.vec({components, count}));
       store.at.mask |= moved.mask;

@@ -47,17 +47,13 @@ llvm::Error linkPipeline(std::span<const ShaderPtr> shaders, const PassPlan &pas
   std::vector<Shader *> stages;
   for (const ShaderPtr &shader : shaders)
     stages.push_back(shader.get());
-  std::ranges::stable_sort(stages, {}, [](const Shader *shader) {
-    return std::pair(shader->stage() == Stage::Fragment, shader->stage());
-  });
-
   Diagnostics diagnostics;
-  for (size_t i = stages.size() - 1; i > 0; --i) {
-    std::vector<LinkedVarying> table;
-    if (linkStages(*stages[i - 1], *stages[i], diagnostics, &table) || !table.empty())
-      tables.insert(0, formatTable(stages[i - 1]->stage(), stages[i]->stage(), table) +
-                           (tables.empty() ? "" : "\n"));
-  }
+  std::vector<StageLink> links;
+  bool linked = linkShaders(stages, diagnostics, &links);
+  for (const StageLink &link : links)
+    if (linked || !link.varyings.empty())
+      tables += (tables.empty() ? "" : "\n") +
+                formatTable(link.producer->stage(), link.consumer->stage(), link.varyings);
   if (llvm::Error error = tell(diagnostics, ""))
     return error;
   for (Shader *shader : stages) {
