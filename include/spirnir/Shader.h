@@ -128,7 +128,8 @@ public:
   void setExecutionModes(std::span<const ExecutionModeEntry> modes);
   /// The first entry for the mode, or null.
   const ExecutionModeEntry *find(ExecutionMode mode) const;
-  /// The SPIR-V names of those that the module declares.
+  /// The SPIR-V names of those that the module declares, and of the few extensions that have no
+  /// capability of their own to tell them by.
   std::span<const char *const> capabilities() const { return capabilities_; }
   void setCapabilities(std::span<const std::string_view> names);
   std::span<const SpecConstant> specConstants() const { return specConstants_; }

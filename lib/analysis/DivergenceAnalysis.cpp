@@ -70,6 +70,16 @@ Rule ruleOf(const IntrinsicInstr *instr) {
 /// Whether it has the same value in every iteration of a loop, by its nature.
 bool isConstant(const Instr *value) { return value->numSrcs() == 0 && !isa<IntrinsicInstr>(value); }
 
+/// The block in which a use takes effect. A phi reads its source at the end of a predecessor, but
+/// after a loop it holds what each invocation left with.
+const Block *userBlock(const Use &use) {
+  return use.user() ? use.user()->block() : blockOfUse(use);
+}
+
+uint32_t positionOf(const Cfg &cfg, const Use &use) {
+  return std::max(cfg.position(blockOfUse(use)), cfg.position(userBlock(use)));
+}
+
 } // namespace
 
 /// The uses that lie outside the loop of their value, in program order of the values. A tree of
@@ -83,13 +93,13 @@ public:
       if (const Loop *loop = cfg.loop(block))
         for (const Instr *value : block->instrs())
           for (const Use *use : value->uses())
-            if (!isConstant(value) && cfg.position(blockOfUse(*use)) >= cfg.position(loop->after()))
+            if (!isConstant(value) && positionOf(cfg, *use) >= cfg.position(loop->after()))
               uses_.push(use);
     }
     width_ = std::bit_ceil(uses_.size());
     latest_ = scratch.filled<uint32_t>(2 * width_);
     for (size_t i = 0; i < uses_.size(); ++i)
-      latest_[width_ + i] = cfg.position(blockOfUse(*uses_[i]));
+      latest_[width_ + i] = positionOf(cfg, *uses_[i]);
     for (size_t node = width_ - 1; node > 0; --node)
       update(node);
   }
@@ -279,10 +289,12 @@ bool Divergence::isDivergent(const Instr &value) const {
 }
 
 bool Divergence::isDivergent(const Use &use) const {
-  uint32_t from = use.value()->block()->index(), to = blockOfUse(use)->index();
-  if (isDivergent(*use.value()) || std::max(from, to) >= blocks_.size())
+  uint32_t from = use.value()->block()->index();
+  uint32_t read = blockOfUse(use)->index(), user = userBlock(use)->index();
+  if (isDivergent(*use.value()) || std::max({from, read, user}) >= blocks_.size())
     return true;
-  return !isConstant(use.value()) && blocks_[to].position > blocks_[from].uniformUpTo;
+  return !isConstant(use.value()) &&
+         std::max(blocks_[read].position, blocks_[user].position) > blocks_[from].uniformUpTo;
 }
 
 bool Divergence::isDivergent(const Construct &construct) const {

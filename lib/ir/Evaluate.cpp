@@ -168,6 +168,7 @@ uint64_t evaluateInteger(AluOp op, unsigned bitSize, const Operands &in, FloatCo
   case u2f64: return unitOf(info(op).result.bitSize, controls).fromInteger(a, false);
   case bf2f: return a << 16;
   case e4m3fn2f: return encodeFloat(FloatUnit{kE4M3}.decode(a), 32);
+  case e5m22f16: return encodeFloat(FloatUnit{kE5M2}.decode(a), 16);
   case e5m22f: return encodeFloat(FloatUnit{kE5M2}.decode(a), 32);
   default: __builtin_unreachable();
   }

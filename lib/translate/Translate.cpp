@@ -1,6 +1,7 @@
 // The public entry: pass 1, then pass 2 over the declarations and what the entry point reaches.
 #include "analysis/Cfg.h"
 #include "ir/BuiltIns.h"
+#include "spirv/Dialects.h"
 #include "translate/Declarations.h"
 #include "translate/declare/Capabilities.h"
 #include "translate/declare/ExecutionModes.h"
@@ -92,6 +93,8 @@ void readPreamble(Context &ctx) {
       readMemoryModel(ctx, inst);
     else
       requireExtension(inst);
+    if (inst.op() == Op::Extension && spv::isDialect(inst.string(0)))
+      capabilities.push(inst.string(0));
   }
   ctx.shader.setCapabilities(capabilities.from(0));
   ctx.shader.setSpirvVersion(ctx.module.version());

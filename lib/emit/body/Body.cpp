@@ -142,6 +142,8 @@ Value Body::convertPointer(Value value, ValueType wanted) {
               {types.inMemory(from.pointee, from.mode).id, value});
   }
 
+  types.requireConvertible(from);
+  types.requireConvertible(wanted);
   if (!wanted.isPointer()) {
     if (wanted.kind == Kind::Integer || isInteger(wanted.kind))
       return convert(op(Op::ConvertPtrToU, {Kind::Uint, 64}, {value}), wanted);

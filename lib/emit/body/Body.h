@@ -32,6 +32,7 @@ struct Place {
   bool isAligned = false;  ///< Its accesses must state their alignment.
   bool isVariable = false; ///< It is an OpVariable.
   bool isHandle = false;   ///< It is no pointer, but the acceleration structure itself.
+  bool isCoherent = false; ///< A member on the way to it is decorated so.
 };
 
 class Body {

@@ -1,29 +1,18 @@
 #include "emit/module/Capabilities.h"
+#include "spirv/Dialects.h"
 #include "support/Failure.h"
 
 #include <algorithm>
 
 namespace spirnir::emit {
-namespace {
-
-/// NV extensions whose every enumerant a later extension took over, number for number. A device
-/// may have either one alone.
-constexpr std::pair<std::string_view, std::string_view> kNvForerunners[] = {
-    {"SPV_KHR_compute_shader_derivatives", "SPV_NV_compute_shader_derivatives"},
-    {"SPV_KHR_fragment_shader_barycentric", "SPV_NV_fragment_shader_barycentric"},
-    {"SPV_EXT_shader_subgroup_partitioned", "SPV_NV_shader_subgroup_partitioned"},
-    {"SPV_EXT_fragment_invocation_density", "SPV_NV_shading_rate"}};
-
-} // namespace
-
 Capabilities::Capabilities(std::span<const Shader *const> shaders, uint32_t version)
     : version_(version) {
   for (const Shader *shader : shaders)
     for (const char *name : shader->capabilities())
       if (std::optional<Capability> known = spv::fromName<Capability>(name))
         addWithImplied(declared_, *known);
-      else if (llvm::is_contained(llvm::make_second_range(kNvForerunners), name))
-        forerunners_.insert(name);
+      else if (spv::isDialect(name))
+        dialects_.insert(name);
   require(Capability::Shader);
 }
 
@@ -56,8 +45,8 @@ void Capabilities::requireAny(llvm::ArrayRef<Capability> alternatives) {
 }
 
 void Capabilities::requireExtension(std::string_view name) {
-  for (auto [later, forerunner] : kNvForerunners)
-    if (name == later && forerunners_.contains(forerunner))
+  for (auto [later, forerunner] : spv::kNvForerunners)
+    if (name == later && dialects_.contains(forerunner))
       name = forerunner;
   if (!llvm::is_contained(extensions_, name))
     extensions_.push_back(name);

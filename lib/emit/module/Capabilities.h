@@ -20,6 +20,8 @@ public:
 
   /// Whether the shaders' modules had it, directly or by implication.
   bool declared(Capability capability) const { return contains(declared_, capability); }
+  /// Of an extension of spirv/Dialects.h.
+  bool declared(std::string_view extension) const { return dialects_.contains(extension); }
   /// Likewise, but IR that names no capability at all may use any.
   bool permits(Capability capability) const { return declared_.empty() || declared(capability); }
 
@@ -55,7 +57,7 @@ private:
   Set required_;
   Set enabled_; ///< The required ones, and those that they imply.
   llvm::SmallVector<std::string_view, 8> extensions_;
-  std::set<std::string_view> forerunners_; ///< The NV extensions to declare in place of later ones.
+  std::set<std::string_view> dialects_;
 };
 
 } // namespace spirnir::emit

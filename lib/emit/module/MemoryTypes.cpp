@@ -176,8 +176,10 @@ MemoryType Types::declareStruct(const Type *type, Layout layout) {
       module_.decorate(target, Decoration::RelaxedPrecision);
     if (member.io && layout == Layout::Interface)
       decorateVarying(module_, target, *member.io);
-    if (!hasOffsets)
+    if (!hasOffsets) {
+      decorateAccess(module_, target, member.access & (Access::Coherent | Access::Volatile));
       continue;
+    }
     if (member.offset == kNone)
       fail("member \"", member.name, "\" is in memory with explicit layout, and needs an offset");
     module_.decorate(target, Decoration::Offset, {member.offset});

@@ -63,6 +63,14 @@ void Types::requireArithmetic(Flags<Small> small) {
       capabilities_.require(arithmeticCapability(each));
 }
 
+void Types::requireConvertible(ValueType pointer) {
+  if (!pointer.isPointer() || !pointer.pointee)
+    return;
+  // The type of a pointer hides scalars that the shader may only store.
+  if (Flags<Small> small = inMemory(pointer.pointee, pointer.mode).small; !isStorageOnly(small))
+    requireArithmetic(small);
+}
+
 void Types::requireStorage(Flags<Small> small, Mode mode) {
   if (mode == Mode::Shared && !survey_.sharedIsExplicit)
     return requireArithmetic(small);

@@ -58,6 +58,8 @@ public:
   bool isStorageOnly(ValueType type) const { return isStorageOnly(smallOf(type)); }
   void requireArithmetic(Flags<Small> small);
   void requireArithmetic(ValueType type) { requireArithmetic(smallOf(type)); }
+  /// A conversion to or from a pointer counts as arithmetic on the small scalars behind it.
+  void requireConvertible(ValueType pointer);
   /// Requires what having the scalars in this memory takes.
   void requireStorage(Flags<Small> small, Mode mode);
   /// After the last instruction: gives some capability to the small types that have none yet.

@@ -125,11 +125,12 @@ void decorateDescriptor(Context &context, Id id, const Variable &variable) {
 Flags<Access> accessOf(const Context &context, const Variable &variable) {
   const Type *leaf = variable.type()->withoutArrays();
   Mode mode = variable.mode();
+  Flags<Access> access = variable.access() | context.duties.of(variable);
   if (mode == Mode::Shared && leaf->isBlock() && context.survey.sharedIsExplicit)
-    return variable.access().without(Access::Restrict) | Access::Aliased;
+    return access.without(Access::Restrict) | Access::Aliased;
   if (mode == Mode::Ubo || mode == Mode::Ssbo || leaf->is(TypeKind::Image))
-    return variable.access();
-  return variable.access().without(Access::NonWritable | Access::NonReadable);
+    return access;
+  return access.without(Access::NonWritable | Access::NonReadable);
 }
 
 void decorate(Context &context, Id id, const Variable &variable) {
@@ -142,7 +143,8 @@ void decorate(Context &context, Id id, const Variable &variable) {
   }
   if (isInterfaceMode(mode))
     decorateInterface(context, id, variable);
-  else if (variable.binding() != kNone && mode >= Mode::Uniform && mode <= Mode::Ssbo)
+  else if (variable.binding() != kNone &&
+           (Mode::Uniform | Mode::Image | Mode::Ubo | Mode::Ssbo).has(mode))
     decorateDescriptor(context, id, variable);
   else if ((mode == Mode::RayPayload || mode == Mode::CallableData) &&
            hasNvRayTracing(context.capabilities))

@@ -1,6 +1,7 @@
 // Variables and their decorations.
 #pragma once
 
+#include "emit/module/Duties.h"
 #include "emit/module/Types.h"
 
 namespace spirnir::emit {
@@ -9,13 +10,14 @@ namespace spirnir::emit {
 struct Context {
   Context(Module &module, const Shader &shader)
       : module(module), capabilities(module.capabilities()), shader(shader), survey(shader),
-        types(module, survey), variables(shader.numVariables()), functions(shader.numFunctions()),
-        elementBudget(shader.limits().aggregateElements) {}
+        duties(shader), types(module, survey), variables(shader.numVariables()),
+        functions(shader.numFunctions()), elementBudget(shader.limits().aggregateElements) {}
 
   Module &module;
   Capabilities &capabilities;
   const Shader &shader;
   Survey survey;
+  Duties duties;
   Types types;
   /// By index.
   std::vector<Id> variables, functions;

@@ -18,6 +18,8 @@ public:
       return alu_.numSrcs() == 1 ? move() : gather();
     if (form_.numArguments)
       return byTable();
+    if (form_.glsl == spv::Glsl::Fma && mustKeepSpecialValues())
+      return body_.op(Op::FAdd, type_, {body_.op(Op::FMul, type_, {src(0), src(1)}), src(2)});
     switch (Op op = form_.core) {
     case Op::SConvert:
     case Op::UConvert: return resizeInteger(op == Op::SConvert);
@@ -68,6 +70,17 @@ private:
   }
   bool isTypeless(unsigned position) const {
     return isa<LoadConstInstr>(alu_.src(position)) || isa<UndefInstr>(alu_.src(position));
+  }
+
+  /// SignedZeroInfNanPreserve binds OpFMul, OpFAdd and the matrix products, but not Fma. An op with
+  /// flags of its own says what it needs with those.
+  bool mustKeepSpecialValues() const {
+    return !alu_.flags().has(InstrFlag::Exact | InstrFlag::FastMath) &&
+           llvm::any_of(body_.context.shader.executionModes(),
+                        [&](const ExecutionModeEntry &entry) {
+                          return entry.mode == ExecutionMode::SignedZeroInfNanPreserve &&
+                                 entry.operands[0] == type_.bitSize;
+                        });
   }
 
   Value argument(spv::AluForm::Argument which) {

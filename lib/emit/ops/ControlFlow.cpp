@@ -87,18 +87,20 @@ private:
     body_.effect(Op::Function, {signature[0], id, controlOf(function_.hint()),
                                 module_.unique(Op::TypeFunction, 0, signature)});
     for (uint32_t i = 0; i < function_.params().size(); ++i)
-      body_.param(i) = declareParam(body_.typeOfParam(function_, i));
+      body_.param(i) = declareParam(i);
   }
 
-  Value declareParam(ValueType type) {
+  Value declareParam(uint32_t index) {
+    ValueType type = body_.typeOfParam(function_, index);
     Value param = body_.op(Op::FunctionParameter, type, {});
     if (!type.isPointer())
       return param;
     if (type.mode == Mode::Ssbo)
       body_.types.requireVariablePointers(type.mode);
     // The IR promises nothing of what else reaches the memory.
-    if (type.mode == Mode::Global || type.mode == Mode::Ssbo)
-      module_.decorate(param.id, Decoration::Aliased);
+    if (type.mode != Mode::Uniform)
+      decorateAccess(module_, param.id,
+                     body_.context.duties.ofParam(function_, index) | Access::Aliased);
     const Type *leaf = type.pointee ? type.pointee->withoutArrays() : nullptr;
     if (leaf && leaf->is(TypeKind::Pointer) && leaf->mode() == Mode::Global)
       module_.decorate(param.id, Decoration::AliasedPointer);

@@ -1,6 +1,7 @@
 // Sends each instruction to its writer, and writes calls and the intrinsics of single stages.
 #include "emit/ops/Instructions.h"
 #include "emit/module/RayDialects.h"
+#include "spirv/Dialects.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {
@@ -73,7 +74,11 @@ Written writeStageIntrinsic(Body &body, const IntrinsicInstr &instr) {
     return interpolate(body, instr, "SPV_AMD_shader_explicit_vertex_parameter",
                        spv::AmdShaderExplicitVertexParameter::InterpolateAtVertexAMD);
   case terminate:
-    return writePlain(body, instr, body.module.isAtLeast(6) ? Op::TerminateInvocation : Op::Kill);
+    return writePlain(body, instr,
+                      body.module.isAtLeast(6) ||
+                              body.capabilities.declared(spv::kTerminateInvocation)
+                          ? Op::TerminateInvocation
+                          : Op::Kill);
   case abort: return writeAbort(body, *instr.deref());
   case emit_vertex: return writeStreamOp(body, instr, Op::EmitVertex, Op::EmitStreamVertex);
   case end_primitive: return writeStreamOp(body, instr, Op::EndPrimitive, Op::EndStreamPrimitive);

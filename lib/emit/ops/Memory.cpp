@@ -7,7 +7,7 @@ namespace {
 
 /// Whether the memory model lets an access to the memory be non-private.
 bool isSharedMemory(Mode mode) {
-  return mode == Mode::Ubo || mode == Mode::Ssbo || mode == Mode::Global || mode == Mode::Shared;
+  return (Mode::Ubo | Mode::Ssbo | Mode::Global | Mode::Shared).has(mode);
 }
 
 Flags<Access> accessOf(const IntrinsicInstr &instr, Direction direction) {
@@ -53,6 +53,10 @@ struct Operation {
     Flags<Access> access = accessOf(*instr, direction);
     Coherence coherence(body, isSharedMemory(deref->mode()) ? access : Flags<Access>(),
                         instr->attr<Scope>(Attr::MemoryScope), direction);
+    // Physical memory has no variable to call coherent, and what is volatile is coherent too.
+    if (deref->mode() == Mode::Global && access.has(Access::Coherent) &&
+        !body.module.hasVulkanMemoryModel() && !body.place(*deref).isCoherent)
+      access |= Access::Volatile;
     uint32_t aligned = alignment(body);
     uint32_t mask = (access.has(Access::Volatile) ? operand::Volatile : 0) |
                     (aligned ? operand::Aligned : 0) |

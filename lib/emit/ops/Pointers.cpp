@@ -126,7 +126,10 @@ void writeDeref(Body &body, const DerefInstr &deref) {
   }
   case DerefKind::Cast: place = castPointer(body, deref); return;
   case DerefKind::PtrAsArray: place = stepPointer(body, deref); return;
-  default: place.isAligned = body.place(*deref.parent()).isAligned;
+  default:
+    place.isAligned = body.place(*deref.parent()).isAligned;
+    place.isCoherent =
+        body.place(*deref.parent()).isCoherent || memberAccess(deref).has(Access::Coherent);
   }
 }
 

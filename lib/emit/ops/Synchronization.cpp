@@ -38,6 +38,14 @@ struct Ordering {
   }
 };
 
+/// Tessellation control has no Workgroup memory scope in the GLSL450 model, so it takes the next
+/// (VUID-StandaloneSpirv-ExecutionModel-07320).
+Value memoryScopeOf(Body &body, Scope scope) {
+  bool isLacking = scope == Scope::Workgroup && body.context.shader.stage() == Stage::TessCtrl &&
+                   !body.module.hasVulkanMemoryModel();
+  return scopeOf(body, isLacking ? Scope::Device : scope);
+}
+
 void writeBarrier(Body &body, const IntrinsicInstr &instr) {
   Ordering ordering(instr);
   uint32_t mask = ordering.mask(body.module.hasVulkanMemoryModel(), Semantics::Volatile);
@@ -46,10 +54,10 @@ void writeBarrier(Body &body, const IntrinsicInstr &instr) {
     fail("SPIR-V for Vulkan has no barrier that waits for a ", waits);
   if (waits > Scope::Invocation)
     body.effect(Op::ControlBarrier,
-                {scopeOf(body, waits), scopeOf(body, mask ? ordering.scope : Scope::Invocation),
-                 body.uint(mask)});
+                {scopeOf(body, waits),
+                 memoryScopeOf(body, mask ? ordering.scope : Scope::Invocation), body.uint(mask)});
   else if (mask)
-    body.effect(Op::MemoryBarrier, {scopeOf(body, ordering.scope), body.uint(mask)});
+    body.effect(Op::MemoryBarrier, {memoryScopeOf(body, ordering.scope), body.uint(mask)});
 }
 
 Op atomicOpcode(AtomicOp op) {
@@ -109,7 +117,7 @@ Value writeAtomic(Body &body, const IntrinsicInstr &instr, Op op, unsigned numVa
   };
   Args args{onImage ? texelPointer(body, instr)
                     : pointerForAccess(body, *instr.deref(), instr.access()),
-            scopeOf(body, ordering.scope),
+            memoryScopeOf(body, ordering.scope),
             semantics(op == Op::AtomicLoad    ? Semantics::Release
                       : op == Op::AtomicStore ? Semantics::Acquire
                                               : Flags<Semantics>())};

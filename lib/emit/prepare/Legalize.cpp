@@ -1,6 +1,7 @@
 #include "emit/prepare/Legalize.h"
 #include "analysis/Cfg.h"
 #include "emit/module/Survey.h"
+#include "ir/BuiltIns.h"
 #include "passes/Registry.h"
 #include "support/Failure.h"
 
@@ -71,6 +72,48 @@ bool holdsDescriptorPointer(const Function *function) {
   return false;
 }
 
+/// A pointer that leads nowhere, into memory where SPIR-V has only pointers that lead somewhere.
+bool isUndefinedPointer(const Instr *instr, const Capabilities &capabilities) {
+  const auto *deref = dyn_cast<DerefInstr>(instr);
+  if (!deref || deref->derefKind() != DerefKind::Cast || !isa<UndefInstr>(deref->src(0)) ||
+      deref->type()->is(TypeKind::AccelerationStructure))
+    return false;
+  switch (deref->mode()) {
+  case Mode::Global: return false;
+  case Mode::Ssbo: return !capabilities.permits(Capability::VariablePointersStorageBuffer);
+  case Mode::Shared: return !capabilities.permits(Capability::VariablePointers);
+  default: return true;
+  }
+}
+
+bool hasUndefinedPointer(const Function &function, const Capabilities &capabilities) {
+  for (const Block *block : function.blocks())
+    for (const Instr *instr : block->instrs())
+      if (isUndefinedPointer(instr, capabilities))
+        return true;
+  return false;
+}
+
+/// To go through such a pointer is undefined behaviour, so the accesses may go. No call is left.
+void dropUndefinedAccesses(Function &function, const Capabilities &capabilities) {
+  std::vector<bool> isUndefined(function.numInstrIndices());
+  auto usesUndefined = [&](const Instr *instr) {
+    return llvm::any_of(instr->srcs(), [&](const Use &use) {
+      return isa<DerefInstr>(use.value()) && isUndefined[use.value()->index()];
+    });
+  };
+  rewriteInstrs(function, [&](Builder &builder, Instr *instr) {
+    if (isa<DerefInstr>(instr)) {
+      isUndefined[instr->index()] = isUndefinedPointer(instr, capabilities) || usesUndefined(instr);
+    } else if ((isa<IntrinsicInstr>(instr) || isa<TexInstr>(instr)) && usesUndefined(instr)) {
+      if (instr->hasResult())
+        instr->replaceAllUsesWith(builder.undef(instr->bitSize(), instr->numComponents()));
+      instr->erase();
+    }
+    return true;
+  });
+}
+
 /// Whether Vulkan has no input variable for the system value.
 bool isDerived(const Variable &variable, Stage stage) {
   BuiltIn builtIn = variable.io().builtIn;
@@ -129,22 +172,34 @@ void deriveSystemValues(Shader &shader) {
 } // namespace
 
 ShaderPtr legalize(const Shader &shader, const Capabilities &capabilities) {
-  bool inlines = false, promotes = false, derives = false;
+  bool inlines = false, promotes = false, drops = false, derives = false;
   for (const Function *function : shader.functions()) {
     inlines = inlines || needsInlining(*function, capabilities);
     promotes |= holdsDescriptorPointer(function);
+    drops = drops || hasUndefinedPointer(*function, capabilities);
   }
   for (const Variable *variable : shader.variables())
     derives |= isDerived(*variable, shader.stage());
-  if (!inlines && !promotes && !derives)
+  bool hidesSampleShading = shader.sampleShading() && !declaresSampleShading(shader);
+  if (!inlines && !promotes && !drops && !derives && !hidesSampleShading)
     return nullptr;
 
   Diagnostics diagnostics;
   ShaderPtr copy = clone(shader, diagnostics);
   if (!copy)
     throw Failure{std::move(diagnostics.back())};
-  if (inlines || promotes)
-    runPassList(*copy, promotes ? "driver" : "inline_functions");
+  if (inlines || promotes || drops)
+    runPassList(*copy, promotes || drops ? "driver" : "inline_functions");
+  if (drops) {
+    for (Function *function : copy->functions())
+      dropUndefinedAccesses(*function, capabilities);
+    runPassList(*copy, "driver");
+  }
+  if (copy->sampleShading() && !declaresSampleShading(*copy)) {
+    Function &entry = *copy->entryPoint();
+    Builder builder(entry, Cursor::afterPhis(entry.startBlock()));
+    loadSystemValue(builder, BuiltIn::SampleId);
+  }
   if (derives)
     deriveSystemValues(*copy);
   return copy;

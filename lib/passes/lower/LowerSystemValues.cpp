@@ -36,6 +36,11 @@ IntrinsicInstr *buildLoad(Builder &builder, const IntrinsicInstr *load, const De
     value->setAttr(Attr::IoFlags, io.flags.bits());
     return value;
   }
+  // NIR's load_helper_invocation is the state at the start, and a volatile load must see a
+  // demotion.
+  if (io.builtIn == BuiltIn::HelperInvocation && bitSize == 1 && count == 1 &&
+      (load->access() | variable->access()).has(Access::Volatile))
+    return builder.intrinsic(Intrinsic::is_helper_invocation, {});
   Intrinsic op = systemValueOf(variable)->op;
   Instr *element = nullptr;
   if (info(op).numSrcs == 1)

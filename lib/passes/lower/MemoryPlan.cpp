@@ -11,9 +11,6 @@
 namespace spirnir {
 namespace {
 
-/// What Vulkan guarantees of a shader record.
-constexpr uint32_t kShaderRecordAlignment = 16;
-
 bool isScratch(Mode mode) { return mode == Mode::FunctionTemp || mode == Mode::ShaderTemp; }
 
 MemoryOptions optionsFor(Mode mode, const LoweringOptions &options) {
@@ -25,8 +22,10 @@ MemoryOptions optionsFor(Mode mode, const LoweringOptions &options) {
   case Mode::Constant:
   case Mode::FunctionTemp:
   case Mode::ShaderTemp: return options.scratch;
+  // A shader record is only as aligned as shaderGroupHandleAlignment, which may be any power of
+  // two.
+  case Mode::ShaderRecord:
   case Mode::Global: return {options.global, 1};
-  case Mode::ShaderRecord: return {options.global, kShaderRecordAlignment};
   default: return {AddressFormat::Deref};
   }
 }

@@ -36,6 +36,10 @@ Instr *convertedLane(const Lane &lane, ScalarKind from, ScalarKind to) {
          ctx.describe(result.id));
   Builder &builder = ctx.builder;
   Instr *value = lane.leaf(2);
+  // The denormals of E5M2 are denormal as half floats too, and must not be flushed on the way.
+  if (source.simple()->scalarKind() == ScalarKind::FloatE5M2 &&
+      result.shape.number == Number::Float && result.shape.bitSize == 16)
+    return builder.e5m22f16(value);
   if (source.shape.number == Number::SmallFloat)
     value = builder.alu(wideningOp(source.simple()->scalarKind()), {value});
 
