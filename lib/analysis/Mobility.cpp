@@ -34,7 +34,7 @@ bool staysInVariable(const DerefInstr *deref) {
 
 /// Memory that is always there in full, with no descriptor in between.
 bool isAlwaysBound(Mode mode) {
-  return (Mode::ShaderIn | Mode::SystemValue | Mode::PushConst).has(mode);
+  return (Mode::ShaderIn | Mode::SystemValue | Mode::PushConst | Mode::Constant).has(mode);
 }
 
 bool cannotFault(const IntrinsicInstr &intrinsic) {

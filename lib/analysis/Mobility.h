@@ -19,6 +19,7 @@ inline bool readsConstantMemory(const IntrinsicInstr &load, Stage stage) {
   case Mode::ShaderIn:
   case Mode::Ubo:
   case Mode::PushConst:
+  case Mode::Constant:
   case Mode::ShaderRecord: return true;
   case Mode::SystemValue: {
     const Variable *variable = deref->rootVariable();

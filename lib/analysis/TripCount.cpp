@@ -8,6 +8,8 @@
 namespace spirnir {
 namespace {
 
+constexpr uint32_t kBranchWork = 12;
+
 bool isHeader(const Block &block) {
   const auto *loop = dyn_cast<Loop>(block.parent());
   return loop && loop->header() == &block;
@@ -43,9 +45,10 @@ std::optional<TripCount> TripCounter::count(const Loop &loop, Bounds bounds) {
     if (repeats_ && !decidedAny_)
       return std::nullopt;
   } while (repeats_);
-  if (const If *test = result_.lastTest;
-      test && (state(test->before()).decidedSince != firstTrip || isReached(test->after())))
+  if (result_.lastTest && isReached(result_.lastTest->after()))
     result_.lastTest = nullptr;
+  result_.isAlwaysDecided =
+      result_.lastTest && state(result_.lastTest->before()).decidedSince == firstTrip;
   return result_;
 }
 
@@ -93,18 +96,34 @@ void TripCounter::runInstrs(const Block &block) {
     std::optional<Components> value;
     if (const auto *alu = dyn_cast<AluInstr>(instr)) {
       value = compute(*alu);
+      decidedAny_ |= value && alu->bitSize() == 1;
       result_.work += !value && !has(alu->op(), AluTrait::Copy);
     } else if (const auto *phi = dyn_cast<PhiInstr>(instr)) {
       value = join(*phi, nullptr);
-    } else if (const auto *deref = dyn_cast<DerefInstr>(instr)) {
-      result_.indexesLocal |=
-          deref->mode() == Mode::FunctionTemp && deref->derefKind() == DerefKind::Array &&
-          !isa<LoadConstInstr>(deref->arrayIndex()) && valueOf(deref->arrayIndex()).has_value();
     } else {
-      result_.work += instr->numSrcs() > 0 || isa<IntrinsicInstr>(instr);
+      result_.work += isa<IntrinsicInstr>(instr) || isa<TexInstr>(instr) || isa<CallInstr>(instr);
     }
-    if (value)
-      learn(instr, *value);
+    value ? learn(instr, *value) : noteUses(*instr);
+  }
+}
+
+/// What an instruction that stays would gain from the constants of a trip.
+void TripCounter::noteUses(const Instr &instr) {
+  if (const auto *deref = dyn_cast<DerefInstr>(&instr))
+    result_.indexesLocal |= deref->mode() == Mode::FunctionTemp &&
+                            deref->derefKind() == DerefKind::Array &&
+                            isDecidedByTrip(deref->arrayIndex());
+  else if (open_.size() > 1 && isa<AluInstr>(&instr) && instr.bitSize() == 1)
+    for (const Use &use : instr.srcs())
+      result_.steersLoop |= isDecidedByTrip(use.value());
+}
+
+void TripCounter::enter(const Loop &inner) {
+  reach(open_.push(&inner)->header());
+  result_.holdsLoop |= !endsInBreak(inner);
+  for (const PhiInstr *phi : phisOf(inner.header())) {
+    ++steps_;
+    result_.steersLoop |= isDecidedByTrip(phi->incoming(inner.before()));
   }
 }
 
@@ -119,7 +138,7 @@ void TripCounter::leave(const Block &block, const Loop &loop) {
   } else if (auto *node = dyn_cast<If>(block.next())) {
     return branch(*node, loop);
   } else if (const auto *inner = cast<Loop>(block.next())) {
-    return reach(open_.push(inner)->header());
+    return enter(*inner);
   } else if (const auto *owner = dyn_cast<If>(block.parent())) {
     target = owner->after();
   } else {
@@ -139,7 +158,7 @@ void TripCounter::branch(If &node, const Loop &loop) {
   if (node.list() == &loop.body())
     result_.lastTest = condition ? &node : nullptr;
   if (!condition) {
-    ++result_.work;
+    result_.work += kBranchWork;
     return;
   }
   decidedAny_ |= !isa<LoadConstInstr>(node.condition());
@@ -148,16 +167,20 @@ void TripCounter::branch(If &node, const Loop &loop) {
     before.decidedSince = trip_;
 }
 
+bool TripCounter::isDecidedByTrip(const Instr *instr) const {
+  uint32_t slot = slots_[instr->index()];
+  return slot < known_.size() && known_[slot].instr == instr;
+}
+
 std::optional<Components> TripCounter::valueOf(const Instr *instr) const {
   if (const auto *constant = dyn_cast<LoadConstInstr>(instr)) {
     Components value{};
     std::ranges::copy(constant->values(), value.begin());
     return value;
   }
-  uint32_t slot = slots_[instr->index()];
-  if (slot < known_.size() && known_[slot].instr == instr)
-    return known_[slot].value;
-  return std::nullopt;
+  if (!isDecidedByTrip(instr))
+    return std::nullopt;
+  return known_[slots_[instr->index()]].value;
 }
 
 /// A source, as the op reads it.

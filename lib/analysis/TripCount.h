@@ -12,15 +12,27 @@
 
 namespace spirnir {
 
+/// Whether it has the form of a loop that only wraps its body, for breaks to leave.
+inline bool endsInBreak(const Loop &loop) {
+  const JumpInstr *jump = loop.body().lastBlock()->jump();
+  return !loop.hasContinueConstruct() && jump && jump->jumpKind() == JumpKind::Break;
+}
+
 struct TripCount {
   /// How often the header runs at most: for `for (i = 0; i < 4; ++i)`, five times.
   uint32_t headerRuns = 0;
-  /// The instructions, over all the trips, that constants neither decide nor skip.
+  /// The instructions, over all the trips, that constants neither decide nor skip. An if counts as
+  /// several, since it also keeps the code on its two sides apart.
   uint32_t work = 0;
-  /// An if of the body itself, decided on every trip, that ends the last one; or null.
+  /// An if of the body itself that is sure to end the last trip, or null; and whether it is sure
+  /// not to end any other.
   If *lastTest = nullptr;
+  bool isAlwaysDecided = false;
   /// Whether the trip decides an index into a local, which may then need no memory.
   bool indexesLocal = false;
+  /// Whether it holds a loop that repeats; and whether the trip decides where such a loop starts
+  /// counting, or what it compares with.
+  bool holdsLoop = false, steersLoop = false;
 };
 
 class TripCounter {
@@ -52,10 +64,13 @@ private:
 
   bool runTrip(const Loop &loop, Bounds bounds);
   void runInstrs(const Block &block);
+  void noteUses(const Instr &instr);
+  void enter(const Loop &inner);
   void leave(const Block &block, const Loop &loop);
   void branch(If &node, const Loop &loop);
   void carryOver(const Loop &loop, bool firstTrip);
 
+  bool isDecidedByTrip(const Instr *instr) const;
   std::optional<Components> valueOf(const Instr *instr) const;
   std::optional<Components> valueOf(const AluInstr &alu, unsigned position) const;
   std::optional<Components> compute(const AluInstr &alu) const;

@@ -115,8 +115,8 @@ constexpr auto kPerformance = kIntoSsa + steps(
     "optimize_arrays", "promote_outputs", "optimize_memory", "simplify",
 
     // What memory passes uncover in loops and ifs
-    "remove_jumps", "merge_ifs", "propagate_conditions", "flatten_ifs", "hoist_invariants",
-    "simplify");
+    "remove_jumps", "merge_ifs", "propagate_conditions", "unroll_loops", "simplify",
+    "remove_jumps", "flatten_ifs", "hoist_invariants", "simplify");
 
 constexpr auto kBackend = kDriver + steps(
     "lower_system_values", "lower_io", "lower_descriptors", "lower_explicit_io",

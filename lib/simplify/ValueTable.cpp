@@ -143,32 +143,12 @@ Instr *ValueTable::number(IntrinsicInstr *intrinsic) {
   }
   if (intrinsic->op() == Intrinsic::load_deref)
     return findOrAdd(intrinsic, intrinsic->src(0)->index(),
-                     readsConstantMemory(*intrinsic) ? kTimeless : epoch_);
+                     readsConstantMemory(*intrinsic, stage_) ? kTimeless : epoch_);
   if (has(intrinsic->op(), IntrinsicTrait::Distinct))
     return intrinsic;
   uint64_t hash = hashWords(static_cast<uint64_t>(intrinsic->op()), intrinsic->attrs());
   return findOrAdd(intrinsic, combineSources(hash, *intrinsic),
                    isPure(intrinsic->op(), stage_) && !entry.convergent ? kTimeless : epoch_);
-}
-
-inline bool ValueTable::readsConstantMemory(const IntrinsicInstr &load) const {
-  const DerefInstr *deref = load.deref();
-  switch (deref->mode()) {
-  case Mode::ShaderIn:
-  case Mode::Ubo:
-  case Mode::PushConst:
-  case Mode::Constant:
-  case Mode::ShaderRecord: return true;
-  case Mode::SystemValue: {
-    const Variable *variable = deref->rootVariable();
-    return variable && isFixed(variable->io().builtIn, stage_);
-  }
-  default: {
-    // Without `restrict`, another binding may write the same memory.
-    constexpr Flags<Access> kUnchanging = Access::NonWritable | Access::Restrict;
-    return (load.access() & kUnchanging) == kUnchanging;
-  }
-  }
 }
 
 } // namespace spirnir

@@ -29,7 +29,6 @@ private:
   };
   static constexpr uint32_t kTimeless = 0;
 
-  bool readsConstantMemory(const IntrinsicInstr &load) const;
   Instr *findOrAdd(Instr *instr, uint64_t contents, uint32_t epoch = kTimeless);
 
   const Dominance &dominance_;

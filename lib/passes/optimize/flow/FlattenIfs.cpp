@@ -145,8 +145,7 @@ public:
       : editor_(editor), simplifier_(editor.function(), target, editor.scratch()) {}
 
   bool visit(If *branch) {
-    if (isRemoved(*branch) || branch->hint() == Hint::Never ||
-        isa<LoadConstInstr>(branch->condition()))
+    if (isRemoved(*branch) || branch->hint() == Hint::Never)
       return false;
     bool progress = false;
     while (sinkStore(*branch))

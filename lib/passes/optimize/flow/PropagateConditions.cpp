@@ -76,6 +76,11 @@ private:
           substitute(use);
     if (const auto *branch = dyn_cast<If>(block->next()))
       substitute(branch->conditionUse());
+    if (const auto *owner = dyn_cast<If>(block->parent()); owner && !block->next())
+      for (PhiInstr *phi : phisOf(owner->after()))
+        for (Use &use : phi->srcs())
+          if (phi->predecessor(use.position()) == block)
+            substitute(use);
   }
 
   void substitute(Use &use) {

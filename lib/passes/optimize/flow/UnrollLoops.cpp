@@ -1,9 +1,9 @@
 // Unrolls the loops whose trips TripCounter can bound, inner ones first.
 //
-// The body is copied once for each trip. The test that ends the last trip is known on every trip,
-// so it is left out, and a loop with no other exit becomes straight code. Any other breaks stay, in
-// a loop of one trip around the copies, for `remove_jumps` to turn into ifs once `simplify` has
-// dropped those that constants decide.
+// The body is copied once for each trip, the last only up to the test that ends it. Where that test
+// is known on every trip it is left out, and a loop with no other exit becomes straight code. Any
+// other breaks stay, in a loop of one trip around the copies, for `remove_jumps` to turn into ifs
+// once `simplify` has dropped those that constants decide.
 #include "analysis/TripCount.h"
 #include "edit/BodyCloner.h"
 #include "passes/optimize/flow/FlowPasses.h"
@@ -73,13 +73,16 @@ private:
   }
 
   std::optional<TripCount> worthwhileCount(const Loop &loop) {
-    if (loop.hint() == Hint::Never ||
-        (!loop.hasContinueConstruct() && endsIn(loop.body().lastBlock(), JumpKind::Break)))
+    if (loop.hint() == Hint::Never || endsInBreak(loop))
       return std::nullopt;
     UnrollLimit most = limitFor(loop, !function_.locals().empty());
     std::optional<TripCount> count =
         counter_.count(loop, {most.trips + 1, most.work, most.work * kCopiesPerWork});
     if (!count)
+      return std::nullopt;
+    // Copies of an inner loop would save next to nothing.
+    if (count->holdsLoop && !count->steersLoop && !count->indexesLocal && count->headerRuns > 2 &&
+        loop.hint() != Hint::Always)
       return std::nullopt;
     UnrollLimit limit = limitFor(loop, count->indexesLocal);
     return count->headerRuns <= limit.trips + 1 && count->work <= limit.work ? count : std::nullopt;
@@ -92,7 +95,7 @@ private:
     const auto perTrip = static_cast<uint32_t>(allowed / count.headerRuns);
     if (!exits_.scan(loop, perTrip) || exits_.breaks().empty())
       return false;
-    const bool isStraight = exits_.breaks().size() == 1 && plainExit(count.lastTest);
+    const bool isStraight = becomesStraight(count);
     uint64_t size = exits_.blocks().size();
     for (const PhiInstr *phi : phisOf(loop.after()))
       size += phi->numSrcs();
@@ -119,18 +122,21 @@ private:
     return nullptr;
   }
 
+  bool becomesStraight(const TripCount &count) const {
+    return exits_.breaks().size() == 1 && count.isAlwaysDecided && plainExit(count.lastTest);
+  }
+
   void unroll(Loop *loop, const TripCount &count) {
-    Block *exit = plainExit(count.lastTest);
-    If *test = exit ? count.lastTest : nullptr;
-    if (test)
-      editor_.dissolvePhisAfter(test, branchOf(*test, exit->list() != &test->thenList()));
+    if (const Block *exit = plainExit(count.lastTest))
+      editor_.dissolvePhisAfter(
+          count.lastTest, branchOf(*count.lastTest, exit->list() != &count.lastTest->thenList()));
     for (Block *block : llvm::reverse(exits_.blocks()))
       for (Instr *instr : block->instrs().reversed())
         exits_.close(*instr);
 
+    const bool isStraight = becomesStraight(count);
     CfList copies(nullptr);
-    copyTrips(*loop, count.headerRuns, test, exit, copies);
-    const bool isStraight = exit && exits_.breaks().size() == 1;
+    copyTrips(*loop, count, copies);
     if (!isStraight)
       editor_.at(Cursor::atEnd(copies.lastBlock()), loop->wordOffset()).jump(JumpKind::Break);
     rebuildExitPhis(*loop);
@@ -150,20 +156,19 @@ private:
   }
 
   /// Leaves blocks side by side, and in `leaving_` the sources of the phis after the loop.
-  void copyTrips(const Loop &loop, uint32_t headerRuns, const If *test, const Block *exit,
-                 CfList &copies) {
-    const Block *latch = loop.body().lastBlock();
+  void copyTrips(const Loop &loop, const TripCount &count, CfList &copies) {
+    const Block *latch = loop.body().lastBlock(), *exit = plainExit(count.lastTest);
     cloner_.forget();
     leaving_.clear();
-    for (uint32_t trip = 0; trip < headerRuns; ++trip) {
-      carryOver(loop, trip == 0 ? loop.before() : latch);
-      const bool isLast = trip + 1 == headerRuns;
-      const Block *end = test && isLast ? test->before() : latch;
-      cloner_.cloneRegion(loop.header(), test ? test->before() : latch, function_, copies);
-      if (test && !isLast)
-        cloner_.cloneRegion(test->after(), latch, function_, copies);
+    for (uint32_t trip = 1; trip <= count.headerRuns; ++trip) {
+      carryOver(loop, trip == 1 ? loop.before() : latch);
+      const bool isLast = trip == count.headerRuns;
+      const If *skipped = exit && (isLast || count.isAlwaysDecided) ? count.lastTest : nullptr;
+      cloner_.cloneRegion(loop.header(), skipped ? skipped->before() : latch, function_, copies);
+      if (skipped && !isLast)
+        cloner_.cloneRegion(skipped->after(), latch, function_, copies);
       for (const Block *from : exits_.breaks())
-        if (from != exit && exits_.position(from) < exits_.position(end))
+        if (!skipped || (isLast ? exits_.position(from) < exits_.position(exit) : from != exit))
           noteLeaving(loop, from, cloner_.copyOf(from));
     }
     // With no plain exit, nothing comes to the end of the last trip.
