@@ -1,7 +1,7 @@
 // Fills the blocks with code. An operand is any value that dominates its use, however far away, and
 // values are folded into running digests, so that a wrong path or a wrong value shows in the
 // result.
-#include "Program.h"
+#include "BlockWriter.h"
 
 #include "llvm/ADT/BitVector.h"
 
@@ -10,46 +10,6 @@
 
 namespace spirnir::stress {
 namespace {
-
-struct Value {
-  Id id, type;
-};
-using Values = std::vector<Value>;
-
-/// Makes the module's constants and variables.
-class Globals {
-public:
-  Globals(Program &program, Random &random) : program_(program), random_(random) {}
-
-  Id add(Op op, Id type, std::vector<uint32_t> operands = {}) {
-    return program_.globals.emplace_back(op, type, program_.bound++, std::move(operands)).result;
-  }
-  Id number(uint32_t value) {
-    Id &id = numbers_[value];
-    return id ? id : id = add(Op::Constant, kUint, {value});
-  }
-  Id anyConstant(Id type) {
-    if (random_.oneIn(8))
-      return add(Op::ConstantNull, type);
-    switch (type) {
-    case kBool: return add(random_.oneIn(2) ? Op::ConstantTrue : Op::ConstantFalse, type);
-    case kUint: return number(random_.word());
-    default:
-      return add(Op::ConstantComposite, type,
-                 {anyConstant(kUint), anyConstant(type == kRecord ? kArray : kUint)});
-    }
-  }
-  Value variable(Id type) {
-    Id pointer = privatePointerTo(type);
-    return {add(Op::Variable, pointer, {uint32_t(spv::StorageClass::Private), anyConstant(type)}),
-            pointer};
-  }
-
-private:
-  Program &program_;
-  Random &random_;
-  std::map<uint32_t, Id> numbers_;
-};
 
 /// Each reachable block's immediate dominator. The order in which the blocks were drawn
 /// has every forward edge run forward, and back edges change no dominator, so one sweep is enough.
@@ -73,11 +33,11 @@ std::map<const Node *, const Node *> findDominators(const Routine &routine) {
   return parents;
 }
 
-class CodeDrawer {
+class CodeDrawer : BlockWriter {
 public:
   CodeDrawer(Program &program, Routine &routine, Globals &globals, Values privates, Random &random)
-      : program_(program), routine_(routine), globals_(globals), random_(random),
-        everywhere_(std::move(privates)), digest_(everywhere_.front().id) {}
+      : BlockWriter(program, globals, random, privates.front().id), routine_(routine),
+        everywhere_(std::move(privates)) {}
 
   void draw() {
     const auto dominators = findDominators(routine_);
@@ -105,33 +65,15 @@ public:
   }
 
 private:
+  /// It goes from `start` by `step` while `test` holds against `end`.
+  struct Counter {
+    Id variable;
+    uint32_t start, step, end;
+    Op test;
+  };
+
   bool isEntryPoint() const { return &routine_ == &program_.routines.back(); }
 
-  /// A value that nothing else will pick.
-  Id emit(Op op, Id type, std::vector<uint32_t> operands) {
-    return node_->code.emplace_back(op, type, type ? program_.bound++ : 0, std::move(operands))
-        .result;
-  }
-  Id offer(Op op, Id type, std::vector<uint32_t> operands) {
-    return available_.emplace_back(emit(op, type, std::move(operands)), type).id;
-  }
-  Id number(uint32_t value) { return globals_.number(value); }
-
-  /// Recent values are likelier, so that chains form. Null if there is none of the type.
-  Id find(Id type) {
-    std::vector<Id> found;
-    for (const Value &value : available_)
-      if (value.type == type)
-        found.push_back(value.id);
-    if (found.empty())
-      return 0;
-    size_t range = random_.oneIn(2) ? found.size() : std::min<size_t>(found.size(), 3);
-    return found.rbegin()[random_.below(range)];
-  }
-  Id pick(Id type) {
-    Id found = random_.oneIn(10) ? 0 : find(type);
-    return found ? found : globals_.anyConstant(type);
-  }
   /// A pointer in either storage class, with its own type. There is a private one to every type.
   Value pickPointer(Id pointee) {
     if (Id local = random_.oneIn(4) ? 0 : find(localPointerTo(pointee)))
@@ -149,12 +91,48 @@ private:
       else
         unset.emplace_back(offer(Op::Variable, localPointerTo(type), {storage}), type);
     }
+    for (uint32_t i = 0; i < routine_.numCounters; ++i)
+      counters_.push_back(drawCounter(emit(Op::Variable, localPointerTo(kUint), {storage})));
+    declareTables();
     for (size_t i = 0; !isEntryPoint() && i < std::size(kParamTypes); ++i)
       available_.push_back({routine_.params.emplace_back(program_.bound++), kParamTypes[i]});
     for (auto [variable, type] : unset)
       emit(Op::Store, 0, {variable, pick(type)});
-    if (isEntryPoint())
+    if (isEntryPoint()) {
       fold(digest_, offer(Op::Load, kUint, {kLane}));
+      fillShared();
+    }
+    fillTables();
+  }
+
+  Counter drawCounter(Id variable) {
+    const uint32_t trips = random_.below(6), start = random_.oneIn(2) ? 0 : random_.word();
+    switch (random_.below(6)) {
+    case 0: return {variable, start, 3, start + 3 * trips, Op::INotEqual};
+    case 1: return {variable, trips, UINT32_MAX, 0, Op::SGreaterThanEqual};
+    case 2: return {variable, 0U - trips, 2, 1, Op::SLessThan};
+    case 3: return {variable, 1, 1, trips, Op::ULessThanEqual};
+    default: return {variable, 0, 1, trips, Op::ULessThan};
+    }
+  }
+
+  void runCounters() {
+    if (node_->steps) {
+      const Counter &counter = counters_[*node_->steps];
+      Id next =
+          offer(Op::IAdd, kUint, {emit(Op::Load, kUint, {counter.variable}), number(counter.step)});
+      emit(Op::Store, 0, {counter.variable, next});
+    }
+    if (node_->resets)
+      emit(Op::Store, 0,
+           {counters_[*node_->resets].variable, number(counters_[*node_->resets].start)});
+  }
+
+  /// At times the end is known only at run time, or the loop has a second reason to end.
+  Id testCounter(const Counter &counter) {
+    Id end = counter.test == Op::ULessThan && random_.oneIn(3) ? fewBits(2) : number(counter.end);
+    Id goesOn = emit(counter.test, kBool, {offer(Op::Load, kUint, {counter.variable}), end});
+    return random_.oneIn(6) ? emit(Op::LogicalAnd, kBool, {goesOn, condition()}) : goesOn;
   }
 
   Id bufferWord(uint32_t first) {
@@ -184,17 +162,11 @@ private:
     fold(random_.oneIn(6) ? bufferWord(0) : digest_, word);
   }
 
-  /// Mostly from the digest, which differs from lane to lane and from trip to trip.
-  Id fewBits(uint32_t count) {
-    Id source = pick(kUint);
-    if (!random_.oneIn(5))
-      source = emit(Op::IAdd, kUint, {emit(Op::Load, kUint, {digest_}), source});
-    Id scaled = emit(Op::IMul, kUint, {source, number(random_.word() | 1)});
-    return offer(Op::ShiftRightLogical, kUint, {scaled, number(32 - count)});
-  }
   Id condition() {
     if (random_.oneIn(6))
       return pick(kBool);
+    if (random_.oneIn(4))
+      return drawComparison();
     return offer(Op::ULessThan, kBool, {fewBits(2), number(1 + random_.below(3))});
   }
 
@@ -223,16 +195,31 @@ private:
         emit(Op::GroupNonUniformBallot, kBallot,
              {number(uint32_t(spv::Scope::Subgroup)), globals_.add(Op::ConstantTrue, kBool)});
     Id word = emit(Op::CompositeExtract, kUint, {ballot, 0});
-    fold(bufferWord(kLanes), word);
+    fold(bufferWord(kFirstBallot), word);
+  }
+
+  /// Several in a row, since rules match chains.
+  Id drawArithmetic() {
+    if (random_.oneIn(5))
+      return drawThroughFloats();
+    if (random_.oneIn(5))
+      return offer(Op::CompositeExtract, kUint, {drawPair(), random_.below(2)});
+    for (uint32_t count = random_.below(4); count; --count)
+      drawInteger();
+    return drawInteger();
+  }
+
+  void drawAccesses(void (BlockWriter::*draw)()) {
+    for (uint32_t count = 1 + random_.below(3); count; --count)
+      (this->*draw)();
+    observe({pick(kUint), kUint});
   }
 
   void drawInstruction() {
-    constexpr Op kArithmetic[] = {Op::IAdd, Op::IMul, Op::BitwiseXor};
-    const Op arithmetic = random_.among(kArithmetic);
     const Id type = random_.among(kDataTypes), composite = random_.oneIn(2) ? kPair : kRecord;
-    switch (random_.below(14)) {
+    switch (random_.below(24)) {
     case 0:
-    case 1: offer(arithmetic, kUint, {pick(kUint), pick(kUint)}); break;
+    case 1: drawArithmetic(); break;
     case 2: offer(Op::Select, kUint, {condition(), pick(kUint), pick(kUint)}); break;
     case 3: offer(Op::CompositeExtract, kUint, withPath({pick(composite)}, composite)); break;
     case 4:
@@ -245,7 +232,20 @@ private:
     case 9: emit(Op::Store, 0, {pickPointer(type).id, pick(type)}); break;
     case 10: emit(Op::CopyMemory, 0, {pickPointer(type).id, pickPointer(type).id}); break;
     case 11: drawBallot(); break;
-    default: drawCall();
+    case 12:
+    case 13: drawCall(); break;
+    case 14:
+    case 15:
+    case 16: observe({drawArithmetic(), kUint}); break;
+    case 17:
+    case 18:
+    case 19: drawAccesses(&CodeDrawer::drawTableAccess); break;
+    case 20:
+    case 21:
+    case 22: drawAccesses(&CodeDrawer::drawOwnWordAccess); break;
+    default:
+      if (program_.isFragment && random_.oneIn(4))
+        emit(Op::DemoteToHelperInvocation, 0, {});
     }
   }
 
@@ -261,16 +261,20 @@ private:
         drawInstruction();
       Id type = random_.among(kDataTypes);
       observe({pick(type), type});
+    } else if (program_.isFragment && node_->predecessors.size() == 1 && random_.oneIn(24)) {
+      emit(Op::DemoteToHelperInvocation, 0, {});
     }
+    runCounters();
     finishTerminator(node_->terminator);
   }
 
   void finishTerminator(Inst &terminator) {
     if (terminator.op == Op::BranchConditional)
-      terminator.operands[0] = condition();
+      terminator.operands[0] = node_->tests ? testCounter(counters_[*node_->tests]) : condition();
     else if (terminator.op == Op::Switch)
       terminator.operands[0] = fewBits(3);
-    else if (terminator.op == Op::Kill || (terminator.op == Op::Return && isEntryPoint()))
+    else if ((terminator.op == Op::Kill && random_.oneIn(2)) ||
+             (terminator.op == Op::Return && isEntryPoint()))
       fold(bufferWord(0), emit(Op::Load, kUint, {digest_}));
     else if (terminator.op == Op::Return && routine_.returnType != kVoid)
       terminator = {.op = Op::ReturnValue, .operands = {pick(routine_.returnType)}};
@@ -288,14 +292,9 @@ private:
     routine_.order = order;
   }
 
-  Program &program_;
   Routine &routine_;
-  Globals &globals_;
-  Random &random_;
   Values everywhere_; ///< All that an unreachable block may use from outside.
-  Id digest_;
-  Node *node_ = nullptr;
-  Values available_;
+  std::vector<Counter> counters_;
 };
 
 } // namespace
@@ -307,6 +306,9 @@ void drawCode(Program &program, Random &random) {
   privates.front().type = 0;
   for (Id type : kDataTypes)
     privates.push_back(globals.variable(type));
+  privates.push_back({globals.add(Op::Variable, kPrivateTablePointer,
+                                  {uint32_t(spv::StorageClass::Private), globals.anyTable()}),
+                      kPrivateTablePointer});
   for (Routine &routine : program.routines)
     CodeDrawer(program, routine, globals, privates, random).draw();
 }

@@ -35,11 +35,24 @@ private:
     words_[start] |= (words_.size() - start) << 16;
   }
 
+  void putText(Op op, std::vector<uint32_t> operands, std::string_view text) {
+    const size_t first = operands.size();
+    operands.resize(first + text.size() / 4 + 1);
+    for (size_t i = 0; i < text.size(); ++i)
+      operands[first + i / 4] |= static_cast<uint32_t>(text[i]) << i % 4 * 8;
+    write({.op = op, .operands = operands});
+  }
+
   void writeHeader() {
     constexpr uint32_t kMain = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24;
     const Id entry = program_.routines.back().id;
     put(Op::Capability, Capability::Shader);
     put(Op::Capability, Capability::GroupNonUniformBallot);
+    if (program_.isFragment) {
+      put(Op::Capability, Capability::DemoteToHelperInvocation);
+      putText(Op::Extension, {}, "SPV_EXT_demote_to_helper_invocation");
+    }
+    putText(Op::ExtInstImport, {kGlsl}, "GLSL.std.450");
     put(Op::MemoryModel, AddressingModel::Logical, spv::MemoryModel::GLSL450);
     put(Op::EntryPoint, program_.isFragment ? ExecutionModel::Fragment : ExecutionModel::GLCompute,
         entry, kMain, 0, kLane);
@@ -67,6 +80,11 @@ private:
     put(Op::Constant, kUint, kArrayLength, 2);
     put(Op::TypeArray, kArray, kUint, kArrayLength);
     put(Op::TypeStruct, kRecord, kUint, kArray);
+    put(Op::TypeFloat, kFloat, 32);
+    put(Op::Constant, kUint, kTableLength, kTableWords);
+    put(Op::TypeArray, kTable, kUint, kTableLength);
+    put(Op::TypePointer, kLocalTablePointer, StorageClass::Function, kTable);
+    put(Op::TypePointer, kPrivateTablePointer, StorageClass::Private, kTable);
     put(Op::TypeRuntimeArray, kWords, kUint);
     put(Op::TypeStruct, kBlock, kWords);
     put(Op::TypePointer, kBlockPointer, StorageClass::StorageBuffer, kBlock);
@@ -82,6 +100,13 @@ private:
           kParamTypes[2]);
     put(Op::Variable, kInputPointer, kLane, StorageClass::Input);
     put(Op::Variable, kBlockPointer, kBuffer, StorageClass::StorageBuffer);
+    if (!program_.isFragment) {
+      put(Op::Constant, kUint, kSharedLength, kLanes * kOwnWords);
+      put(Op::TypeArray, kSharedWords, kUint, kSharedLength);
+      put(Op::TypePointer, kSharedWordsPointer, StorageClass::Workgroup, kSharedWords);
+      put(Op::TypePointer, kSharedPointer, StorageClass::Workgroup, kUint);
+      put(Op::Variable, kSharedWordsPointer, kShared, StorageClass::Workgroup);
+    }
   }
 
   void write(const Routine &routine) {

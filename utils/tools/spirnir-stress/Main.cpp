@@ -1,9 +1,10 @@
-// spirnir-stress: holds the translator, the passes and SPIR-V out to random control flow.
+// spirnir-stress: holds the translator, the passes and SPIR-V out to random programs.
 #include "Trial.h"
 #include "tool/Files.h"
 #include "tool/Tool.h"
 
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace spirnir::stress {
 namespace {
@@ -20,6 +21,27 @@ cl::opt<std::string> writeFlag("write", category, cl::value_desc("DIR"),
                                cl::desc("Write each program that fails as SEED.spv and SEED.json"));
 cl::opt<bool> onlyWriteFlag("only-write", category,
                             cl::desc("Write every program to the folder, and try none"));
+cl::opt<bool> showPassesFlag("show-passes", category,
+                             cl::desc("Say in how many programs each pass changed something"));
+
+class FiringCounts {
+public:
+  void add(const Trial &trial) {
+    for (size_t i = 0; i < allPasses().size(); ++i) {
+      inPerformance_[i] += trial.firedInPerformance[i];
+      elsewhere_[i] += trial.firedElsewhere[i];
+    }
+  }
+  void print(llvm::raw_ostream &out) const {
+    constexpr const char *kRow = "{0,-30} {1,14} {2,10}\n";
+    out << llvm::formatv(kRow, "pass", "in performance", "elsewhere");
+    for (size_t i = 0; i < allPasses().size(); ++i)
+      out << llvm::formatv(kRow, allPasses()[i].name, inPerformance_[i], elsewhere_[i]);
+  }
+
+private:
+  std::array<unsigned, kMaxPasses> inPerformance_{}, elsewhere_{};
+};
 
 llvm::Error write(const Trial &trial) {
   const std::string name = std::to_string(trial.seed), stem = writeFlag + "/" + name;
@@ -34,9 +56,11 @@ Status stress() {
   if (onlyWriteFlag && writeFlag.empty())
     return tool::report(tool::fail(Status::Usage, "", "--only-write needs --write=DIR"));
   unsigned faults = 0;
+  FiringCounts counts;
   for (unsigned i = 0; i < countFlag; ++i) {
-    const Trial trial(seedFlag + i);
+    Trial trial(seedFlag + i);
     std::optional<std::string> fault = onlyWriteFlag ? std::nullopt : trial.findFault();
+    counts.add(trial);
     if (fault) {
       ++faults;
       llvm::errs() << "seed " << trial.seed << ": " << *fault << '\n';
@@ -45,6 +69,8 @@ Status stress() {
       if (llvm::Error error = write(trial))
         return tool::report(std::move(error));
   }
+  if (showPassesFlag)
+    counts.print(llvm::outs());
   if (!onlyWriteFlag)
     llvm::outs() << countFlag - faults << " of " << countFlag << " programs agree\n";
   return faults ? Status::Fault : Status::Success;

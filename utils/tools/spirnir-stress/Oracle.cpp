@@ -8,16 +8,25 @@
 namespace spirnir::stress {
 namespace {
 
-/// Up to three words of data. A pointer is a position in the one array that holds all variables.
-using Data = std::array<uint32_t, 3>;
+/// The words of a value. A pointer is a position in the one array that holds all variables.
+using Data = std::array<uint32_t, kTableWords>;
 
-unsigned wordsOf(Id type) { return type == kRecord ? 3 : type == kPair || type == kArray ? 2 : 1; }
+unsigned wordsOf(Id type) {
+  switch (type) {
+  case kTable: return kTableWords;
+  case kRecord: return 3;
+  case kPair:
+  case kArray: return 2;
+  default: return 1;
+  }
+}
 
 class Invocation {
 public:
   Invocation(const Program &program, uint32_t lane)
       : program_(program), values_(program.bound), types_(program.bound), nodes_(program.bound),
-        memory_(2 * kLanes) {
+        memory_(kBufferWords + kLanes * kOwnWords) {
+    values_[kShared] = {kBufferWords};
     values_[kLane] = {static_cast<uint32_t>(memory_.size())};
     memory_.push_back(lane);
     for (const Routine &routine : program.routines)
@@ -91,12 +100,19 @@ private:
     switch (inst.op) {
     case Op::ConstantTrue: return {1};
     case Op::Constant: return {operands[0]};
-    case Op::ConstantComposite: return {word(0), word(1), data(1)[1]};
-    case Op::IAdd: return {word(0) + word(1)};
-    case Op::IMul: return {word(0) * word(1)};
-    case Op::BitwiseXor: return {word(0) ^ word(1)};
-    case Op::ShiftRightLogical: return {word(0) >> word(1)};
-    case Op::ULessThan: return {word(0) < word(1)};
+    case Op::CompositeConstruct:
+    case Op::ConstantComposite:
+      for (uint32_t *next = result.data(); Id operand : operands)
+        next = std::copy_n(values_[operand].begin(), wordsOf(types_[operand]), next);
+      break;
+    case Op::VectorShuffle:
+      return {data(operands[2] / 2)[operands[2] % 2], data(operands[3] / 2)[operands[3] % 2]};
+    case Op::DemoteToHelperInvocation: demoted_ = true; break;
+    case Op::AtomicIAdd:
+      result[0] = memory_[word(0)];
+      if (canWrite(word(0)))
+        memory_[word(0)] += word(3);
+      break;
     case Op::Select: return data(word(0) ? 1 : 2);
     case Op::CompositeExtract: return {data(0)[path(1)]};
     case Op::CompositeInsert:
@@ -113,7 +129,8 @@ private:
       break;
     case Op::Load: std::copy_n(&memory_[word(0)], wordsOf(inst.type), result.begin()); break;
     case Op::Store:
-      std::copy_n(data(1).begin(), pointeeWords(operands[0]), &memory_[word(0)]);
+      if (canWrite(word(0)))
+        std::copy_n(data(1).begin(), pointeeWords(operands[0]), &memory_[word(0)]);
       break;
     case Op::CopyMemory:
       for (unsigned i = 0; i < pointeeWords(operands[0]); ++i)
@@ -125,13 +142,28 @@ private:
         define({.type = kParamTypes[i], .result = callee.params[i]}, data(i + 1));
       return call(callee);
     }
-    // False, null and undefined constants, and ballots, on which the result does not depend.
-    default: break;
+    default: return computeComponents(inst);
     }
     return result;
   }
 
+  /// Zero for false, null and undefined constants, and for ballots, on which no result depends.
+  Data computeComponents(const Inst &inst) const {
+    Data result{};
+    for (unsigned component = 0; component < (inst.type == kPair ? 2 : 1); ++component) {
+      std::vector<uint32_t> words = inst.operands;
+      for (uint32_t &word : std::span(words).subspan(inst.op == Op::ExtInst ? 2 : 0))
+        word = values_[word][component];
+      result[component] = computeWord(inst.op, words).value_or(0);
+    }
+    return result;
+  }
+
+  bool canWrite(uint32_t position) const { return !demoted_ || position >= kBufferWords; }
+
   unsigned pointeeWords(Id pointer) const {
+    if (types_[pointer] == kLocalTablePointer || types_[pointer] == kPrivateTablePointer)
+      return kTableWords;
     for (Id type : kDataTypes)
       if (types_[pointer] == localPointerTo(type) || types_[pointer] == privatePointerTo(type))
         return wordsOf(type);
@@ -142,20 +174,22 @@ private:
   std::vector<Data> values_;
   std::vector<Id> types_;
   std::vector<const Node *> nodes_;
-  std::vector<uint32_t> memory_; ///< It starts with the buffer.
-  unsigned blocksLeft_ = 300;
-  bool killed_ = false;
+  std::vector<uint32_t> memory_; ///< It starts with the buffer, and then shared memory.
+  unsigned blocksLeft_ = 400;
+  bool killed_ = false, demoted_ = false;
 };
 
 } // namespace
 
 std::optional<Results> workOut(const Program &program) {
-  Results results;
+  Results results{};
   for (uint32_t lane = 0; lane < kLanes; ++lane) {
     Invocation invocation(program, lane);
     if (invocation.ranTooLong())
       return std::nullopt;
     results[lane] = invocation.bufferWord(lane);
+    for (uint32_t i = 0, at = kFirstOwnWord + lane * kOwnWords; i < kOwnWords; ++i)
+      results[at + i] = invocation.bufferWord(at + i);
   }
   return results;
 }

@@ -1,8 +1,8 @@
 // A random program: functions that are graphs of blocks of SPIR-V instructions, over a few types.
 //
-// Shape.cpp draws each function's graph, Code.cpp fills the blocks, Oracle.cpp works out the result
-// by following the graph's edges, and Encode.cpp writes the module. None of them uses the IR, so
-// they share no fault with what they test.
+// Shape.cpp draws each function's graph, Code.cpp fills the blocks with the help of Arithmetic.cpp
+// and Accesses.cpp, Oracle.cpp works out the result by following the graph's edges, and Encode.cpp
+// writes the module. None of them uses the IR, so they share no fault with what they test.
 #pragma once
 
 #include "spirv/Grammar.h"
@@ -11,6 +11,7 @@
 #include <deque>
 #include <optional>
 #include <random>
+#include <span>
 #include <vector>
 
 namespace spirnir::stress {
@@ -34,8 +35,19 @@ enum FixedId : Id {
   kInputPointer,
   kEntryType,
   kLane,   ///< An input that numbers the invocations.
-  kBuffer, ///< A result for each invocation, then a digest of the ballots that each has seen.
+  kBuffer, ///< Laid out as below.
   kArrayLength,
+  kGlsl,
+  kFloat,
+  kTableLength,
+  kTable, ///< uint[kTableWords]
+  kLocalTablePointer,
+  kPrivateTablePointer,
+  kSharedLength,
+  kSharedWords,
+  kSharedWordsPointer,
+  kSharedPointer,
+  kShared, ///< Only in compute shaders: kOwnWords for each invocation.
   kFirstDerived,
 };
 inline constexpr Id kDataTypes[] = {kBool, kUint, kPair, kRecord};
@@ -46,7 +58,11 @@ inline constexpr Id kParamTypes[] = {kUint, kRecord, localPointerTo(kRecord)};
 constexpr Id functionReturning(Id type) { return privatePointerTo(kVoid) + type; }
 inline constexpr Id kFirstFree = functionReturning(kVoid) + 1;
 
-inline constexpr uint32_t kLanes = 4;
+inline constexpr uint32_t kLanes = 4, kTableWords = 6;
+/// The buffer holds a result for each invocation, then a digest of the ballots that each has seen,
+/// then some words for each to work in.
+inline constexpr uint32_t kOwnWords = 4, kFirstBallot = kLanes, kFirstOwnWord = 2 * kLanes,
+                          kBufferWords = kFirstOwnWord + kLanes * kOwnWords;
 
 struct Inst {
   Op op = Op::Nop;
@@ -61,6 +77,9 @@ struct Node {
   /// A branch's condition or selector is left as 0 until the code is drawn.
   Inst terminator;
   std::vector<Node *> predecessors;
+  /// The counters of its routine that it sets to their start, steps, and tests. A test leaves the
+  /// loop by its second target.
+  std::optional<uint32_t> resets, steps, tests;
 };
 
 struct Routine {
@@ -69,6 +88,7 @@ struct Routine {
   std::deque<Node> nodes;
   /// The order of the module, which has each block after those that dominate it.
   std::vector<Node *> order;
+  uint32_t numCounters = 0;
 };
 
 struct Program {
@@ -96,8 +116,13 @@ void drawCode(Program &program, Random &random);
 /// One to three routines, by the two functions above.
 Program drawProgram(Random &random);
 
-using Results = std::array<uint32_t, kLanes>;
-/// What the invocations leave in a buffer of zeros. Empty if one of them runs too long.
+/// An op on words that has no other input; empty for any other op. For OpExtInst, the first two
+/// words are the set and the instruction.
+std::optional<uint32_t> computeWord(Op op, std::span<const uint32_t> words);
+
+using Results = std::array<uint32_t, kBufferWords>;
+/// What the invocations leave in a buffer of zeros, but for the ballots. Empty if one of them runs
+/// too long.
 std::optional<Results> workOut(const Program &program);
 
 std::vector<uint32_t> encode(const Program &program);

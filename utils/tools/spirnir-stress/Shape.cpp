@@ -52,6 +52,9 @@ private:
   Node *create() { return &routine_.nodes.emplace_back(Node{.label = program_.bound++}); }
   Node *place(Node *node) { return routine_.order.emplace_back(node); }
 
+  /// The masks of selections and of loops have the same two bits.
+  uint32_t hint() { return random_.oneIn(5) ? 1 + random_.below(2) : 0; }
+
   static Id link(Node *from, Node *to) {
     if (std::ranges::count(to->predecessors, from) == 0)
       to->predecessors.push_back(from);
@@ -84,7 +87,7 @@ private:
 
   Node *statement(Node *open, const Around &around) {
     --statementsLeft_;
-    switch (random_.below(12)) {
+    switch (random_.below(16)) {
     case 0:
     case 1:
     case 2: return around.depth < kMaxDepth ? drawIf(open, around) : open;
@@ -94,6 +97,10 @@ private:
     case 6: return around.depth < kMaxDepth ? drawSwitch(open, around) : open;
     case 7:
     case 8: return drawExit(open, around);
+    case 9:
+    case 10: return around.depth < kMaxDepth ? drawCountedLoop(open, around) : open;
+    case 11:
+    case 12: return around.depth < kMaxDepth ? drawPlainIf(open, around) : open;
     default: break;
     }
     Node *next = create();
@@ -148,7 +155,7 @@ private:
 
   Node *drawIf(Node *header, const Around &around) {
     Node *merge = create();
-    header->merge = {.op = Op::SelectionMerge, .operands = {merge->label, 0}};
+    header->merge = {.op = Op::SelectionMerge, .operands = {merge->label, hint()}};
     Around inner = around.nested();
     inner.ifMerge = merge;
     std::vector<Node *> exits = inner.exits();
@@ -168,12 +175,52 @@ private:
     return reach(merge, around);
   }
 
+  /// As a compiler of GLSL writes it, with nothing but plain ifs, or an exit, inside.
+  Node *drawPlainIf(Node *header, const Around &around) {
+    Node *merge = create(), *first = create(), *second = random_.oneIn(2) ? merge : create();
+    header->merge = {.op = Op::SelectionMerge, .operands = {merge->label, hint()}};
+    fork(header, first, second);
+    const Around inner = around.nested();
+    Node *open = place(first);
+    if (random_.oneIn(3) && inner.depth < kMaxDepth)
+      open = drawPlainIf(open, inner);
+    else if (random_.oneIn(4))
+      open = drawExit(open, inner);
+    if (open)
+      branch(open, merge);
+    if (second != merge)
+      branch(place(second), merge);
+    return place(merge);
+  }
+
+  /// A `for` or a `do` loop over a variable of its own.
+  Node *drawCountedLoop(Node *open, const Around &around) {
+    Node *header = place(create()), *first = create(), *target = create(), *merge = create();
+    branch(open, header);
+    header->merge = {.op = Op::LoopMerge, .operands = {merge->label, target->label, hint()}};
+    const bool testsFirst = !random_.oneIn(3);
+    Node *tester = testsFirst ? header : target;
+    tester->tests = target->steps = open->resets = routine_.numCounters++;
+    tester->terminator = {
+        .op = Op::BranchConditional,
+        .operands = {0, link(tester, testsFirst ? first : header), link(tester, merge)}};
+    testsFirst ? branch(target, header) : branch(header, first);
+
+    const Around body{.loopMerge = merge,
+                      .continueTarget = target,
+                      .inContinue = around.inContinue,
+                      .depth = around.depth + 1};
+    close(sequence(place(first), body), target, body);
+    place(target);
+    return place(merge);
+  }
+
   Node *drawLoop(Node *open, const Around &around) {
     Node *header = open;
     if (open == routine_.order.front() || !random_.oneIn(3))
       branch(open, header = place(create()));
     Node *merge = create(), *target = random_.oneIn(8) ? header : create();
-    header->merge = {.op = Op::LoopMerge, .operands = {merge->label, target->label, 0}};
+    header->merge = {.op = Op::LoopMerge, .operands = {merge->label, target->label, hint()}};
     if (target == header) {
       fork(header, header, merge);
       return reach(merge, around);
@@ -204,7 +251,7 @@ private:
   /// A case may fall only into the next one in the list, where the default may have no entry.
   Node *drawSwitch(Node *header, const Around &around) {
     Node *merge = create();
-    header->merge = {.op = Op::SelectionMerge, .operands = {merge->label, 0}};
+    header->merge = {.op = Op::SelectionMerge, .operands = {merge->label, hint()}};
     Around inner = around.nested();
     inner.switchMerge = merge;
     std::vector<Node *> targets(random_.below(5));

@@ -1,7 +1,6 @@
 #include "Trial.h"
 
 #include "interpret/Interpreter.h"
-#include "passes/Registry.h"
 #include "spirnir/Emit.h"
 #include "spirnir/Translate.h"
 #include "support/Failure.h"
@@ -29,6 +28,12 @@ public:
     runPassList(shader, passes, nullptr, this);
   }
 
+  /// For passes that have been checked on the same IR.
+  void applyUnchecked(Shader &shader, std::string_view passes) {
+    history_ += concat(", ", passes.empty() ? "no pipeline" : passes);
+    runPassList(shader, passes);
+  }
+
   void checkRoundTrip(const Shader &shader) {
     const std::string before = history_;
     history_ += ", SPIR-V out";
@@ -39,15 +44,19 @@ public:
     history_ = before;
   }
 
+  /// The passes that have changed the shader since the last call.
+  PassSet takeFired() { return std::exchange(fired_, {}); }
   const std::string &history() const { return history_; }
 
 private:
   void beforePass(const Pass &pass, const Shader & /*shader*/) override {
     history_ += concat(history_.ends_with("passes") ? " " : ",", pass.name);
   }
-  bool afterPass(const Pass & /*pass*/, const Shader &shader, bool progress) override {
-    if (progress)
+  bool afterPass(const Pass &pass, const Shader &shader, bool progress) override {
+    if (progress) {
+      fired_.set(&pass - allPasses().data());
       check(shader);
+    }
     return true;
   }
 
@@ -69,7 +78,7 @@ private:
     requireSilence();
     // Both values of an undefined boolean get their turn.
     interpret::Job job{
-        .buffers = {{.name = "the buffer", .bytes = std::vector<uint8_t>(8 * kLanes)}},
+        .buffers = {{.name = "the buffer", .bytes = std::vector<uint8_t>(4 * kBufferWords)}},
         .invocations = kLanes,
         .maxSteps = 5'000'000,
         .undefinedByte = static_cast<uint8_t>(trial_.seed % 2 ? 0xcd : 0)};
@@ -79,12 +88,13 @@ private:
     interpret::run(shader, job, outcome, diagnostics_);
     requireSilence();
 
-    Results results, ballots;
-    for (uint32_t lane = 0; lane < kLanes; ++lane) {
-      results[lane] = llvm::support::endian::read32le(&job.buffers[0].bytes[4 * lane]);
-      ballots[lane] = llvm::support::endian::read32le(&job.buffers[0].bytes[4 * (kLanes + lane)]);
-      if (results[lane] != trial_.expected[lane])
-        fail("invocation ", lane, " gives ", results[lane], ", not ", trial_.expected[lane]);
+    Results ballots{};
+    for (uint32_t i = 0; i < kBufferWords; ++i) {
+      uint32_t word = llvm::support::endian::read32le(&job.buffers[0].bytes[4 * i]);
+      if (i >= kFirstBallot && i < kFirstOwnWord)
+        ballots[i] = word;
+      else if (word != trial_.expected[i])
+        fail("word ", i, " of the buffer is ", word, ", not ", trial_.expected[i]);
     }
     if (ballots != ballots_.value_or(ballots))
       fail("the ballots have changed");
@@ -95,6 +105,7 @@ private:
   std::string history_;
   Diagnostics diagnostics_;
   std::optional<Results> ballots_;
+  PassSet fired_;
 };
 
 } // namespace
@@ -110,7 +121,7 @@ Trial::Trial(uint64_t seed) : seed(seed) {
   }
 }
 
-std::optional<std::string> Trial::findFault() const {
+std::optional<std::string> Trial::findFault() {
   Referee referee(*this);
   Diagnostics diagnostics;
   bool agrees = guarded(diagnostics, [&] {
@@ -118,15 +129,24 @@ std::optional<std::string> Trial::findFault() const {
     referee.checkRoundTrip(*shader);
     referee.apply(*shader, "driver");
     referee.checkRoundTrip(*shader);
-    for (const Pipeline &pipeline : allPipelines())
-      if (pipeline.name != "driver")
-        referee.apply(*shader, pipeline.name);
+    referee.apply(*shader, "backend");
+    firedElsewhere = referee.takeFired();
+
+    shader = referee.start();
+    referee.apply(*shader, "performance");
+    firedInPerformance = referee.takeFired();
+    referee.checkRoundTrip(*shader);
 
     // Each pass must also be right on IR that no pipeline would give it.
-    shader = referee.start();
+    constexpr std::string_view kStarts[] = {"", "driver", "driver", "backend"};
     Random random(seed);
-    for (int i = 0; i < 4; ++i)
+    shader = referee.start();
+    referee.applyUnchecked(*shader, random.among(kStarts));
+    for (int i = 0; i < 6; ++i)
       referee.apply(*shader, random.among(allPasses()).name);
+    if (random.oneIn(4))
+      referee.apply(*shader, "performance");
+    firedElsewhere |= referee.takeFired();
   });
   if (agrees)
     return std::nullopt;
@@ -138,8 +158,13 @@ std::string Trial::caseFile(const std::string &modulePath) const {
   Array inputs;
   for (uint32_t lane = 0; lane < kLanes; ++lane)
     inputs.push_back(Object{{"invocation", lane}, {"location", 0}, {"u32", Array{lane}}});
-  Object buffer{
-      {"binding", 0}, {"zero", 8 * kLanes}, {"expect", Array{Object{{"u32", Array(expected)}}}}};
+  auto expect = [&](uint32_t first, uint32_t end) {
+    return Object{{"offset", 4 * first},
+                  {"u32", Array(std::span(expected).subspan(first, end - first))}};
+  };
+  Object buffer{{"binding", 0},
+                {"zero", 4 * kBufferWords},
+                {"expect", Array{expect(0, kFirstBallot), expect(kFirstOwnWord, kBufferWords)}}};
   llvm::json::Value root = Object{{"module", modulePath},
                                   {"invocations", kLanes},
                                   {"inputs", std::move(inputs)},
