@@ -1,47 +1,18 @@
-#include "interpret/BatchPorts.h"
-#include "interpret/Wave.h"
+#include "interpret/Batch.h"
+
+#include "interpret/Workgroup.h"
 
 namespace spirnir::interpret {
-namespace {
 
-template <class Entry>
-Entry &entryFor(std::map<Port, Entry> &entries, const Port &port, Budget &budget) {
-  auto [entry, isNew] = entries.try_emplace(port);
-  if (isNew)
-    budget.allocate(sizeof(*entry));
-  return entry->second;
-}
-
-} // namespace
-
-void BatchPorts::start(BatchInputs &source) {
-  source_ = &source;
-  for (auto &[port, input] : inputs_)
-    input.isCurrent = false;
-  for (auto &[port, output] : outputs_)
-    output.written = 0;
-}
-
-const PerLane<uint32_t> &BatchPorts::input(const Port &port, Budget &budget) {
-  Input &input = entryFor(inputs_, port, budget);
-  if (!std::exchange(input.isCurrent, true)) {
-    input.words = {};
-    source_->read(port, input.words);
-  }
-  return input.words;
-}
-
-BatchOutput &BatchPorts::output(const Port &port, Budget &budget) {
-  return entryFor(outputs_, port, budget);
-}
+static_assert(kBatchLanes == kPreferredWaveSize);
 
 struct BatchRunner::State {
   State(const Shader &shader, Job &job, Outcome &outcome)
-      : machine(shader, job, outcome, &ports), wave(machine, 0) {}
+      : machine(shader, job, outcome, &ports), workgroup(machine) {}
 
   BatchPorts ports;
   Machine machine;
-  Wave wave;
+  Workgroup workgroup;
 };
 
 BatchRunner::BatchRunner(const Shader &shader, Job &job, Outcome &outcome) {
@@ -53,14 +24,19 @@ BatchRunner::BatchRunner(const Shader &shader, Job &job, Outcome &outcome) {
 BatchRunner::~BatchRunner() = default;
 
 BatchMask BatchRunner::run(BatchMask lanes, BatchMask helpers, BatchInputs &inputs) {
-  auto &[ports, machine, wave] = *state_;
+  auto &[ports, machine, workgroup] = *state_;
   ports.start(inputs);
   if (!lanes)
     return 0;
   machine.budget.forgetSteps();
-  machine.startWorkgroup({&wave, 1}, lanes);
-  wave.makeHelpers(helpers);
-  while (wave.resume() != Pause::Ended) {
+  Wave &wave = workgroup.firstWave();
+  try {
+    workgroup.start(lanes);
+    wave.makeHelpers(helpers);
+    workgroup.finish();
+  } catch (const Failure &) {
+    machine.site = wave.siteOf(machine.site.invocation);
+    throw;
   }
   return static_cast<BatchMask>(wave.discarded());
 }

@@ -109,18 +109,19 @@ void Wave::point(const Step &step) {
 }
 
 void Wave::observe(const Step &step) {
-  Observer &observer = *machine_.observer;
+  if (!observer_)
+    return;
+  if (step.kind == Step::Kind::Copied)
+    return observer_->copied(*this, step.to, step.a);
   if (step.kind == Step::Kind::Branching) {
     blame(step.branch->condition());
-    return observer.branching(*this, *step.branch);
+    return observer_->branching(*this, *step.branch);
   }
   blame(step.instr);
   if (step.kind == Step::Kind::Before)
-    observer.before(*this, *step.instr);
-  else if (step.kind == Step::Kind::After)
-    observer.after(*this, *step.instr);
+    observer_->before(*this, *step.instr, step.a);
   else
-    observer.incoming(*this, step.instr->use(step.a));
+    observer_->after(*this, *step.instr);
 }
 
 } // namespace spirnir::interpret

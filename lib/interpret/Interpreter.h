@@ -2,7 +2,7 @@
 //
 // A shader is decoded once into flat code (code/Program.h). A wave of invocations, one subgroup or
 // several, runs that code in step under a mask (Wave.h). The waves of a workgroup take turns, and
-// workgroups run one after another (Machine.h). A pointer is a number that names a region and a
+// workgroups run one after another (Workgroup.h). A pointer is a number that names a region and a
 // byte in it (Memory.h). Inputs and outputs are kept by location and not by variable (Ports.h), so
 // one job runs a shader before and after any lowering. A pipeline runs its stages through Batch.h.
 #pragma once
@@ -74,7 +74,9 @@ struct Site {
   const Function *function = nullptr;
   const Instr *instr = nullptr;
   std::array<uint32_t, 3> workgroup{};
+  /// In a batch of vertices, the VertexIndex.
   uint32_t invocation = 0;
+  std::optional<std::array<uint32_t, 2>> pixel; ///< Of a fragment in a batch.
 };
 
 class Observer;

@@ -1,18 +1,13 @@
 #include "interpret/Machine.h"
 
-#include "interpret/Batch.h"
-#include "interpret/Observer.h"
-#include "interpret/Wave.h"
-
 #include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace spirnir::interpret {
 namespace {
 
-/// Enough to spread the cost of a step, and few enough that most lanes of a loop are active.
-constexpr uint32_t kPreferredWaveSize = 64;
 /// A larger private variable takes room only as far as it is touched.
 constexpr uint64_t kSmallVariableBytes = 1024;
 
@@ -52,10 +47,10 @@ uint32_t waveSizeOf(const Shader &shader, const Grid &grid) {
 Machine::Machine(const Shader &shader, Job &job, Outcome &outcome, BatchPorts *batch)
     : shader(shader), job(job), observer(job.tracer), batch(batch), site(outcome.stoppedAt),
       floatControls(FloatControls::of(shader)),
-      grid(shader, job, batch ? kBatchLanes : job.invocations),
+      grid(shader, job, batch ? kPreferredWaveSize : job.invocations),
       budget(job.maxSteps, shader.limits().memoryBytes), memory(job, budget),
       ports(shader.stage(), grid, job, outcome, budget),
-      waveSize(batch ? kBatchLanes : waveSizeOf(shader, grid)),
+      waveSize(batch ? kPreferredWaveSize : waveSizeOf(shader, grid)),
       rowLength(llvm::alignTo(waveSize, kChunkLanes)), scratch_(shader.limits().memoryBytes),
       layout_(scratch_, grid.subgroupSize, false), packedLayout_(scratch_, grid.subgroupSize, true),
       addresses_(shader.numVariables()),
@@ -65,8 +60,6 @@ Machine::Machine(const Shader &shader, Job &job, Outcome &outcome, BatchPorts *b
     addresses_[variable->index()] = place(*variable);
     if (variable->mode() == Mode::Constant && !constants_)
       constants_ = addressOf(*variable);
-    if (variable->initializer())
-      initialized_.push_back(variable);
   }
   for (const Function *function : shader.functions())
     for (const Variable *local : function->locals())
@@ -133,65 +126,6 @@ Pointer Machine::place(const Variable &variable) {
 
 uint64_t Machine::undefined(unsigned bitSize) const {
   return UINT64_MAX / UINT8_MAX * job.undefinedByte & llvm::maxUIntN(bitSize);
-}
-
-void Machine::run() {
-  if (std::ranges::count(grid.groups, 0U) == 0) {
-    const uint32_t numWaves = llvm::divideCeil(grid.invocations, waveSize);
-    budget.allocate(numWaves, sizeof(Wave));
-    std::vector<Wave> waves;
-    waves.reserve(numWaves);
-    for (uint32_t i = 0; i < numWaves; ++i)
-      waves.emplace_back(*this, i * waveSize);
-    auto &[x, y, z] = grid.group;
-    for (z = 0; z < grid.groups[2]; ++z)
-      for (y = 0; y < grid.groups[1]; ++y)
-        for (x = 0; x < grid.groups[0]; ++x)
-          runWorkgroup(waves);
-  }
-  ports.finish();
-}
-
-void Machine::startWorkgroup(std::span<Wave> waves, LaneMask lanes) {
-  site = {.workgroup = grid.group};
-  memory.startWorkgroup();
-  if (observer)
-    observer->startWorkgroup();
-  for (Wave &wave : waves)
-    wave.reset(lanes);
-  for (const Variable *variable : initialized_) {
-    const Region::Kind kind = memory.regionOf(addressOf(*variable)).kind;
-    if (kind != Region::Kind::Shared && kind != Region::Kind::Static)
-      for (Wave &wave : waves)
-        wave.initialize(*variable, wave.active());
-    else if (kind == Region::Kind::Shared || !hasStarted_)
-      waves.front().initialize(*variable, laneBit(0));
-  }
-  hasStarted_ = true;
-}
-
-void Machine::runWorkgroup(std::span<Wave> waves) {
-  startWorkgroup(waves, lanesBelow(waveSize));
-  // A barrier opens when every wave that has not ended waits at one.
-  llvm::SmallVector<Wave *> ready, yielded, waiting;
-  for (Wave &wave : waves)
-    ready.push_back(&wave);
-  while (!ready.empty()) {
-    for (Wave *wave : ready)
-      if (Pause pause = wave->resume(); pause != Pause::Ended)
-        (pause == Pause::Barrier ? waiting : yielded).push_back(wave);
-    ready.clear();
-    std::swap(ready, yielded.empty() ? waiting : yielded);
-  }
-}
-
-bool run(const Shader &shader, Job &job, Outcome &outcome, Diagnostics &diagnostics) {
-  outcome = {};
-  if (guarded(diagnostics, [&] { Machine(shader, job, outcome).run(); }))
-    return true;
-  if (const Instr *instr = outcome.stoppedAt.instr)
-    diagnostics.back().byteOffset = size_t{instr->wordOffset()} * sizeof(uint32_t);
-  return false;
 }
 
 } // namespace spirnir::interpret

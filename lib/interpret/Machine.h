@@ -7,16 +7,14 @@
 namespace spirnir::interpret {
 
 class BatchPorts;
-class Wave;
+
+/// Enough to spread the cost of a step, and few enough that most lanes of a loop are active.
+inline constexpr uint32_t kPreferredWaveSize = 64;
 
 class Machine {
 public:
   /// A batch is one wave, and has ports of its own.
   Machine(const Shader &shader, Job &job, Outcome &outcome, BatchPorts *batch = nullptr);
-  /// Runs every workgroup.
-  void run();
-  /// Makes the waves ready to run the given lanes of each, and stores the initializers.
-  void startWorkgroup(std::span<Wave> waves, LaneMask lanes);
 
   const Shader &shader;
   const Job &job;
@@ -52,7 +50,6 @@ public:
 
 private:
   Pointer place(const Variable &variable);
-  void runWorkgroup(std::span<Wave> waves);
 
   Scratch<> scratch_;
   Layout layout_, packedLayout_;
@@ -61,8 +58,6 @@ private:
   Pointer shared_, scratchMemory_;
   Pointer constants_ = 0;    ///< The first variable of that mode.
   Pointer sharedBlocks_ = 0; ///< Where the Block variables of shared memory all lie.
-  std::vector<const Variable *> initialized_;
-  bool hasStarted_ = false;
 };
 
 } // namespace spirnir::interpret

@@ -15,7 +15,8 @@ Memory::Memory(Job &job, Budget &budget) : budget_(budget), undefinedByte_(job.u
         add({.kind = Region::Kind::Buffer,
              .name = buffer.name,
              .size = bytes.size(),
-             .buffer = bytes.data()});
+             .buffer = bytes.data(),
+             .isPayload = buffer.role == Buffer::Role::TaskPayload});
   }
 }
 

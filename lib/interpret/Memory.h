@@ -31,11 +31,14 @@ struct Region {
   uint8_t *buffer = nullptr;
   /// Of a small private region. A wave makes room for any other when it is first touched.
   uint32_t firstRow = kNone;
+  bool isPayload = false;
 
   Pointer start = 0;
   uint32_t number = 0;
   /// Of a static or shared region, as far as it has been touched.
   std::vector<uint8_t> bytes;
+
+  bool isPerInvocation() const { return kind == Kind::Private || kind == Kind::Interface; }
 };
 
 /// Where a pointer leads.

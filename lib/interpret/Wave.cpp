@@ -1,6 +1,8 @@
 // A wave's values and addresses.
 #include "interpret/Wave.h"
 
+#include "interpret/Observer.h"
+
 #include "llvm/Support/MathExtras.h"
 
 namespace spirnir::interpret {
@@ -33,6 +35,7 @@ void Wave::reset(LaneMask lanes) {
       if (machine_.ports.input(
               {.invocation = invocation(lane), .builtIn = BuiltIn::HelperInvocation}))
         helpers_ |= laneBit(lane);
+  observer_ = machine_.observer && machine_.observer->watches(*this) ? machine_.observer : nullptr;
 }
 
 void Wave::discard(LaneMask lanes) {
@@ -55,9 +58,11 @@ void Wave::write(const Instr *value, unsigned lane, const Components &components
     set(cellsOf(value, i), lane, components[i]);
 }
 
-Components Wave::undefined(const Instr &like) const {
+Components Wave::undefined(const Instr &instr, unsigned lane) {
+  if (observer_)
+    observer_->madeUndefined(*this, lane);
   Components result;
-  result.fill(machine_.undefined(like.bitSize()));
+  result.fill(machine_.undefined(instr.bitSize()));
   return result;
 }
 

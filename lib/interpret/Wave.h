@@ -37,6 +37,12 @@ public:
   }
   void waitAtBarrier() { atBarrier_ = true; }
   uint32_t invocation(unsigned lane) const { return firstInvocation_ + lane; }
+  /// The machine's site, for one lane.
+  Site siteOf(unsigned lane);
+  /// Where its FragCoord lies.
+  std::array<uint32_t, 2> pixelOf(unsigned lane);
+  /// Tells apart the chains of calls that lead to the running function.
+  const std::vector<uint32_t> &callers() const { return returns_; }
 
   /// Runs the work for each active lane, which any error is then laid at.
   template <class Work> void forEachLane(Work work) {
@@ -81,7 +87,8 @@ public:
     return deref ? follow(deref, lane, false) : get(cellsOf(value, component), lane);
   }
   void write(const Instr *value, unsigned lane, const Components &components);
-  Components undefined(const Instr &like) const;
+  /// The running instruction's result, in a lane where it has none.
+  Components undefined(const Instr &instr, unsigned lane);
   /// The address of a deref that is about to be accessed. Fails for an index out of bounds.
   Pointer target(const DerefInstr *deref, unsigned lane) const { return follow(deref, lane, true); }
   const Address &addressOf(const DerefInstr *deref) const {
@@ -103,8 +110,9 @@ public:
   void fill(Cells cells, LaneMask lanes, uint64_t bits);
 
   // Memory (WaveMemory.cpp). These take one scalar, wherever the pointer leads.
-  uint64_t load(Pointer from, unsigned bitSize, unsigned lane);
-  void store(Pointer to, uint64_t bits, unsigned bitSize, unsigned lane);
+  // `cells` is only for the observer.
+  uint64_t load(Pointer from, unsigned bitSize, unsigned lane, Cells cells = {});
+  void store(Pointer to, uint64_t bits, unsigned bitSize, unsigned lane, Cells cells = {});
   void load(Pointer from, Cells to, LaneMask lanes);
   void store(Pointer to, Cells from, LaneMask lanes);
   /// A whole value, in lanes that share the pointer. A stride of 0 packs the components.
@@ -144,6 +152,7 @@ private:
 
   Machine &machine_;
   const Program &program_;
+  Observer *observer_ = nullptr; ///< Null unless it watches this wave.
   RowLoops loops_;
   uint32_t firstInvocation_;
   std::vector<Word> words_;

@@ -57,13 +57,13 @@ Word *Wave::privateRow(Place place, uint64_t count) {
   return &rows[start];
 }
 
-uint64_t Wave::load(Pointer from, unsigned bitSize, unsigned lane) {
+uint64_t Wave::load(Pointer from, unsigned bitSize, unsigned lane, Cells cells) {
   const Place place = machine_.memory.locate(from);
   const unsigned bytes = bytesOf(bitSize);
   if (!machine_.memory.inBounds(from, place, bytes))
     return 0;
-  if (machine_.observer)
-    machine_.observer->accessed(*this, lane, from, bytes, false);
+  if (observer_)
+    observer_->accessed(*this, {lane, from, bytes, std::nullopt, cells});
   uint64_t bits = 0;
   if (place.region.kind == Region::Kind::Private) {
     forEachWord(privateRow(place, bytes) + lane, machine_.rowLength, place, bytes,
@@ -79,14 +79,14 @@ uint64_t Wave::load(Pointer from, unsigned bitSize, unsigned lane) {
   return bitSize == 1 ? bits & 1 : bits;
 }
 
-void Wave::store(Pointer to, uint64_t bits, unsigned bitSize, unsigned lane) {
+void Wave::store(Pointer to, uint64_t bits, unsigned bitSize, unsigned lane, Cells cells) {
   const Place place = machine_.memory.locate(to);
   const unsigned bytes = bytesOf(bitSize);
   if ((place.region.kind == Region::Kind::Buffer && helpers_ >> lane & 1) ||
       !machine_.memory.inBounds(to, place, bytes))
     return;
-  if (machine_.observer)
-    machine_.observer->accessed(*this, lane, to, bytes, true);
+  if (observer_)
+    observer_->accessed(*this, {lane, to, bytes, bits, cells});
   if (place.region.kind == Region::Kind::Private) {
     forEachWord(privateRow(place, bytes) + lane, machine_.rowLength, place, bytes,
                 [&](Word &word, unsigned inWord, unsigned inScalar, Word mask) {
@@ -101,7 +101,7 @@ void Wave::store(Pointer to, uint64_t bits, unsigned bitSize, unsigned lane) {
 }
 
 void Wave::load(Pointer from, Cells to, LaneMask lanes) {
-  if (!Lanes{lanes}.isOne() && !machine_.observer) {
+  if (!Lanes{lanes}.isOne() && !observer_) {
     const Place place = machine_.memory.locate(from);
     const unsigned bytes = bytesOf(to.bitSize);
     const Region::Kind kind = place.region.kind;
@@ -120,12 +120,12 @@ void Wave::load(Pointer from, Cells to, LaneMask lanes) {
   }
   for (unsigned lane : Lanes{lanes}) {
     machine_.site.invocation = invocation(lane);
-    set(to, lane, load(from, to.bitSize, lane));
+    set(to, lane, load(from, to.bitSize, lane, to));
   }
 }
 
 void Wave::store(Pointer to, Cells from, LaneMask lanes) {
-  if (!Lanes{lanes}.isOne() && !machine_.observer) {
+  if (!Lanes{lanes}.isOne() && !observer_) {
     const Place place = machine_.memory.locate(to);
     const unsigned bytes = bytesOf(from.bitSize);
     if (place.region.kind == Region::Kind::Interface && machine_.memory.inBounds(to, place, bytes))
@@ -141,7 +141,7 @@ void Wave::store(Pointer to, Cells from, LaneMask lanes) {
   }
   for (unsigned lane : Lanes{lanes}) {
     machine_.site.invocation = invocation(lane);
-    store(to, get(from, lane), from.bitSize, lane);
+    store(to, get(from, lane), from.bitSize, lane, from);
   }
 }
 

@@ -21,6 +21,23 @@ Word Wave::input(Port port, unsigned lane) {
   return machine_.ports.input(port);
 }
 
+std::array<uint32_t, 2> Wave::pixelOf(unsigned lane) {
+  const Components position{input({.builtIn = BuiltIn::FragCoord}, lane),
+                            input({.builtIn = BuiltIn::FragCoord, .component = 1}, lane)};
+  const Components whole = evaluate(AluOp::f2u32, 32, 2, {&position, 1});
+  return {static_cast<uint32_t>(whole[0]), static_cast<uint32_t>(whole[1])};
+}
+
+Site Wave::siteOf(unsigned lane) {
+  Site site = machine_.site;
+  site.invocation = invocation(lane);
+  if (machine_.batch && machine_.shader.stage() == Stage::Fragment)
+    site.pixel = pixelOf(lane);
+  else if (machine_.batch)
+    site.invocation = input({.builtIn = BuiltIn::VertexIndex}, lane);
+  return site;
+}
+
 void Wave::loadPort(const Varying &varying, Port port, Word *row, LaneMask lanes, Word keep) {
   BatchPorts *batch = machine_.batch;
   const auto undefined = static_cast<Word>(machine_.undefined(32));

@@ -56,17 +56,30 @@ private:
         }
   }
 
-  void observe(Kind kind, const Instr *instr, uint32_t position = 0) {
+  void observe(Kind kind, const Instr *instr) {
     if (observed_)
-      steps_.push_back({.kind = kind, .a = position, .instr = instr});
+      steps_.push_back({.kind = kind, .instr = instr});
   }
 
   void followEdge(const std::vector<const Use *> &incoming) {
-    for (const Use *use : incoming)
-      observe(Kind::Incoming, use->user(), use->position());
     values_.followEdge(incoming);
     for (const Use *use : incoming)
       observe(Kind::After, use->user());
+  }
+
+  void decodeInstr(const Instr &instr) {
+    const size_t before = steps_.size();
+    observe(Kind::Before, &instr);
+    values_.decode(instr);
+    if (observed_)
+      steps_[before].a = steps_.back().kind == Kind::Compute || steps_.back().kind == Kind::Run;
+    const auto *call = dyn_cast<CallInstr>(&instr);
+    const bool calls = call && !call->isClosure();
+    if (calls)
+      steps_.push_back({.kind = Kind::Call, .function = call->callee()});
+    if (calls || has(&instr, IntrinsicTrait::Discards))
+      addSkipping({.kind = Kind::GoOn, .function = function_});
+    observe(Kind::After, &instr);
   }
 
   /// Adds a step that may leave no lane active.
@@ -85,17 +98,8 @@ private:
       steps_.push_back({.kind = Kind::Count, .instr = first});
     followEdge(entering_[block.index()]);
     uint32_t cost = 1 + entering_[block.index()].size() + leaving_[block.index()].size();
-    for (const Instr *instr = first; instr != block.jump(); instr = instr->next(), ++cost) {
-      observe(Kind::Before, instr);
-      values_.decode(*instr);
-      if (const auto *call = dyn_cast<CallInstr>(instr); call && !call->isClosure()) {
-        steps_.push_back({.kind = Kind::Call, .function = call->callee()});
-        addSkipping({.kind = Kind::GoOn, .function = function_});
-      } else if (has(instr, IntrinsicTrait::Discards)) {
-        addSkipping({.kind = Kind::GoOn, .function = function_});
-      }
-      observe(Kind::After, instr);
-    }
+    for (const Instr *instr = first; instr != block.jump(); instr = instr->next(), ++cost)
+      decodeInstr(*instr);
     if (isCharged)
       steps_[count].a = cost;
     followEdge(leaving_[block.index()]);

@@ -68,9 +68,9 @@ struct Step {
     Return, ///< As Resume, and then goes back to the step after the call, or ends the wave.
 
     // What only an Observer needs.
-    Before,
+    Before, ///< `a` says whether `instr` computes.
     After,
-    Incoming, ///< The phi `instr` is about to take its source `a`.
+    Copied, ///< As the Copy before it.
     Branching,
   };
 

@@ -4,7 +4,10 @@
 #include "ir/OpTraits.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/MathExtras.h>
+
+#include <utility>
 
 namespace spirnir::interpret {
 namespace {
@@ -106,8 +109,11 @@ Row ValueDecoder::compute(Kernel kernel, Row a, Row b, Row c) {
 void ValueDecoder::copy(Cells to, Cells from) {
   const auto keep = static_cast<Word>(llvm::maxUIntN(to.bitSize));
   for (auto [toRow, fromRow] : {std::pair(to.low, from.low), std::pair(to.high, from.high)})
-    if (toRow != fromRow)
+    if (toRow != fromRow) {
       program_.steps.push_back({.kind = Step::Kind::Copy, .to = toRow, .a = fromRow, .b = keep});
+      if (machine_.observer)
+        program_.steps.push_back({.kind = Step::Kind::Copied, .to = toRow, .a = fromRow});
+    }
 }
 
 void ValueDecoder::followEdge(std::span<const Use *const> incoming) {
@@ -147,7 +153,8 @@ void ValueDecoder::decode(const Instr &instr) {
     return;
   }
   const auto *known = dyn_cast<LoadConstInstr>(&instr);
-  if (!known && !isa<UndefInstr>(&instr))
+  // An observer must be able to tell an undefined value from the constant with its bits.
+  if (!known && (!isa<UndefInstr>(&instr) || machine_.observer))
     return run(instr);
   startValue(instr);
   for (unsigned i = 0; i < instr.numComponents(); ++i)
@@ -276,6 +283,9 @@ bool ValueDecoder::decodeIntrinsic(const IntrinsicInstr &instr) {
     values_[instr.index()] = routine_->params[instr.attr(Attr::ParamIndex)];
     return true;
   case freeze:
+    if (machine_.observer)
+      return false;
+    [[fallthrough]];
   case arithmetic_fence:
     startValue(instr);
     for (unsigned i = 0; i < instr.numComponents(); ++i)

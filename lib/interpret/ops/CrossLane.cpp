@@ -34,7 +34,7 @@ uint64_t identityOf(AluOp op, unsigned bitSize) {
 /// One instruction, as one lane sees it. Each family gives nothing for an op of another.
 class LaneView {
 public:
-  LaneView(const Wave &wave, const IntrinsicInstr &instr, unsigned laneOfWave)
+  LaneView(Wave &wave, const IntrinsicInstr &instr, unsigned laneOfWave)
       : wave_(wave), instr_(instr), size_(wave.machine().grid.subgroupSize),
         lane_(laneOfWave % size_), first_(laneOfWave - lane_),
         active_(wave.active() >> first_ & lanesBelow(size_)) {}
@@ -106,7 +106,8 @@ private:
   }
 
   Components valueOfInactiveLane() const {
-    return instr_.hasAttr(Attr::SwizzleMask) ? Components{} : wave_.undefined(instr_);
+    return instr_.hasAttr(Attr::SwizzleMask) ? Components{}
+                                             : wave_.undefined(instr_, first_ + lane_);
   }
 
   std::optional<LaneMask> combinedLanes() const {
@@ -178,7 +179,7 @@ private:
   }
   LaneMask cluster(uint32_t size) const { return lanesBelow(size) << (lane_ - lane_ % size); }
 
-  const Wave &wave_;
+  Wave &wave_;
   const IntrinsicInstr &instr_;
   uint32_t size_;
   unsigned lane_;  ///< In its subgroup, as all lanes and masks here are.

@@ -36,6 +36,9 @@ bool runControl(Wave &wave, const IntrinsicInstr &instr) {
     if (instr.attr<Scope>(Attr::ExecutionScope) >= Scope::Workgroup)
       wave.waitAtBarrier();
     break;
+  case freeze:
+    wave.define(instr, [&](unsigned lane) { return wave.read(instr.src(0), lane); });
+    break;
   case abort: fail("the shader aborted");
   case shader_clock:
     wave.define(instr, [steps = wave.machine().budget.steps()](unsigned) {
@@ -88,6 +91,8 @@ void runInstr(Wave &wave, const Instr &instr) {
     selectBuffer(wave, *deref);
   else if (const auto *tex = dyn_cast<TexInstr>(&instr))
     runTex(wave, *tex);
+  else if (isa<UndefInstr>(&instr))
+    wave.define(instr, [&](unsigned lane) { return wave.undefined(instr, lane); });
   else
     fail("the interpreter cannot run a closure: it has only KHR cooperative matrices");
 }

@@ -101,10 +101,8 @@ TexelAddress texelFor(Wave &wave, const IntrinsicInstr &instr, unsigned lane) {
   const Components coordinate = wave.read(instr.src(1), lane);
   for (uint32_t i = 0; i < std::min(texel.image.texelComponents(), 3U); ++i) {
     uint64_t bits = coordinate[i];
-    if (texel.image.dim == ImageDim::Subpass && i < 2) {
-      const Components position{wave.input({.builtIn = BuiltIn::FragCoord, .component = i}, lane)};
-      bits += evaluate(AluOp::f2i32, 32, 1, {&position, 1})[0];
-    }
+    if (texel.image.dim == ImageDim::Subpass && i < 2)
+      bits += wave.pixelOf(lane)[i];
     texel.coordinate[i] = static_cast<int32_t>(bits);
   }
   return texel;
