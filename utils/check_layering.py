@@ -27,6 +27,7 @@ USES: dict[str, list[str]] = {
     "passes": ["verify", "simplify"],
     "emit": ["ir", "spirv", "passes"],
     "interpret": ["analysis"],
+    "graphics": ["interpret"],
     "report": ["ir", "text", "passes"],
     "capi": ["translate", "text", "passes", "emit", "report"],
 }

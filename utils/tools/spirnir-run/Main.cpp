@@ -1,14 +1,15 @@
-// spirnir-run: runs a case file on the reference interpreter.
-#include "Results.h"
-#include "Sites.h"
-#include "tool/Files.h"
-#include "tool/IrText.h"
+// spirnir-run: runs case files and Amber scripts, on the reference interpreter or on a device.
+#include "Session.h"
+#include "device/Gpu.h"
+#include "script/Read.h"
+#include "support/Failure.h"
 #include "tool/LimitFlag.h"
-#include "tool/Module.h"
+#include "tool/OrderedPool.h"
 #include "tool/PassFlags.h"
+#include "tool/Summary.h"
 
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Path.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace spirnir::runner {
 namespace {
@@ -17,11 +18,24 @@ namespace cl = llvm::cl;
 using llvm::Error, llvm::Expected, llvm::StringRef, tool::Status;
 
 const cl::cat category(tool::optionCategory());
-cl::opt<std::string> casePath(cl::Positional, cl::Required, category, cl::desc("CASE.json"));
+cl::list<std::string> paths(cl::Positional, cl::OneOrMore, category,
+                            cl::desc("CASE.json|SCRIPT.amber|FOLDER..."));
 cl::opt<std::string> moduleFlag("module", category, cl::value_desc("FILE"),
                                 cl::desc("Run this module or IR text in place of the case's"));
 tool::PassFlags passFlags;
 tool::LimitFlag limitFlag;
+cl::opt<std::string> targetEnvFlag("target-env", category, cl::value_desc("spv1.N"),
+                                   cl::init("spv1.0"),
+                                   cl::desc("The SPIR-V version of a script's shaders"));
+cl::opt<bool> linkFlag("link", category, cl::desc("Link the stages of each pipeline"));
+cl::opt<bool> deviceFlag("device", category,
+                         cl::desc("Run on a Vulkan device, through SPIR-V out"));
+cl::opt<bool> originalFlag("original", category,
+                           cl::desc("With --device, run the untouched module"));
+cl::opt<std::string> imageFlag("image", category, cl::value_desc("OUT.png"),
+                               cl::desc("Write the picture, and its difference as OUT.diff.png"));
+cl::opt<unsigned> threadsFlag("j", category, cl::Prefix, cl::value_desc("N"),
+                              cl::desc("Run N files at once; the default is one a processor"));
 cl::opt<unsigned long long>
     maxStepsFlag("max-steps", category, cl::value_desc("N"),
                  cl::init(interpret::Job::kDefaultMaxSteps),
@@ -29,118 +43,108 @@ cl::opt<unsigned long long>
 cl::opt<unsigned> undefinedFlag("undefined", category, cl::value_desc("BYTE"),
                                 cl::desc("Fill undefined values and fresh memory with this byte"));
 cl::opt<bool> traceFlag("trace", category, cl::desc("Print each value as it is computed"));
-cl::opt<bool> quietFlag("quiet", category, cl::desc("Do not print the buffers and outputs"));
+cl::opt<bool> quietFlag("quiet", category, cl::desc("Print only errors and warnings"));
 
-Expected<Case> readCase() {
-  Expected<Limits> limits = limitFlag.get();
-  if (!limits)
-    return limits.takeError();
-  Expected<std::string> text = tool::readText(casePath);
-  if (!text)
-    return text.takeError();
-  Case test;
-  Diagnostics diagnostics;
-  if (!guarded(diagnostics, [&] { test = parseCase(*text, *limits); }))
-    return tool::tell(diagnostics, casePath);
-  if (test.module.empty() && moduleFlag.empty())
-    return tool::fail(Status::Refused, tool::displayName(casePath),
-                      "the case needs \"module\", or else the option --module");
-  return test;
-}
+bool isBatch() { return paths.size() > 1 || llvm::sys::fs::is_directory(paths.front()); }
 
-std::string modulePath(const Case &test) {
-  if (!moduleFlag.empty())
-    return moduleFlag;
-  llvm::SmallString<128> path(
-      llvm::sys::path::convert_to_slash(test.module, llvm::sys::path::Style::windows));
-  if (llvm::sys::path::is_absolute(path))
-    return std::string(path);
-  StringRef folder = llvm::sys::path::parent_path(casePath);
-  return (folder.empty() ? "./" + path : folder + "/" + path).str();
-}
-
-Expected<ShaderPtr> parseShader(const tool::ShaderFile &file, const Options &options) {
-  std::vector<ShaderPtr> shaders;
-  if (Error error = tool::toShaders(file, options.limits).moveInto(shaders))
-    return error;
-  if (!options.specializations.empty())
-    return tool::fail(Status::Refused, file.name,
-                      "the case has \"spec\", but the constants of IR text are already fixed");
-  std::erase_if(shaders, [&](const ShaderPtr &shader) {
-    return (options.entryPoint && shader->name() != *options.entryPoint) ||
-           (options.stage && shader->stage() != *options.stage);
-  });
-  if (shaders.size() != 1)
-    return tool::fail(Status::Refused, file.name,
-                      concat(shaders.size(), " shaders match the case's \"entry\" and \"stage\"; "
-                                             "exactly one must"));
-  return std::move(shaders.front());
-}
-
-Expected<ShaderPtr> readShader(StringRef path, const Options &options) {
-  Expected<tool::ShaderFile> file = tool::readShaderFile(path);
-  if (!file)
-    return file.takeError();
-  if (file->kind == tool::ShaderFile::Kind::IrText)
-    return parseShader(*file, options);
-  Expected<std::string> module = tool::toModule(std::move(*file));
-  if (!module)
-    return module.takeError();
-  Diagnostics diagnostics;
-  ShaderPtr shader = translate(std::as_bytes(std::span(*module)), options, diagnostics);
-  if (Error error = tool::tell(diagnostics, path))
-    return error;
-  if (Error error = tool::verifyAfter("translation", *shader, path))
-    return error;
-  return shader;
-}
-
-Error execute(const ShaderPtr &shader, StringRef path, Case &test, llvm::raw_ostream &os) {
-  std::optional<Sites> sites;
-  test.job.tracer = traceFlag ? &sites.emplace(shader, os) : nullptr;
-  test.job.maxSteps = maxStepsFlag;
-  test.job.undefinedByte = undefinedFlag;
-  interpret::Outcome outcome;
-  Diagnostics diagnostics;
-  if (!interpret::run(*shader, test.job, outcome, diagnostics)) {
-    if (outcome.stoppedAt.instr)
-      diagnostics.back().message += "; " + Sites(shader, os).describe(outcome.stoppedAt);
-    return tool::tell(diagnostics, path);
-  }
-  if (!quietFlag)
-    printResults(test, outcome, os);
-  for (std::string &mismatch : findMismatches(test, outcome))
-    diagnostics.push_back({.message = std::move(mismatch)});
-  return tool::tell(diagnostics, casePath);
-}
-
-Error runCase() {
-  Expected<tool::PassPlan> passes = passFlags.get();
-  if (!passes)
-    return passes.takeError();
+/// Empty if the options agree.
+StringRef findMisuse(const Settings &settings) {
   if (undefinedFlag > UINT8_MAX)
-    return tool::fail(Status::Usage, "", "--undefined takes a byte, from 0 to 255");
-  Expected<Case> test = readCase();
-  if (!test)
-    return test.takeError();
-  const std::string path = modulePath(*test);
-  Expected<ShaderPtr> shader = readShader(path, test->options);
-  if (!shader)
-    return shader.takeError();
-  if (Error error = tool::runPassesAndVerify(**shader, *passes, path))
-    return error;
+    return "--undefined takes a byte, from 0 to 255";
+  if (!settings.spirvVersion)
+    return "--target-env takes spv1.0 to spv1.6, or vulkan1.0 to vulkan1.4";
+  if (originalFlag && !deviceFlag)
+    return "--original needs --device";
+  if (originalFlag && (linkFlag || !settings.passes.names.empty()))
+    return "--original runs the untouched module, so it takes no passes and no --link";
+  if (deviceFlag &&
+      (settings.trace || maxStepsFlag.getNumOccurrences() || undefinedFlag.getNumOccurrences()))
+    return "--trace, --max-steps and --undefined are for the interpreter, not for --device";
+  if (imageFlag.getNumOccurrences() && (isBatch() || imageFlag.empty() || imageFlag == "-"))
+    return "--image takes the name of a file, and one test";
+  return "";
+}
 
-  Error error = execute(*shader, path, *test, llvm::outs());
+Expected<Settings> readSettings() {
+  Settings settings{.module = moduleFlag,
+                    .spirvVersion = parseTargetEnvironment(targetEnvFlag).value_or(0),
+                    .link = linkFlag,
+                    .quiet = quietFlag,
+                    .trace = traceFlag,
+                    .image = imageFlag,
+                    .maxSteps = maxStepsFlag,
+                    .undefinedByte = static_cast<uint8_t>(undefinedFlag),
+                    .original = originalFlag};
+  if (Error error = passFlags.get().moveInto(settings.passes))
+    return error;
+  if (Error error = limitFlag.get().moveInto(settings.limits))
+    return error;
+  if (const StringRef misuse = findMisuse(settings); !misuse.empty())
+    return tool::fail(Status::Usage, "", misuse);
+  return settings;
+}
+
+/// What is kept of a file until its turn comes.
+struct Verdict {
+  std::string path, printed, warnings, errors;
+  Status status = Status::Success;
+};
+
+Status runBatch(Settings settings) {
+  const bool wantsSummary = !std::exchange(settings.quiet, true);
+  tool::InputWalk walk(paths, {".amber", ".vkscript", ".shader_test", ".json"});
+  tool::Summary summary(llvm::errs().is_displayed() ? std::optional(walk.count()) : std::nullopt);
+  auto process = [&](tool::Input input) {
+    Verdict verdict{std::move(input.path)};
+    llvm::raw_string_ostream out(verdict.printed), log(verdict.warnings), errors(verdict.errors);
+    try {
+      verdict.status =
+          tool::report(input.error ? tool::fail(Status::Usage, verdict.path,
+                                                "cannot read: " + input.error.message())
+                                   : runFile(settings, verdict.path, out, log),
+                       errors);
+    } catch (const std::bad_alloc &) {
+      verdict.status =
+          tool::report(tool::fail(Status::Refused, verdict.path, "out of memory"), errors);
+    }
+    return verdict;
+  };
+  auto consume = [&](const Verdict &verdict) {
+    llvm::outs() << verdict.printed;
+    const StringRef gist = StringRef(verdict.errors).split(": error: ").second.split('\n').first;
+    summary.add(verdict.path, verdict.status, verdict.warnings + verdict.errors,
+                gist.contains(": expected ") ? "an expectation is not met" : gist,
+                !verdict.warnings.empty());
+  };
+  tool::OrderedPool<Verdict>(walk, process, consume).run(threadsFlag);
+  summary.clearProgress();
+  if (!summary.numFiles())
+    return tool::report(tool::fail(
+        Status::Usage, "", "the folders hold no .amber, .vkscript, .shader_test or .json file"));
+  if (wantsSummary || summary.status() != Status::Success)
+    summary.finish();
+  return summary.status();
+}
+
+Status runAll() {
+  Expected<Settings> settings = readSettings();
+  if (!settings)
+    return tool::report(settings.takeError());
+  std::optional<device::Gpu> gpu;
+  if (Diagnostics errors; deviceFlag && !guarded(errors, [&] { settings->gpu = &gpu.emplace(); }))
+    return tool::report(tool::fail(Status::Usage, "", errors.back().message));
+  if (isBatch())
+    return runBatch(*settings);
+  Error error = runFile(*settings, paths.front(), llvm::outs(), llvm::errs());
   llvm::outs().flush(); // The results come before the errors, where both go to one place.
-  return error;
+  return tool::report(std::move(error));
 }
 
 } // namespace
 } // namespace spirnir::runner
 
 int main(int argc, char **argv) {
-  using namespace spirnir;
-  return tool::runTool(argc, argv,
-                       "Runs a shader on a case's buffers and inputs, and checks the results.",
-                       [] { return tool::report(runner::runCase()); });
+  return spirnir::tool::runTool(argc, argv,
+                                "Runs case files and Amber scripts, and checks the results.",
+                                spirnir::runner::runAll);
 }

@@ -1,14 +1,16 @@
-// What came of a run: printed, and held against the case's expectations.
+// What came of a case, in words.
 #pragma once
 
-#include "Case.h"
+#include "script/Test.h"
+
+#include "llvm/Support/raw_ostream.h"
 
 namespace spirnir::runner {
 
-/// The buffers, the outputs that were written, and the events.
-void printResults(const Case &test, const interpret::Outcome &outcome, llvm::raw_ostream &os);
+std::string describePort(const interpret::Port &port);
+std::vector<std::string> describeEvents(const interpret::Outcome &outcome);
 
-/// A line for each of the first few values that differ, then how many more do.
-std::vector<std::string> findMismatches(const Case &test, const interpret::Outcome &outcome);
+/// The buffers and images, the outputs that were written, and the events.
+void printResults(const Test &test, const interpret::Outcome &outcome, llvm::raw_ostream &os);
 
 } // namespace spirnir::runner

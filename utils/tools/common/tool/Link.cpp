@@ -40,7 +40,7 @@ std::string formatTable(Stage producer, Stage consumer, std::span<const LinkedVa
 } // namespace
 
 llvm::Error linkPipeline(std::span<const ShaderPtr> shaders, const PassPlan &passes,
-                         std::string &tables) {
+                         std::string &tables, llvm::StringRef path, llvm::raw_ostream &log) {
   tables.clear();
   if (shaders.size() < 2)
     return fail(Status::Usage, "", "--link needs two or more stages");
@@ -54,12 +54,12 @@ llvm::Error linkPipeline(std::span<const ShaderPtr> shaders, const PassPlan &pas
     if (linked || !link.varyings.empty())
       tables += (tables.empty() ? "" : "\n") +
                 formatTable(link.producer->stage(), link.consumer->stage(), link.varyings);
-  if (llvm::Error error = tell(diagnostics, ""))
+  if (llvm::Error error = tell(diagnostics, path, log))
     return error;
   for (Shader *shader : stages) {
-    if (llvm::Error error = verifyAfter("linking", *shader, ""))
+    if (llvm::Error error = verifyAfter("linking", *shader, path))
       return error;
-    if (llvm::Error error = runPassesAndVerify(*shader, passes, ""))
+    if (llvm::Error error = runPassesAndVerify(*shader, passes, path, log))
       return error;
   }
   return llvm::Error::success();

@@ -1,4 +1,4 @@
-#include "Field.h"
+#include "script/case/Field.h"
 
 #include "support/JsonText.h"
 
@@ -37,6 +37,20 @@ uint32_t Field::number() const {
   if (!number || !isUInt<32>(*number))
     reject("must be a whole number from 0 to ", UINT32_MAX);
   return *number;
+}
+
+double Field::real() const {
+  std::optional<double> real = value_.getAsNumber();
+  if (!real)
+    reject("must be a number");
+  return *real;
+}
+
+bool Field::truth() const {
+  std::optional<bool> truth = value_.getAsBoolean();
+  if (!truth)
+    reject("must be true or false");
+  return *truth;
 }
 
 std::vector<Field> Field::elements() const {
@@ -91,7 +105,8 @@ json::Value parseJson(StringRef text) {
   if (text.empty())
     fail("the file is empty");
   if (!text.ltrim().starts_with("{") && !text.ltrim().starts_with("/"))
-    fail("this is not a case file, which holds one JSON object and names the module to run");
+    fail("this is not a case file, which holds one JSON object and names the module to run, nor a "
+         "script");
   return spirnir::parseJson(text, commonSlip);
 }
 

@@ -22,6 +22,15 @@ public:
 
   std::string text() const;
   uint32_t number() const;
+  double real() const;
+  bool truth() const;
+  /// `what` follows "must name" in a message.
+  template <NamedEnum E> E choice(const char *what) const {
+    std::optional<E> value = fromName<E>(text());
+    if (!value)
+      reject("must name ", what, ", not \"", text(), "\"");
+    return *value;
+  }
   std::vector<Field> elements() const;
 
   /// These read an object, and remember the keys that were asked for.

@@ -1,8 +1,11 @@
-// The lists of numbers in a case: how they are read, shown and compared.
+// The lists of numbers in a test: how they are shown and compared.
 #pragma once
 
-#include "Field.h"
-#include "spirnir/Enums.h"
+#include "graphics/State.h"
+
+#include <span>
+#include <string>
+#include <vector>
 
 namespace spirnir::runner {
 
@@ -15,7 +18,7 @@ struct Format {
   static const Format &hex();
   /// An unsigned format stands in for one that has no name.
   static const Format &of(ScalarKind kind, unsigned bitSize);
-  static const Format &named(const Field &name);
+  static std::span<const Format> all();
 
   unsigned bytes() const { return bitSize / 8; }
   bool isFloat() const { return kind >= ScalarKind::Float; }
@@ -23,6 +26,7 @@ struct Format {
   uint64_t load(std::span<const uint8_t> data, size_t index) const;
   std::string show(std::span<const uint8_t> data, size_t index) const;
   std::string show(uint64_t bits) const;
+  double toReal(uint64_t bits) const;
 };
 
 struct Numbers {
@@ -31,6 +35,8 @@ struct Numbers {
   /// Of floats, the values before rounding. One that is given as bits has none.
   std::vector<std::optional<double>> reals;
   double tolerance = 0;
+  /// How an actual value must stand to one of these.
+  graphics::CompareOp comparison = graphics::CompareOp::Equal;
 
   size_t size() const { return (bytes.size() + format->bytes() - 1) / format->bytes(); }
   uint64_t operator[](size_t index) const { return format->load(bytes, index); }
@@ -38,8 +44,5 @@ struct Numbers {
   bool accepts(size_t index, uint64_t actual) const;
   std::string show(size_t index) const;
 };
-
-/// From an object's "hex" or the key of any other format; empty if it has none.
-std::optional<Numbers> readNumbers(Field &object);
 
 } // namespace spirnir::runner
