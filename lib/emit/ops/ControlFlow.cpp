@@ -25,6 +25,17 @@ bool isLoopExit(const If &branch) {
          (branch.thenList().lastBlock()->jump() || branch.elseList().lastBlock()->jump());
 }
 
+/// The branch of `if (c) break` or `if (c) continue`, either way round; null for any other if.
+const Block *loneJump(const If &branch) {
+  const bool inThen = isEmpty(branch.elseList());
+  const Block *block = (inThen ? branch.thenList() : branch.elseList()).firstBlock();
+  const auto *jump = dyn_cast<JumpInstr>(block->instrs().front());
+  return jump && (JumpKind::Break | JumpKind::Continue).has(jump->jumpKind()) &&
+                 (inThen || isEmpty(branch.thenList()))
+             ? block
+             : nullptr;
+}
+
 /// The masks of selections, loops and functions all have these bits.
 uint32_t controlOf(Hint hint) { return static_cast<uint32_t>(hint); }
 
@@ -67,10 +78,6 @@ private:
   Id labelOf(const Block *block) {
     Id &label = state(block).label;
     return label ? label : label = module_.newId();
-  }
-  static auto phisOf(const Block *block) {
-    return llvm::make_range(block->instrs().begin(),
-                            decltype(block->instrs().begin())(block->firstNonPhi()));
   }
   static const Loop *loopWithHeader(const Block *block) {
     const auto *loop = dyn_cast<Loop>(block->parent());
@@ -248,7 +255,7 @@ private:
     feedPhis(&block);
     std::span<Block *const> successors = cfg_.successors(&block);
     if (const auto *branch = dyn_cast<If>(block.next()))
-      return isLoopExit(*branch) ? writeLoopExit(*branch) : writeSelection(*branch);
+      return writeIf(*branch);
     if (!successors.empty())
       return body_.effect(Op::Branch, {labelOfEdge(&block, successors[0])});
     const Instr *last = block.jump() ? block.jump()->prev() : nullptr;
@@ -264,6 +271,26 @@ private:
   void fold(const Block *block) {
     state(block).isFolded = true;
     feedPhis(block);
+  }
+
+  void writeIf(const If &branch) {
+    if (isLoopExit(branch))
+      writeLoopExit(branch);
+    else if (const Block *exit = loneJump(branch); exit && branch.hint() == Hint::None)
+      writeConditionalJump(branch, *exit);
+    else
+      writeSelection(branch);
+  }
+
+  /// A branch of which one side leaves needs no construct of its own.
+  void writeConditionalJump(const If &branch, const Block &exit) {
+    Value condition = body_.get(branch.condition());
+    fold(branch.thenList().firstBlock());
+    fold(branch.elseList().firstBlock());
+    Id taken = labelOfEdge(&exit, cfg_.successors(&exit)[0]), onward = labelOf(branch.after());
+    bool jumpsOnTrue = exit.list() == &branch.thenList();
+    body_.effect(Op::BranchConditional,
+                 {condition, jumpsOnTrue ? taken : onward, jumpsOnTrue ? onward : taken});
   }
 
   void writeSelection(const If &branch) {
