@@ -17,7 +17,7 @@ include(SpirnirDependencies)
 include(SpirnirFlags)
 include(SpirnirTargets)
 
-foreach(library support ir analysis verify edit target simplify spirv translate text passes emit interpret graphics report capi)
+foreach(library support ir analysis verify edit target simplify spirv translate text binary passes emit interpret graphics report capi)
   add_subdirectory(lib/${library})
 endforeach()
 add_subdirectory(utils/package)

@@ -24,12 +24,13 @@ USES: dict[str, list[str]] = {
     "simplify": ["edit", "target"],
     "translate": ["spirv", "verify", "edit"],
     "text": ["verify"],
+    "binary": ["verify"],
     "passes": ["verify", "simplify"],
     "emit": ["ir", "spirv", "passes"],
     "interpret": ["analysis"],
     "graphics": ["interpret"],
     "report": ["ir", "text", "passes"],
-    "capi": ["translate", "text", "passes", "emit", "report"],
+    "capi": ["translate", "text", "binary", "passes", "emit", "report"],
 }
 
 # The public headers that a folder above lib/ir implements.
@@ -43,6 +44,7 @@ PUBLIC_HEADERS = {
     "spirnir/ShaderInfo.h": "analysis",
     "spirnir/Translate.h": "translate",
     "spirnir/Capabilities.h": "translate",
+    "spirnir/Binary.h": "binary",
     "spirnir/Text.h": "text",
     "spirnir/Report.h": "report",
     "spirnir/Emit.h": "emit",

@@ -13,6 +13,7 @@
 namespace spirnir {
 
 class Shader;
+struct DriverOp;
 
 /// A value, or with a pointee a deref of exactly that type and mode.
 struct Param {
@@ -135,6 +136,9 @@ public:
   std::span<const SpecConstant> specConstants() const { return specConstants_; }
   void setSpecConstants(std::span<const SpecConstant> constants);
 
+  /// Those that declareOp() of DriverOps.h added.
+  std::span<const DriverOp *const> driverOps() const { return driverOps_; }
+
   TypeTable &types() { return types_; }
 
   /// All but the locals of functions.
@@ -166,6 +170,7 @@ public:
   detail::Arena &arena() { return arena_; }
 
 private:
+  friend const DriverOp *addDriverOp(Shader &shader, const DriverOp &op);
   Shader(std::span<std::byte> buffer, Stage stage, std::string_view name, const Limits &limits);
   Variable *createVariable(List<Variable> &list, Mode mode, const Type *type,
                            std::string_view name);
@@ -187,6 +192,7 @@ private:
   MemoryModel memoryModel_ = MemoryModel::Glsl450;
   Environment environment_ = Environment::Vulkan;
   bool sampleShading_ = false;
+  std::span<const DriverOp *> driverOps_;
 };
 
 Block *Function::createBlock() {

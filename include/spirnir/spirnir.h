@@ -154,6 +154,24 @@ SPIRNIR_API spirnir_buffer *spirnir_shader_to_json(const spirnir_shader *shader)
 SPIRNIR_API spirnir_buffer *spirnir_shader_to_spirv(const spirnir_shader *shader,
                                                     spirnir_diagnostics **diagnostics);
 
+/* Binary IR, for pipeline caches. The same shader gives the same bytes. */
+
+/* Leaves out word offsets, and all names but the entry point's. */
+#define SPIRNIR_SERIALIZE_STRIP 1U
+
+SPIRNIR_API spirnir_buffer *spirnir_shader_serialize(const spirnir_shader *shader, uint32_t flags,
+                                                     spirnir_diagnostics **diagnostics);
+
+/* Any bytes are safe, at any address, and what loads has been verified. The options apply as for
+ * spirnir_parse. */
+SPIRNIR_API spirnir_shader *spirnir_deserialize(const void *bytes, size_t size,
+                                                const spirnir_options *options,
+                                                spirnir_diagnostics **diagnostics);
+
+/* A cryptographic hash of all that the shader means. Names and word offsets do not count. */
+SPIRNIR_API bool spirnir_shader_hash(const spirnir_shader *shader, uint8_t hash[16],
+                                     spirnir_diagnostics **diagnostics);
+
 SPIRNIR_API void spirnir_shader_destroy(spirnir_shader *shader);
 
 #ifdef __cplusplus

@@ -1,3 +1,4 @@
+#include "binary/Frame.h"
 #include "capi/Handles.h"
 #include "spirnir/Emit.h"
 #include "spirnir/Passes.h"
@@ -27,6 +28,22 @@ template <class Container> spirnir_buffer *toBuffer(const Container &contents) {
   return contents.empty() ? nullptr : capi::copyToBuffer(std::as_bytes(std::span(contents)));
 }
 
+/// The one of a file's shaders that the options ask for.
+spirnir_shader *selectShader(std::vector<ShaderPtr> shaders, const Options &wanted,
+                             Diagnostics &said) {
+  if (shaders.empty())
+    return nullptr;
+  std::erase_if(shaders, [&](const ShaderPtr &shader) {
+    return (wanted.entryPoint && shader->name() != *wanted.entryPoint) ||
+           (wanted.stage && shader->stage() != wanted.stage);
+  });
+  if (shaders.size() == 1)
+    return wrap(shaders.front().release());
+  said.emplace_back().message =
+      concat(shaders.size(), " shaders match the entry point and stage, and exactly one must");
+  return nullptr;
+}
+
 } // namespace
 
 spirnir_shader *spirnir_translate(const void *bytes, size_t size, const spirnir_options *options,
@@ -40,20 +57,42 @@ spirnir_shader *spirnir_translate(const void *bytes, size_t size, const spirnir_
 
 spirnir_shader *spirnir_parse(const char *text, size_t size, const spirnir_options *options,
                               spirnir_diagnostics **diagnostics) {
-  return reporting(diagnostics, [&](Diagnostics &said) -> spirnir_shader * {
+  return reporting(diagnostics, [&](Diagnostics &said) {
     const Options &wanted = orDefaults(options);
-    std::vector<ShaderPtr> shaders = parseText({text, size}, said, wanted.limits);
-    if (shaders.empty())
-      return nullptr;
-    std::erase_if(shaders, [&](const ShaderPtr &shader) {
-      return (wanted.entryPoint && shader->name() != *wanted.entryPoint) ||
-             (wanted.stage && shader->stage() != wanted.stage);
+    return selectShader(parseText({text, size}, said, wanted.limits), wanted, said);
+  });
+}
+
+spirnir_shader *spirnir_deserialize(const void *bytes, size_t size, const spirnir_options *options,
+                                    spirnir_diagnostics **diagnostics) {
+  return reporting(diagnostics, [&](Diagnostics &said) {
+    const Options &wanted = orDefaults(options);
+    std::span file(static_cast<const std::byte *>(bytes), size);
+    return selectShader(deserialize(file, said, wanted.limits), wanted, said);
+  });
+}
+
+spirnir_buffer *spirnir_shader_serialize(const spirnir_shader *shader, uint32_t flags,
+                                         spirnir_diagnostics **diagnostics) {
+  return reporting(diagnostics, [&](Diagnostics &said) {
+    spirnir_buffer *buffer = nullptr;
+    guarded(said, [&] {
+      if (flags & ~SPIRNIR_SERIALIZE_STRIP)
+        fail("there is no flag ", flags & ~SPIRNIR_SERIALIZE_STRIP, " for serializing");
+      binary::writeFrame(*unwrap(shader), flags ? Strip::NamesAndPositions : Strip::Nothing,
+                         [&](std::span<const std::byte> frame) { buffer = toBuffer(frame); });
     });
-    if (shaders.size() == 1)
-      return wrap(shaders.front().release());
-    said.emplace_back().message =
-        concat(shaders.size(), " shaders match the entry point and stage, and exactly one must");
-    return nullptr;
+    return buffer;
+  });
+}
+
+bool spirnir_shader_hash(const spirnir_shader *shader, uint8_t hash[16],
+                         spirnir_diagnostics **diagnostics) {
+  return reporting(diagnostics, [&](Diagnostics &said) {
+    std::optional<ShaderHash> result = hashShader(*unwrap(shader), said);
+    if (result)
+      std::ranges::copy(*result, hash);
+    return result.has_value();
   });
 }
 

@@ -1,4 +1,5 @@
 #include "edit/BodyCloner.h"
+#include "ir/Properties.h"
 
 #include <llvm/ADT/SmallVector.h>
 
@@ -137,11 +138,7 @@ Instr *BodyCloner::cloneDeref(Builder &builder, const DerefInstr *original) cons
 }
 
 void copyQualifiers(const Variable &from, Variable &to) {
-  to.setAccess(from.access());
-  to.setRelaxedPrecision(from.relaxedPrecision());
-  to.setBinding(from.descriptorSet(), from.binding());
-  to.setInputAttachmentIndex(from.inputAttachmentIndex());
-  to.io() = from.io();
+  VariableQualifiers::of(from).applyTo(to);
 }
 
 } // namespace spirnir

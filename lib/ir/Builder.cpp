@@ -1,5 +1,7 @@
 #include "spirnir/Builder.h"
 #include "ir/Evaluate.h"
+#include "ir/OpTraits.h"
+#include "ir/OperandMatcher.h"
 #include "support/Failure.h"
 
 #include <algorithm>
@@ -78,17 +80,9 @@ IntrinsicInstr *Builder::intrinsic(Intrinsic op, std::span<Instr *const> srcs,
                                    std::span<const AttrValue> attrs, unsigned bitSize,
                                    unsigned numComponents) {
   const IntrinsicInfo &entry = info(op);
-  assert(srcs.size() == entry.numSrcs && "the intrinsic takes another number of sources");
-  if (entry.result.kind != Operand::Kind::Void) {
-    bitSize = bitSize ? bitSize : entry.result.bitSize;
-    numComponents = numComponents ? numComponents : entry.result.components;
-    for (size_t i = 0; i < srcs.size(); ++i) {
-      if (bitSize == Operand::kShared && entry.srcs[i].bitSize == Operand::kShared)
-        bitSize = srcs[i]->bitSize();
-      if (numComponents == Operand::kShared && entry.srcs[i].components == Operand::kShared)
-        numComponents = srcs[i]->numComponents();
-    }
-  }
+  assert((srcs.size() == entry.numSrcs || has(op, IntrinsicTrait::Declared)) &&
+         "the intrinsic takes another number of sources");
+  inferResultShape(entry.result, entry.srcs, srcs, bitSize, numComponents);
   auto *instr = insert<IntrinsicInstr>(static_cast<unsigned>(op), srcs.size(), bitSize,
                                        numComponents, entry.numAttrs * sizeof(uint32_t));
   for (unsigned i = 0; i < srcs.size(); ++i)

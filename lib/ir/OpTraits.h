@@ -24,13 +24,15 @@ SPIRNIR_ENUM(AluTrait, SPIRNIR_ALU_TRAITS)
 /// - repacked: it would be pure, but for the change of subgroup that `runs_shaders` allows.
 /// - distinct: two that look alike are still two things.
 /// - derives: its result leads to the memory that its first source does.
+/// - declared: it carries a driver's op, whose declaration has its operands. Unless it is pure it
+///   may read any memory that others can reach, and if it has an effect, write it.
 /// - uniform: the active invocations of a subgroup all get one result.
 /// - like_sources: they do if they all give the same sources.
 #define SPIRNIR_INTRINSIC_TRAITS(X) \
   X(Halts, "halts") X(Discards, "discards") X(Derivative, "derivative") \
   X(Interpolates, "interpolates") X(RunsShaders, "runs_shaders") X(Repacked, "repacked") \
   X(Distinct, "distinct") X(Derives, "derives") X(TakesClosure, "takes_closure") \
-  X(Uniform, "uniform") X(LikeSources, "like_sources")
+  X(Uniform, "uniform") X(LikeSources, "like_sources") X(Declared, "declared")
 SPIRNIR_ENUM(IntrinsicTrait, SPIRNIR_INTRINSIC_TRAITS)
 // clang-format on
 

@@ -6,9 +6,33 @@
 
 namespace spirnir {
 
+/// Fills in a size or count of 0 from the result's operand, or from the sources that share it.
+inline void inferResultShape(Operand result, const Operand *operands, std::span<Instr *const> srcs,
+                             unsigned &bitSize, unsigned &numComponents) {
+  if (result.kind == Operand::Kind::Void)
+    return;
+  bitSize = bitSize ? bitSize : result.bitSize;
+  numComponents = numComponents ? numComponents : result.components;
+  for (size_t i = 0; i < srcs.size(); ++i) {
+    if (bitSize == Operand::kShared && operands[i].bitSize == Operand::kShared)
+      bitSize = srcs[i]->bitSize();
+    if (numComponents == Operand::kShared && operands[i].components == Operand::kShared)
+      numComponents = srcs[i]->numComponents();
+  }
+}
+
 class OperandMatcher {
 public:
   explicit OperandMatcher(std::string_view opName) : opName_(opName) {}
+
+  /// For an instruction that reads all of each source.
+  void matchAll(const Instr &instr, Operand result, std::span<const Operand> srcs) {
+    if (instr.numSrcs() != srcs.size())
+      fail(opName_, " takes ", counted(srcs.size(), "source"), ", not ", instr.numSrcs());
+    matchResult(instr, result);
+    for (unsigned i = 0; i < srcs.size(); ++i)
+      matchSource(i, *instr.src(i), instr.src(i)->numComponents(), srcs[i]);
+  }
 
   void matchResult(const Instr &instr, Operand operand) {
     if (instr.hasResult() != (operand.kind != Operand::Kind::Void))

@@ -1,5 +1,7 @@
 // A shader owns its types and constants, so a copy makes them all anew.
 #include "edit/BodyCloner.h"
+#include "ir/DriverOps.h"
+#include "ir/Properties.h"
 #include "ir/Walks.h"
 #include "spirnir/Passes.h"
 #include "support/Failure.h"
@@ -37,11 +39,9 @@ private:
   template <class Node> using Copies = llvm::DenseMap<const Node *, const Node *>;
 
   void copyProperties() {
-    to_.setSpirvVersion(from_.spirvVersion());
-    to_.setEnvironment(from_.environment());
-    to_.setSampleShading(from_.sampleShading());
-    to_.setMemoryModel(from_.memoryModel());
-    to_.setSubgroupSize(from_.subgroupSize());
+    ShaderProperties::of(from_).applyTo(to_);
+    for (const DriverOp *op : from_.driverOps())
+      addDriverOp(to_, *op);
     to_.setExecutionModes(from_.executionModes());
     to_.setCapabilities(
         std::vector<std::string_view>(from_.capabilities().begin(), from_.capabilities().end()));

@@ -1,4 +1,5 @@
 #include "text/BodyPrinter.h"
+#include "text/DriverOpSyntax.h"
 #include "text/Syntax.h"
 
 #include <algorithm>
@@ -57,7 +58,7 @@ uint32_t lasting(std::unordered_map<const Node *, uint32_t> &numbers, const Node
 class BodyPrinter {
 public:
   BodyPrinter(const Function &function, const Symbols &symbols, Writer &out, Extras extras)
-      : symbols_(symbols), out_(out), marks_(extras.marks),
+      : shader_(function.shader()), symbols_(symbols), out_(out), marks_(extras.marks),
         values_(function.numInstrIndices(), kNone), blocks_(function.numBlockIndices(), kNone) {
     uint32_t numValues = 0, numBlocks = 0;
     for (const Block *block : function.blocks()) {
@@ -192,6 +193,10 @@ private:
     }
     if (const auto *deref = dyn_cast<DerefInstr>(&instr)) {
       printDeref(*deref);
+    } else if (const DriverOp *op = driverOpOf(shader_, &instr)) {
+      out_ << "@@" << op->name;
+      sourceList(instr);
+      fieldsAndFlags(instr, fieldsOf(*op, *cast<IntrinsicInstr>(&instr)));
     } else if (const auto *intrinsic = dyn_cast<IntrinsicInstr>(&instr)) {
       out_ << '@' << intrinsic->op();
       sourceList(instr);
@@ -322,6 +327,7 @@ private:
     out_ << ']';
   }
 
+  const Shader &shader_;
   const Symbols &symbols_;
   Writer &out_;
   std::vector<Mark> *marks_;

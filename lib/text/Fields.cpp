@@ -35,19 +35,6 @@ bool zeroIsAbsent(Attr attr) {
 
 } // namespace
 
-VariableQualifiers VariableQualifiers::of(const Variable &variable) {
-  return {variable.descriptorSet(), variable.binding(),          variable.inputAttachmentIndex(),
-          variable.access(),        variable.relaxedPrecision(), variable.io()};
-}
-
-void VariableQualifiers::applyTo(Variable &variable) const {
-  variable.setBinding(set, binding);
-  variable.setInputAttachmentIndex(inputAttachment);
-  variable.setAccess(access);
-  variable.setRelaxedPrecision(relaxedPrecision);
-  variable.io() = io;
-}
-
 Fields fieldsOf(VariableQualifiers &qualifiers) {
   return withQualifiers({{"set", qualifiers.set, kNone},
                          {"binding", qualifiers.binding, kNone},

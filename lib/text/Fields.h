@@ -2,7 +2,7 @@
 // here, as references to the values: the printer reads through them and the parser writes.
 #pragma once
 
-#include "spirnir/Shader.h"
+#include "ir/Properties.h"
 
 #include <cstring>
 
@@ -81,19 +81,6 @@ public:
 private:
   Field fields_[16];
   unsigned size_ = 0;
-};
-
-/// What a Variable keeps behind accessors.
-struct VariableQualifiers {
-  uint32_t set = kNone;
-  uint32_t binding = kNone;
-  uint32_t inputAttachment = kNone;
-  Flags<Access> access;
-  bool relaxedPrecision = false;
-  InterfaceInfo io;
-
-  static VariableQualifiers of(const Variable &variable);
-  void applyTo(Variable &variable) const;
 };
 
 Fields fieldsOf(VariableQualifiers &qualifiers);

@@ -1,4 +1,5 @@
 #include "text/InstrParser.h"
+#include "text/DriverOpSyntax.h"
 #include "text/Symbols.h"
 #include "text/Syntax.h"
 
@@ -18,6 +19,12 @@ uint32_t fullWriteMask(const IntrinsicInstr &store) {
         count == Operand::kFree || count == Operand::kShared)
       return (1U << use.value()->numComponents()) - 1;
   return 0;
+}
+
+/// False where the op's operands left the result's shape open.
+bool hasPossibleShape(const Instr &instr) {
+  return instr.hasResult() && instr.bitSize() != Operand::kFree && instr.numComponents() >= 1 &&
+         instr.numComponents() <= kMaxComponents;
 }
 
 /// Zero where the builder infers it from the table.
@@ -185,12 +192,26 @@ Instr *InstrParser::intrinsic() {
   bool hasResult = entry.result.kind != Operand::Kind::Void;
   Shape shape = shape_ && hasResult ? shape_ : impliedShape(op, srcs);
   IntrinsicInstr *instr = builder_.intrinsic(op, srcs, {}, shape.bitSize, shape.numComponents);
-  if (hasResult && (!instr->hasResult() || instr->bitSize() == Operand::kFree ||
-                    instr->numComponents() < 1 || instr->numComponents() > kMaxComponents))
+  if (hasResult && !hasPossibleShape(*instr))
     requiredShape();
   if (instr->hasAttr(Attr::WriteMask))
     instr->setAttr(Attr::WriteMask, fullWriteMask(*instr));
   fieldsAndFlags(fieldsOf(*instr));
+  return instr;
+}
+
+Instr *InstrParser::driverOp() {
+  std::string_view name = in_.word("the name of a declared op");
+  const DriverOp *op = findDriverOp(builder_.shader(), name);
+  if (!op)
+    in_.failAt(opAt_, "no decl_op declares ", name);
+  std::vector<Instr *> srcs = sourceList();
+  if (srcs.size() != op->srcs.size())
+    in_.failAt(opAt_, name, " takes ", counted(op->srcs.size(), "source"));
+  IntrinsicInstr *instr = buildOp(builder_, op, srcs, {}, shape_.bitSize, shape_.numComponents);
+  if (op->result.kind != Operand::Kind::Void && !hasPossibleShape(*instr))
+    requiredShape();
+  fieldsAndFlags(fieldsOf(*op, *instr));
   return instr;
 }
 
@@ -269,7 +290,7 @@ Instr *InstrParser::call(bool isClosure) {
 
 Instr *InstrParser::operation() {
   if (in_.accept('@'))
-    return intrinsic();
+    return in_.accept('@') ? driverOp() : intrinsic();
   std::string_view op = in_.word("an instruction");
   if (op == "load_const")
     return constant();

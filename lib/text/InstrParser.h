@@ -36,6 +36,7 @@ private:
   Instr *deref(DerefKind kind);
   Instr *arrayDeref(DerefKind kind);
   Instr *intrinsic();
+  Instr *driverOp();
   Instr *tex(TexOp op);
   Instr *constant();
   Instr *phi();

@@ -4,6 +4,7 @@
 
 #include "ir/BuiltIns.h"
 #include "spirnir/Text.h"
+#include "text/DriverOpSyntax.h"
 #include "text/InstrParser.h"
 #include "text/Syntax.h"
 #include "verify/Verifier.h"
@@ -142,6 +143,8 @@ private:
       declarations_.declareStruct();
     else if (in_.accept("decl_const"))
       declarations_.declareConstant();
+    else if (in_.accept("decl_op"))
+      parseDriverOp(in_, shader_);
     else if (in_.accept("impl"))
       function();
     else if (in_.accept("spirv_version"))

@@ -4,6 +4,7 @@
 #include "ir/Walks.h"
 #include "spirnir/Text.h"
 #include "text/BodyPrinter.h"
+#include "text/DriverOpSyntax.h"
 #include "text/Syntax.h"
 
 #include <array>
@@ -113,6 +114,8 @@ public:
 
   void print() {
     printProperties();
+    for (const DriverOp *op : shader_.driverOps())
+      printDriverOp(out_, *op);
     for (const SpecConstant &constant : shader_.specConstants())
       printSpecConstant(constant);
     for (const Type *structure : symbols_.structs())

@@ -1,5 +1,6 @@
 // An intrinsic must match its table entry, and the types of the derefs that it uses.
 #include "ir/BuiltIns.h"
+#include "ir/DriverOps.h"
 #include "ir/OperandMatcher.h"
 #include "verify/Verifier.h"
 
@@ -27,18 +28,25 @@ bool canInterpolate(const DerefInstr &deref) {
           has(deref.variable()->io().builtIn, BuiltInTrait::Interpolated));
 }
 
+void checkDriverOp(const IntrinsicInstr &instr, const Shader &shader) {
+  const DriverOp *op = driverOpOf(shader, &instr);
+  if (!op || carrierOf(*op) != instr.op())
+    fail(instr.op(), " must carry an op of its kind that the shader declares");
+  if (!op->stages.empty() && !op->stages.has(shader.stage()))
+    fail("a ", shader.stage(), " shader cannot use ", op->name);
+  for (uint32_t word : instr.attrs().subspan(1 + op->attrs.size()))
+    if (word)
+      fail(op->name, " has only ", counted(op->attrs.size(), "attribute"));
+  OperandMatcher(op->name).matchAll(instr, op->result, op->srcs);
+}
+
 class IntrinsicChecker {
 public:
   explicit IntrinsicChecker(const IntrinsicInstr &instr) : instr_(instr) {}
 
   void checkTable() const {
     const IntrinsicInfo &entry = info(instr_.op());
-    if (instr_.numSrcs() != entry.numSrcs)
-      fail(instr_.op(), " takes ", counted(entry.numSrcs, "source"), ", not ", instr_.numSrcs());
-    OperandMatcher matcher(name(instr_.op()));
-    matcher.matchResult(instr_, entry.result);
-    for (unsigned i = 0; i < entry.numSrcs; ++i)
-      matcher.matchSource(i, *instr_.src(i), instr_.src(i)->numComponents(), entry.srcs[i]);
+    OperandMatcher(name(instr_.op())).matchAll(instr_, entry.result, {entry.srcs, entry.numSrcs});
     for (unsigned i = 0; i < entry.numAttrs; ++i) {
       // Zero suits every attribute but the write mask.
       if (entry.attrs[i] == Attr::WriteMask)
@@ -335,6 +343,8 @@ private:
 } // namespace
 
 void checkIntrinsic(const IntrinsicInstr &instr, const Function &function) {
+  if (has(instr.op(), IntrinsicTrait::Declared))
+    return checkDriverOp(instr, function.shader());
   IntrinsicChecker checker(instr);
   checker.checkTable();
   checker.checkMemory(function);

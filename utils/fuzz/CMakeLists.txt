@@ -1,13 +1,13 @@
 add_library(spirnir_fuzz STATIC Exercise.cpp Mutator.cpp)
 target_link_libraries(spirnir_fuzz PUBLIC spirnir_translate spirnir_text spirnir_passes spirnir_emit
-                                          spirnir_report)
+                                          spirnir_binary spirnir_report)
 
 add_executable(spirnir-damage Damage.cpp)
 target_link_libraries(spirnir-damage PRIVATE spirnir_fuzz spirnir_tool)
 set_property(GLOBAL APPEND PROPERTY SPIRNIR_TEST_DEPENDS spirnir-damage)
 
 # Every build compiles the entry points, so that they cannot rot; only libFuzzer gives them a main.
-foreach(input IN ITEMS Module Text)
+foreach(input IN ITEMS Module Text Binary)
   string(TOLOWER spirnir-fuzz-${input} name)
   if(SPIRNIR_SANITIZE MATCHES fuzzer)
     add_executable(${name} Fuzz${input}.cpp)

@@ -1,8 +1,11 @@
 // spirnir-damage: a quick, repeatable stand-in for the fuzzer that needs no special build.
 #include "Exercise.h"
 #include "Mutator.h"
+#include "binary/Frame.h"
+#include "spirnir/Translate.h"
 #include "tool/Files.h"
 #include "tool/Module.h"
+#include "tool/Shaders.h"
 #include "tool/Tool.h"
 
 #include <llvm/Support/CommandLine.h>
@@ -24,6 +27,8 @@ cl::opt<unsigned> seed("seed", cl::init(1), cl::desc("Decides the damage"),
 cl::opt<std::string> keep("keep", cl::value_desc("FILE"),
                           cl::desc("Write each copy here before trying it"),
                           cl::cat(tool::optionCategory()));
+cl::opt<bool> asBinaryIr("binary-ir", cl::desc("Damage the binary IR of each module instead"),
+                         cl::cat(tool::optionCategory()));
 
 void damage(std::vector<uint32_t> &words, std::minstd_rand &random) {
   size_t at = random() % words.size();
@@ -36,20 +41,50 @@ void damage(std::vector<uint32_t> &words, std::minstd_rand &random) {
       fuzz::mutate(words, static_cast<uint32_t>(random()));
 }
 
+std::string damagedModule(const std::string &module, std::minstd_rand &random) {
+  std::vector<uint32_t> words(module.size() / 4);
+  std::memcpy(words.data(), module.data(), words.size() * 4);
+  damage(words, random);
+  return {reinterpret_cast<const char *>(words.data()), words.size() * 4};
+}
+
+/// With a header that hides the damage.
+std::string damagedBinaryIr(std::string file, std::minstd_rand &random) {
+  size_t at = random() % file.size();
+  switch (random() % 8) {
+  case 0: file.erase(at, 1 + random() % 4); break;
+  case 1: file[at] = static_cast<char>(random()); break;
+  default: file[at] = static_cast<char>(file[at] ^ 1 << random() % 5);
+  }
+  binary::seal({reinterpret_cast<uint8_t *>(file.data()), file.size()});
+  return file;
+}
+
+llvm::Expected<std::string> readOriginal(llvm::StringRef path) {
+  llvm::Expected<std::string> module = tool::readModule(path);
+  if (!module || !asBinaryIr)
+    return module;
+  Diagnostics diagnostics;
+  ShaderPtr shader = translate(std::as_bytes(std::span(*module)), {}, diagnostics);
+  if (!shader)
+    return tool::tell(diagnostics, path);
+  std::vector<std::byte> file = serialize(*shader, diagnostics, Strip::NamesAndPositions);
+  return std::string(reinterpret_cast<const char *>(file.data()), file.size());
+}
+
 llvm::Error tryCopies(llvm::StringRef path, unsigned &accepted) {
-  llvm::Expected<std::string> bytes = tool::readModule(path);
-  if (!bytes)
-    return bytes.takeError();
+  llvm::Expected<std::string> original = readOriginal(path);
+  if (!original)
+    return original.takeError();
   std::minstd_rand random(seed);
-  for (unsigned copy = 0; copy < copies && bytes->size() >= 4; ++copy) {
-    std::vector<uint32_t> words(bytes->size() / 4);
-    std::memcpy(words.data(), bytes->data(), words.size() * 4);
-    damage(words, random);
+  for (unsigned copy = 0; copy < copies && original->size() >= 4; ++copy) {
+    std::string damaged =
+        asBinaryIr ? damagedBinaryIr(*original, random) : damagedModule(*original, random);
     if (!keep.empty())
-      if (llvm::Error error = tool::writeFile(
-              keep, {reinterpret_cast<const char *>(words.data()), words.size() * 4}))
+      if (llvm::Error error = tool::writeFile(keep, damaged))
         return error;
-    fuzz::Outcome outcome = fuzz::exerciseModule(std::as_bytes(std::span(words)));
+    std::span bytes = std::as_bytes(std::span(damaged));
+    fuzz::Outcome outcome = asBinaryIr ? fuzz::exerciseBinary(bytes) : fuzz::exerciseModule(bytes);
     if (!outcome.fault.empty())
       return tool::fail(tool::Status::Fault, path,
                         "copy " + llvm::Twine(copy) + ": " + outcome.fault);

@@ -1,5 +1,6 @@
 #include "Exercise.h"
 
+#include "spirnir/Binary.h"
 #include "spirnir/Emit.h"
 #include "spirnir/Passes.h"
 #include "spirnir/Report.h"
@@ -43,6 +44,15 @@ void requireRoundTrip(const Shader &shader, const char *step) {
     fail("the text after ", step, " does not read back: ", lastMessage(diagnostics));
   if (printText(again) != text)
     fail("the text after ", step, " changes when it is read back");
+
+  std::vector<ShaderPtr> loaded = deserialize(serialize(shader, diagnostics), diagnostics);
+  if (loaded.empty())
+    fail("the binary IR after ", step, " does not load: ", lastMessage(diagnostics));
+  if (printText(loaded) != text)
+    fail("the binary IR after ", step, " loads as another shader");
+  loaded = deserialize(serialize(shader, diagnostics, Strip::NamesAndPositions), diagnostics);
+  if (loaded.empty() || hashShader(*loaded[0], diagnostics) != hashShader(shader, diagnostics))
+    fail("stripping changes the hash after ", step);
 }
 
 void emitOrRefuse(const Shader &shader) {
@@ -106,6 +116,18 @@ Outcome exerciseText(std::string_view text) {
       requireError(diagnostics, "the parser");
     for (const ShaderPtr &shader : shaders)
       exercise(*shader, "parsing");
+    return !shaders.empty();
+  });
+}
+
+Outcome exerciseBinary(std::span<const std::byte> bytes) {
+  return outcomeOf([&] {
+    Diagnostics diagnostics;
+    std::vector<ShaderPtr> shaders = deserialize(bytes, diagnostics, kLimits);
+    if (shaders.empty())
+      requireError(diagnostics, "the reader of binary IR");
+    for (const ShaderPtr &shader : shaders)
+      exercise(*shader, "loading");
     return !shaders.empty();
   });
 }

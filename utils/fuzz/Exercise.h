@@ -15,6 +15,7 @@ struct Outcome {
 
 Outcome exerciseModule(std::span<const std::byte> bytes);
 Outcome exerciseText(std::string_view text);
+Outcome exerciseBinary(std::span<const std::byte> bytes);
 
 /// For libFuzzer: aborts on a fault.
 void require(const Outcome &outcome);

@@ -1,6 +1,6 @@
 # The libraries that users link, made of the objects of lib/, and how they are installed.
 
-set(objects support ir analysis verify edit target simplify spirv translate text passes emit report capi)
+set(objects support ir analysis verify edit target simplify spirv translate text binary passes emit report capi)
 list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:spirnir_\\0>")
 
 # spirnir::spirnir

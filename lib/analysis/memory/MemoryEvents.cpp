@@ -87,6 +87,10 @@ void MemoryEvents::classify(Instr *instr) {
     return addFences(instr, kWritable, true, true);
   }
   Intrinsic op = intrinsic->op();
+  if (has(op, IntrinsicTrait::Declared)) {
+    readBlindly_ |= kSeenByOthers;
+    return addFences(instr, kSeenByOthers, true, !info(op).canEliminate);
+  }
   const IntrinsicTraits &row = traits(op);
   size_t before = events_.size();
   bool isAtomic = intrinsic->hasAttr(Attr::MemorySemantics);

@@ -1,6 +1,7 @@
 // Sends each instruction to its writer, and writes calls and the intrinsics of single stages.
 #include "emit/ops/Instructions.h"
 #include "emit/module/RayDialects.h"
+#include "spirnir/DriverOps.h"
 #include "spirv/Dialects.h"
 #include "support/Failure.h"
 
@@ -91,6 +92,8 @@ Written writeStageIntrinsic(Body &body, const IntrinsicInstr &instr) {
 }
 
 Value writeIntrinsic(Body &body, const IntrinsicInstr &instr) {
+  if (const DriverOp *op = driverOpOf(body.context.shader, &instr))
+    fail("SPIR-V has nothing like the driver's op ", op->name);
   if (info(instr.op()).lowered)
     fail("SPIR-V has nothing like the lowered intrinsic ", instr.op());
   Stage stage = body.context.shader.stage();

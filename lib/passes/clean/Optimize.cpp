@@ -8,6 +8,7 @@
 #include "edit/Edit.h"
 #include "passes/clean/CleanPasses.h"
 #include "passes/clean/Simplify.h"
+#include "simplify/DriverOpRules.h"
 #include "simplify/Fold.h"
 
 #include <algorithm>
@@ -57,7 +58,11 @@ private:
       if (instr->numSrcs() == 0)
         hoist(instr);
       return values_.number(cast<DerefInstr>(instr));
-    case InstrKind::Intrinsic: return values_.number(cast<IntrinsicInstr>(instr));
+    case InstrKind::Intrinsic:
+      if (has(instr, IntrinsicTrait::Declared))
+        if (Instr *folded = simplifyDriverOp(builder_, *cast<IntrinsicInstr>(instr)))
+          return values_.number(hoist(folded));
+      return values_.number(cast<IntrinsicInstr>(instr));
     case InstrKind::LoadConst: return values_.number(cast<LoadConstInstr>(hoist(instr)));
     case InstrKind::Undef: return values_.number(hoist(instr));
     case InstrKind::Phi:

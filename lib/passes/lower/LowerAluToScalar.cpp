@@ -3,6 +3,7 @@
 // definition, become plain arithmetic.
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/Rewrite.h"
+#include "spirnir/DriverOps.h"
 
 #include <cmath>
 
@@ -109,7 +110,26 @@ private:
   const AluInstr *alu_;
 };
 
+bool scalarizeDriverOp(Builder &builder, IntrinsicInstr *instr) {
+  const DriverOp *op = driverOpOf(builder.shader(), instr);
+  if (!op || op->kind != DriverOpKind::Alu || instr->numComponents() == 1)
+    return false;
+  builder.setAluFlags(instr->flags());
+  AluSrc components[4];
+  for (unsigned i = 0; i < instr->numComponents(); ++i) {
+    Instr *srcs[IntrinsicInfo::kMaxSrcs];
+    for (const Use &use : instr->srcs())
+      srcs[use.position()] = builder.materialize(channel(use.value(), i));
+    components[i] =
+        buildOp(builder, op, {srcs, instr->numSrcs()}, attrsOf(*op, *instr), instr->bitSize(), 1);
+  }
+  replaceInstr(instr, builder.vec({components, instr->numComponents()}));
+  return true;
+}
+
 bool scalarize(Builder &builder, Instr *instr, const LoweringOptions &options) {
+  if (instr->numComponents() > 1 && isa<IntrinsicInstr>(instr))
+    return scalarizeDriverOp(builder, cast<IntrinsicInstr>(instr));
   const auto *alu = dyn_cast<AluInstr>(instr);
   if (!alu || (options.callbacks && options.callbacks->keepVector(*alu)))
     return false;

@@ -25,12 +25,16 @@ namespace {
 cl::opt<std::string> inputPath(cl::Positional, cl::desc("FILE"), cl::init("-"),
                                cl::cat(optionCategory()));
 OutputFlags outputFlags;
-cl::opt<Format>
-    format("emit", cl::desc("What to write"), cl::init(Format::Ir), cl::cat(optionCategory()),
-           cl::values(clEnumValN(Format::Ir, "ir", "The IR as text (the default)"),
-                      clEnumValN(Format::Json, "json", "The interface and the resources"),
-                      clEnumValN(Format::Spirv, "spv", "One SPIR-V module, built from the IR"),
-                      clEnumValN(Format::Dot, "dot", "The control flow, for Graphviz")));
+cl::opt<Format> format(
+    "emit", cl::desc("What to write"), cl::init(Format::Ir), cl::cat(optionCategory()),
+    cl::values(clEnumValN(Format::Ir, "ir", "The IR as text (the default)"),
+               clEnumValN(Format::Binary, "bin", "The IR as bytes, for a cache"),
+               clEnumValN(Format::StrippedBinary, "bin-stripped",
+                          "The same without names and positions"),
+               clEnumValN(Format::Hash, "hash", "A hash of each shader, which ignores names"),
+               clEnumValN(Format::Json, "json", "The interface and the resources"),
+               clEnumValN(Format::Spirv, "spv", "One SPIR-V module, built from the IR"),
+               clEnumValN(Format::Dot, "dot", "The control flow, for Graphviz")));
 PassFlags passFlags;
 LimitFlag limitFlag;
 cl::opt<bool> listPasses("list-passes", cl::desc("List the passes and pipelines, and exit"),

@@ -1,5 +1,6 @@
 #include "OpReference.h"
 
+#include "ir/DriverOps.h"
 #include "ir/OpTraits.h"
 #include "support/Failure.h"
 
@@ -35,6 +36,7 @@ is free of the other operands.
 | repacked | It is pure, except across an intrinsic that runs shaders. |
 | distinct | Two that look alike are still two things. |
 | derives | Its result leads to the memory that its first source does. |
+| declared | It carries [a driver's own op](back-end.md#ops-of-your-own), whose declaration has the operands. |
 | takes_closure | Its last source may be a closure. |
 | uniform, like_sources | All of a subgroup get one result: always, or if their sources agree. See [divergence](lowering.md#divergence) for the exceptions. |
 
@@ -53,17 +55,7 @@ constexpr std::string_view kIntrinsicMeanings[] = {
 
 std::string code(std::string_view text) { return text.empty() ? "" : concat("`", text, "`"); }
 
-std::string spell(Operand operand) {
-  static constexpr std::string_view kKinds[] = {"", "x", "b", "i", "u", "f", "deref"};
-  std::string text(kKinds[static_cast<size_t>(operand.kind)]);
-  if (operand.kind == Operand::Kind::Deref)
-    return text;
-  auto amount = [](uint8_t count) { return count == Operand::kFree ? "*" : concat(count); };
-  if (operand.bitSize != Operand::kShared && operand.kind != Operand::Kind::Bool)
-    text += amount(operand.bitSize);
-  return operand.components == Operand::kShared ? text : text + "x" + amount(operand.components);
-}
-
+using spirnir::spell;
 std::string spell(Attr attr) { return std::string(name(attr)); }
 std::string spell(std::string_view name) { return std::string(name); }
 

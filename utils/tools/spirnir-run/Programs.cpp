@@ -79,7 +79,7 @@ Error Programs::addStage(Program &program, const PipelineStage &stage) {
     Expected<tool::ShaderFile> file = tool::readShaderFile(place);
     if (!file)
       return file.takeError();
-    if (file->kind == tool::ShaderFile::Kind::IrText && !settings.original)
+    if (file->holdsIr() && !settings.original)
       return parseShader(*file, options).moveInto(shader);
     if (Error error = tool::toModule(std::move(*file)).moveInto(module))
       return error;

@@ -18,6 +18,9 @@ namespace {
 /// It is added to the whole name, so that a.spv and a.spvasm stay apart.
 StringRef suffixOf(Format format) {
   switch (format) {
+  case Format::Binary:
+  case Format::StrippedBinary: return ".nirb";
+  case Format::Hash: return ".hash";
   case Format::Json: return ".json";
   case Format::Spirv: return ".spv";
   case Format::Dot: return ".dot";

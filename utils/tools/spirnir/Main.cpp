@@ -21,13 +21,16 @@ cl::list<std::string> inputFlags(cl::Positional, mainCategory, cl::desc("FILE...
 OutputFlags outputFlags;
 cl::opt<Format> emitFlag(
     "emit", mainCategory, cl::init(Format::Ir), cl::desc("What to write"),
-    cl::values(clEnumValN(Format::Ir, "ir", "The IR as text (the default)"),
-               clEnumValN(Format::Json, "json", "The interface and the resources"),
-               clEnumValN(Format::Spirv, "spv", "One SPIR-V module, built from the IR"),
-               clEnumValN(Format::Dot, "dot", "The control flow, for Graphviz"),
-               clEnumValN(Format::Html, "html",
-                          "A page with the source, SPIR-V and IR side by side"),
-               clEnumValN(Format::Scan, "scan", "The functions and blocks that pass 1 finds")));
+    cl::values(
+        clEnumValN(Format::Ir, "ir", "The IR as text (the default)"),
+        clEnumValN(Format::Binary, "bin", "The IR as bytes, for a cache"),
+        clEnumValN(Format::StrippedBinary, "bin-stripped", "The same without names and positions"),
+        clEnumValN(Format::Hash, "hash", "A hash of each shader, which ignores names"),
+        clEnumValN(Format::Json, "json", "The interface and the resources"),
+        clEnumValN(Format::Spirv, "spv", "One SPIR-V module, built from the IR"),
+        clEnumValN(Format::Dot, "dot", "The control flow, for Graphviz"),
+        clEnumValN(Format::Html, "html", "A page with the source, SPIR-V and IR side by side"),
+        clEnumValN(Format::Scan, "scan", "The functions and blocks that pass 1 finds")));
 cl::opt<bool> annotateFlag("annotate", mainCategory,
                            cl::desc("Show the SPIR-V and the source beside the IR"));
 cl::opt<std::string>

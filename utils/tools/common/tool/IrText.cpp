@@ -2,6 +2,8 @@
 
 #include "tool/Tool.h"
 
+#include "spirnir/Binary.h"
+#include "tool/Shaders.h"
 #include "llvm/Support/Unicode.h"
 
 #include <algorithm>
@@ -31,9 +33,14 @@ Expected<std::vector<ShaderPtr>> toShaders(const ShaderFile &file, const Limits 
     return fail(Status::Refused, file.name,
                 "this is SPIR-V, not IR text; translate it with spirnir first");
   Diagnostics diagnostics;
-  std::vector<ShaderPtr> shaders = parseText(file.contents, diagnostics, limits);
+  bool isBinary = file.kind == ShaderFile::Kind::IrBinary;
+  std::vector<ShaderPtr> shaders =
+      isBinary ? deserialize(std::as_bytes(std::span(file.contents)), diagnostics, limits)
+               : parseText(file.contents, diagnostics, limits);
   if (!shaders.empty())
     return shaders;
+  if (isBinary)
+    return tell(diagnostics, file.name);
   const Diagnostic &error = diagnostics.back();
   return fail(Status::Refused, file.name + ":" + Twine(error.line) + ":" + Twine(error.column),
               error.message, pointAt(file.contents, error));

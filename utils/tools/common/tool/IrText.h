@@ -1,4 +1,4 @@
-/// Reading shaders from a file of IR text.
+/// Reading shaders from a file of IR, as text or binary.
 #pragma once
 
 #include "spirnir/Text.h"
@@ -6,7 +6,7 @@
 
 namespace spirnir::tool {
 
-/// One or more shaders that verify. An error shows its line, with a caret under the column.
+/// One or more shaders that verify. An error in text shows its line, with a caret under the column.
 llvm::Expected<std::vector<ShaderPtr>> toShaders(const ShaderFile &file, const Limits &limits);
 
 } // namespace spirnir::tool

@@ -70,7 +70,7 @@ Expected<std::string> toModule(ShaderFile file) {
     return assemble(file);
   return fail(
       Status::Refused, file.name,
-      file.kind == IrText
+      file.holdsIr()
           ? "this is spirnir's IR, not SPIR-V; read it with spirnir-opt"
           : "this text is not SPIR-V assembly; shader source must be compiled to SPIR-V first");
 }

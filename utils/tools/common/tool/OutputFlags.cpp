@@ -30,7 +30,7 @@ bool OutputFlags::wantsColor(bool isTerminal) const {
 
 llvm::Error OutputFlags::write(Format format, llvm::StringRef contents) const {
   bool isTerminal = path() == "-" && Process::StandardOutIsDisplayed();
-  if (format == Format::Spirv && isTerminal)
+  if (!isText(format) && isTerminal)
     return fail(Status::Usage, "", "a binary is not for a terminal; name a file with -o");
   if (format == Format::Ir && wantsColor(isTerminal))
     return writeFile(path(), report::colorize(contents));

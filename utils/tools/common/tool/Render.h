@@ -8,7 +8,11 @@
 namespace spirnir::tool {
 
 /// Html and Scan need the module too. None is for when only the shaders are wanted.
-enum class Format { Ir, Json, Spirv, Dot, Html, Scan, None };
+enum class Format { Ir, Binary, StrippedBinary, Hash, Json, Spirv, Dot, Html, Scan, None };
+
+inline bool isText(Format format) {
+  return format != Format::Spirv && format != Format::Binary && format != Format::StrippedBinary;
+}
 
 /// One document that holds all the shaders, in a format that needs nothing else. An error names
 /// `path`.

@@ -1,5 +1,6 @@
 #include "tool/ShaderFile.h"
 
+#include "binary/Frame.h"
 #include "text/Scanner.h"
 #include "tool/Files.h"
 #include "tool/Tool.h"
@@ -81,6 +82,10 @@ Expected<ShaderFile> readShaderFile(StringRef path) {
     return error;
   if (hasMagic(file.contents))
     return file;
+  if (binary::startsLikeFrame(file.contents)) {
+    file.kind = IrBinary;
+    return file;
+  }
   file.contents = decodeText(std::move(file.contents));
   if (isIrText(file.contents)) {
     file.kind = IrText;

@@ -1,0 +1,1 @@
+spirnir_add_library(binary USES verify)

@@ -1,0 +1,14 @@
+// One shader as bytes, without the header that frames it.
+#pragma once
+
+#include "binary/Format.h"
+#include "binary/Output.h"
+
+namespace spirnir::binary {
+
+/// The shader must verify.
+void writePayload(const Shader &shader, Detail detail, Output &out, Arena &scratch);
+/// The result is safe to verify and to destroy, and no more.
+ShaderPtr readPayload(std::span<const uint8_t> bytes, const Limits &limits);
+
+} // namespace spirnir::binary

@@ -1,0 +1,259 @@
+// Nodes are numbered in the order in which they are written, so their own indices, which depend on
+// what passes have run, leave no trace. A source is its distance back from the latest value, which
+// nearly always fits a byte.
+#include "binary/Payload.h"
+#include "binary/TypeWriter.h"
+#include "ir/DriverOps.h"
+#include "ir/OpTraits.h"
+
+namespace spirnir::binary {
+namespace {
+
+class PayloadWriter {
+public:
+  PayloadWriter(const Shader &shader, Detail detail, Output &out, Arena &scratch)
+      : shader_(shader), detail_(detail), out_(out), scratch_(scratch), types_(out, detail),
+        variables_(scratch.uninitialized<uint32_t>(shader.numVariables())),
+        functions_(scratch.uninitialized<uint32_t>(shader.numFunctions())), phis_(scratch) {}
+
+  void write() {
+    out_.write(detail_);
+    out_.write(shader_.stage());
+    out_.text(detail_ == Detail::None ? "" : shader_.name());
+    writeProperties();
+    writeVariables(shader_.variables());
+    out_.number(std::distance(shader_.functions().begin(), shader_.functions().end()));
+    uint32_t numFunctions = 0;
+    for (const Function *function : shader_.functions()) {
+      functions_[function->index()] = numFunctions++;
+      declare(*function);
+    }
+    for (const Function *function : shader_.functions())
+      writeBody(*function);
+  }
+
+private:
+  template <class List, class Write> void writeList(const List &list, Write writeItem) {
+    out_.number(std::distance(list.begin(), list.end()));
+    for (const auto &item : list)
+      writeItem(item);
+  }
+
+  void writeProperties() {
+    out_.write(ShaderProperties::of(shader_));
+    writeList(shader_.capabilities(), [&](const char *name) { out_.text(name); });
+    writeList(shader_.executionModes(), [&](const ExecutionModeEntry &entry) {
+      out_.write(entry.mode);
+      for (uint32_t operand : std::span(entry.operands, numOperands(entry.mode)))
+        out_.number(operand);
+    });
+    writeList(shader_.specConstants(), [&](const SpecConstant &constant) {
+      out_.write(constant);
+      types_.write(constant.type);
+      types_.name(constant.name);
+    });
+    writeList(shader_.driverOps(), [&](const DriverOp *op) {
+      out_.write(*op);
+      out_.text(op->name);
+      out_.text(spell(op->result));
+      writeList(op->srcs, [&](Operand operand) { out_.text(spell(operand)); });
+      writeList(op->attrs, [&](std::string_view name) { out_.text(name); });
+    });
+  }
+
+  void writeVariables(const List<Variable> &variables) {
+    writeList(variables, [&](const Variable *variable) {
+      variables_[variable->index()] = numVariables_++;
+      out_.write(variable->mode());
+      types_.write(variable->type());
+      types_.name(variable->name());
+      out_.write(VariableQualifiers::of(*variable));
+      types_.write(variable->initializer());
+    });
+  }
+
+  void declare(const Function &function) {
+    types_.name(function.name());
+    writeList(function.params(), [&](const Param &param) {
+      out_.write(param.pointee
+                     ? param
+                     : Param{.bitSize = param.bitSize, .numComponents = param.numComponents});
+      types_.write(param.pointee);
+    });
+    out_.write(function.hint());
+    writeVariables(function.locals());
+  }
+
+  void writeBody(const Function &function) {
+    values_ = scratch_.uninitialized<uint32_t>(function.numInstrIndices());
+    blocks_ = scratch_.uninitialized<uint32_t>(function.numBlockIndices());
+    numValues_ = 0;
+    uint32_t numBlocks = 0;
+    for (const Block *block : function.blocks()) {
+      blocks_[block->index()] = numBlocks++;
+      for (const Instr *instr = block->instrs().front(); instr; instr = instr->next())
+        writeInstr(*instr);
+      writeEndOf(*block);
+    }
+    // A phi's sources may come after it.
+    for (const PhiInstr *phi : phis_)
+      for (unsigned i = 0; i < phi->numSrcs(); ++i) {
+        out_.number(blocks_[phi->predecessor(i)->index()]);
+        out_.number(values_[phi->src(i)->index()]);
+      }
+    phis_.clear();
+  }
+
+  void writeEndOf(const Block &block) {
+    const auto *next = cast<Construct>(block.next());
+    if (!next) {
+      const auto *owner = cast<Construct>(block.parent());
+      bool goesOn = owner && block.list() == &owner->firstList() && !owner->secondList().empty();
+      return out_.write(goesOn ? Tag::SecondList : Tag::End);
+    }
+    out_.write(isa<If>(next) ? Tag::If : Tag::Loop);
+    writePosition(next->wordOffset());
+    if (const auto *branch = dyn_cast<If>(next))
+      writeSource(branch->condition());
+    out_.write(next->hint());
+  }
+
+  /// As the step from the one before, with the sign in the lowest bit.
+  void writePosition(uint32_t wordOffset) {
+    if (detail_ != Detail::NamesAndPositions)
+      return;
+    uint32_t step = wordOffset - std::exchange(wordOffset_, wordOffset);
+    out_.number(step << 1 ^ -(step >> 31));
+  }
+
+  uint32_t distanceTo(const Instr *value) const { return numValues_ - 1 - values_[value->index()]; }
+  void writeSource(const Instr *value) { out_.number(distanceTo(value)); }
+  void writeSources(const Instr &instr) {
+    for (const Use &use : instr.srcs())
+      writeSource(use.value());
+  }
+
+  void begin(Tag tag, const Instr &instr) {
+    bool hasFlags = !instr.flags().empty();
+    out_.byte(static_cast<unsigned>(tag) | (hasFlags ? kHasFlags : 0));
+    if (hasFlags)
+      out_.write(instr.flags());
+    writePosition(instr.wordOffset());
+  }
+  void beginShaped(Tag tag, const Instr &instr) {
+    begin(tag, instr);
+    out_.byte(bitSizeCode(instr.bitSize()) | instr.numComponents() << 3);
+  }
+
+  void writeInstr(const Instr &instr) {
+    switch (instr.kind()) {
+    case InstrKind::Alu: writeAlu(*cast<AluInstr>(&instr)); break;
+    case InstrKind::Deref: writeDeref(*cast<DerefInstr>(&instr)); break;
+    case InstrKind::Intrinsic: writeIntrinsic(*cast<IntrinsicInstr>(&instr)); break;
+    case InstrKind::Tex: writeTex(*cast<TexInstr>(&instr)); break;
+    case InstrKind::Call: writeCall(*cast<CallInstr>(&instr)); break;
+    case InstrKind::LoadConst: writeConstant(*cast<LoadConstInstr>(&instr)); break;
+    case InstrKind::Undef: beginShaped(Tag::Undef, instr); break;
+    case InstrKind::Phi:
+      beginShaped(Tag::Phi, instr);
+      out_.number(phis_.push(cast<PhiInstr>(&instr))->numSrcs());
+      break;
+    case InstrKind::Jump:
+      begin(Tag::Jump, instr);
+      out_.write(cast<JumpInstr>(&instr)->jumpKind());
+      break;
+    }
+    values_[instr.index()] = numValues_;
+    numValues_ += instr.hasResult();
+  }
+
+  /// The lowest bit of a source says that a swizzle follows.
+  void writeAlu(const AluInstr &alu) {
+    beginShaped(Tag::Alu, alu);
+    out_.write(alu.op());
+    for (const Use &use : alu.srcs()) {
+      unsigned count = alu.srcComponents(use.position());
+      bool isSwizzled = !use.swizzle().matches({}, count);
+      out_.number(uint64_t{distanceTo(use.value())} << 1 | isSwizzled);
+      if (!isSwizzled)
+        continue;
+      uint32_t lanes = 0;
+      for (unsigned i = 0; i < count; ++i)
+        lanes |= (use.swizzle()[i] ^ i) << 3 * i;
+      out_.number(lanes);
+    }
+  }
+
+  void writeDeref(const DerefInstr &deref) {
+    begin(Tag::Deref, deref);
+    out_.write(deref.derefKind());
+    writeSources(deref);
+    switch (deref.derefKind()) {
+    case DerefKind::Var: return out_.number(variables_[deref.variable()->index()]);
+    case DerefKind::Array: return;
+    case DerefKind::Struct: return out_.number(deref.member());
+    case DerefKind::PtrAsArray: return out_.number(deref.stride());
+    case DerefKind::Cast:
+      out_.write(deref.mode());
+      types_.write(deref.type());
+      return out_.number(deref.alignment());
+    }
+  }
+
+  /// Attributes are like the fields of a record.
+  void writeIntrinsic(const IntrinsicInstr &intrinsic) {
+    auto [tag, number] = kIntrinsicNumbers.stored[static_cast<size_t>(intrinsic.op())];
+    beginShaped(tag, intrinsic);
+    out_.number(number);
+    if (has(intrinsic.op(), IntrinsicTrait::Declared))
+      out_.number(intrinsic.numSrcs());
+    writeSources(intrinsic);
+    std::span<const uint32_t> attrs = intrinsic.attrs();
+    uint32_t present = 0;
+    for (size_t i = 0; i < attrs.size(); ++i)
+      present |= uint32_t{attrs[i] != 0} << i;
+    out_.number(present);
+    for (; present; present &= present - 1)
+      out_.number(attrs[std::countr_zero(present)]);
+  }
+
+  void writeTex(const TexInstr &tex) {
+    beginShaped(Tag::Tex, tex);
+    out_.write(tex.texInfo());
+    writeList(tex.srcs(), [&](const Use &use) {
+      out_.write(use.role());
+      writeSource(use.value());
+    });
+  }
+
+  void writeCall(const CallInstr &call) {
+    begin(call.isClosure() ? Tag::Closure : Tag::Call, call);
+    out_.number(functions_[call.callee()->index()]);
+    out_.number(call.numSrcs());
+    writeSources(call);
+  }
+
+  void writeConstant(const LoadConstInstr &constant) {
+    beginShaped(Tag::Constant, constant);
+    for (uint64_t component : constant.values())
+      out_.number(component);
+  }
+
+  const Shader &shader_;
+  Detail detail_;
+  Output &out_;
+  Arena &scratch_;
+  TypeWriter types_;
+  /// The stored numbers, by the nodes' own indices.
+  std::span<uint32_t> variables_, functions_, values_, blocks_;
+  uint32_t numVariables_ = 0, numValues_ = 0, wordOffset_ = 0;
+  ArenaVector<const PhiInstr *> phis_;
+};
+
+} // namespace
+
+void writePayload(const Shader &shader, Detail detail, Output &out, Arena &scratch) {
+  PayloadWriter(shader, detail, out, scratch).write();
+}
+
+} // namespace spirnir::binary
