@@ -12,6 +12,7 @@ from typing import Any
 EXTENDED_SETS = {
     "Glsl": "glsl.std.450",
     "AmdGcnShader": "spv-amd-gcn-shader",
+    "OpenCl": "opencl.std.100",
     "AmdShaderBallot": "spv-amd-shader-ballot",
     "AmdShaderExplicitVertexParameter": "spv-amd-shader-explicit-vertex-parameter",
     "AmdShaderTrinaryMinmax": "spv-amd-shader-trinary-minmax",
