@@ -4,12 +4,14 @@
 #include "ir/Evaluate.h"
 
 #include "ir/EvaluateCommon.h"
+#include "ir/WideBooleans.h"
 #include "spirnir/Shader.h"
 
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 namespace spirnir {
@@ -37,6 +39,13 @@ FloatUnit unitOf(unsigned bitSize, FloatControls controls) {
 
 /// One component of each source.
 using Operands = std::array<uint64_t, 4>;
+
+/// Of a comparison that gives a 32-bit boolean: the only ops that have no case of their own.
+AluOp narrowOp(AluOp op) {
+  std::optional<AluOp> narrow = narrowFormOf(op);
+  assert(narrow && "every ALU op has a value");
+  return narrow.value_or(mov);
+}
 
 uint64_t evaluateFloat(AluOp op, unsigned bitSize, const Operands &in, FloatControls controls) {
   const FloatUnit unit = unitOf(bitSize, controls);
@@ -97,7 +106,7 @@ uint64_t evaluateFloat(AluOp op, unsigned bitSize, const Operands &in, FloatCont
   case f2e4m3fn_sat: return FloatUnit{.format = kE4M3, .saturate = true}.encode(a);
   case f2e5m2: return FloatUnit{kE5M2}.encode(a);
   case f2e5m2_sat: return FloatUnit{.format = kE5M2, .saturate = true}.encode(a);
-  default: __builtin_unreachable();
+  default: return -evaluateFloat(narrowOp(op), bitSize, in, controls);
   }
 }
 
@@ -129,6 +138,12 @@ uint64_t evaluateInteger(AluOp op, unsigned bitSize, const Operands &in, FloatCo
 #define SPIRNIR_INTEGER_OP(name, value)                                                            \
   case name: return value;
 #include "ir/EvaluateCommon.def"
+  case pack_64_2x32_split: return a | b << 32;
+  case unpack_64_2x32_split_x: return a;
+  case unpack_64_2x32_split_y: return a >> 32;
+  case b2b32: return -a;
+  case b2b1: return a != 0;
+  case b32csel: return a ? b : c;
   case imul_high: return __int128_t{sa} * sb >> bitSize;
   case umul_high: return __uint128_t{a} * b >> bitSize;
   case uadd_carry: return a > largest - b;
@@ -170,7 +185,7 @@ uint64_t evaluateInteger(AluOp op, unsigned bitSize, const Operands &in, FloatCo
   case e4m3fn2f: return encodeFloat(FloatUnit{kE4M3}.decode(a), 32);
   case e5m22f16: return encodeFloat(FloatUnit{kE5M2}.decode(a), 16);
   case e5m22f: return encodeFloat(FloatUnit{kE5M2}.decode(a), 32);
-  default: __builtin_unreachable();
+  default: return -evaluateInteger(narrowOp(op), bitSize, in, controls);
   }
 }
 

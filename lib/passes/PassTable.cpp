@@ -2,6 +2,8 @@
 #include "passes/Registry.h"
 #include "passes/clean/CleanPasses.h"
 #include "passes/lower/LowerPasses.h"
+#include "passes/lower/alu/AluPasses.h"
+#include "passes/optimize/arithmetic/ArithmeticPasses.h"
 #include "passes/optimize/flow/FlowPasses.h"
 #include "passes/optimize/memory/MemoryPasses.h"
 
@@ -54,6 +56,8 @@ constexpr Pass kPasses[] = {
 
     // Arithmetic
     {"simplify", "As optimize, with the algebraic rules, known bits and ranges in the same walk", optimizing<simplify>},
+    {"propagate_invariant", "Marks as exact the arithmetic that an invariant output depends on", plain<propagateInvariant>},
+    {"shrink_vectors", "Computes and loads only the components that are needed", plain<shrinkVectors>},
 
     // Loops and ifs
     {"remove_jumps", "Turns continues, and the breaks of loops that never repeat, into ifs", plain<removeJumps>},
@@ -80,6 +84,10 @@ constexpr Pass kPasses[] = {
     {"lower_explicit_io", "Reaches buffers, push constants, shared and scratch memory by offset or address", lowering<lowerExplicitIo>},
     {"lower_alu_to_scalar", "Splits ALU ops into single components", lowering<lowerAluToScalar>},
     {"lower_phis_to_scalar", "Splits phis into single components", plain<lowerPhisToScalar>},
+    forTarget<lowerAlu>("lower_alu", "Replaces each ALU op that the target lacks by its definition"),
+    forTarget<fuseMultiplyAdds>("fuse_multiply_add", "Joins a product and a sum, where contraction is allowed and the target asks"),
+    forTarget<lowerBoolToInt32>("lower_bool_to_int32", "Holds booleans in 32 bits, if the target asks"),
+    forTarget<keepBoolAsInt32>("keep_bool_as_int32", "As lower_bool_to_int32, for a shader that has been through it before"),
     {"convert_from_ssa", "Replaces phis with registers", plain<convertFromSsa>},
 };
 // clang-format on
@@ -105,7 +113,7 @@ constexpr auto kDriver = kIntoSsa + steps("optimize");
 
 // clang-format off
 constexpr auto kPerformance = kIntoSsa + steps(
-    "simplify",
+    "propagate_invariant", "simplify",
 
     // Loops and ifs
     "remove_jumps", "merge_ifs", "propagate_conditions", "unroll_loops", "simplify",
@@ -116,12 +124,13 @@ constexpr auto kPerformance = kIntoSsa + steps(
 
     // What memory passes uncover in loops and ifs
     "remove_jumps", "merge_ifs", "propagate_conditions", "unroll_loops", "simplify",
-    "remove_jumps", "flatten_ifs", "hoist_invariants", "simplify");
+    "remove_jumps", "flatten_ifs", "hoist_invariants", "shrink_vectors", "simplify",
+    "keep_bool_as_int32");
 
 constexpr auto kBackend = kDriver + steps(
     "lower_system_values", "lower_io", "lower_descriptors", "lower_explicit_io",
     "lower_alu_to_scalar", "lower_phis_to_scalar",
-    "optimize");
+    "optimize", "lower_alu", "fuse_multiply_add", "lower_bool_to_int32");
 // clang-format on
 
 constexpr Pipeline kPipelines[] = {

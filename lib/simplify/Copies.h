@@ -9,6 +9,14 @@ namespace spirnir {
 /// A mov or a vec.
 inline bool isCopy(const Instr *instr) { return has(instr, AluTrait::Copy); }
 
+/// What `count` components read, through `outer`, from a value that itself reads through `inner`.
+inline Swizzle compose(Swizzle inner, Swizzle outer, unsigned count) {
+  Swizzle both = Swizzle::splat(inner[outer[0]]);
+  for (unsigned i = 1; i < count; ++i)
+    both.set(i, inner[outer[i]]);
+  return both;
+}
+
 /// These make one source, or all, read past copies. They return whether any changed.
 bool forwardSource(const AluInstr &alu, Use &use);
 inline bool forwardSources(AluInstr &alu) {

@@ -1,9 +1,8 @@
 // Reads a target file. Every key and op must be known, since a misspelt one would otherwise leave a
 // driver with ops that its hardware lacks.
 #include "support/Failure.h"
+#include "support/JsonText.h"
 #include "target/Keys.h"
-
-#include "llvm/Support/JSON.h"
 
 #include <bit>
 
@@ -14,35 +13,6 @@ namespace json = llvm::json;
 
 constexpr int64_t kTargetVersion = 1;
 constexpr size_t kMaxTargetBytes = 1U << 20;
-constexpr size_t kMaxTargetNesting = 16;
-
-/// LLVM's parser recurses without a bound, and keeps only the last of two equal keys.
-void checkOutline(std::string_view text) {
-  if (text.size() > kMaxTargetBytes)
-    fail("a target file may have at most ", kMaxTargetBytes, " bytes");
-  std::vector<std::vector<std::string_view>> open;
-  std::string_view lastString;
-  for (size_t at = 0; at < text.size(); ++at) {
-    char c = text[at];
-    if (c == '"') {
-      size_t start = ++at;
-      while (at < text.size() && text[at] != '"')
-        at += text[at] == '\\' ? 2 : 1;
-      lastString = text.substr(start, at - start);
-    } else if (c == '{' || c == '[') {
-      if (open.size() == kMaxTargetNesting)
-        fail("a target file may nest at most ", kMaxTargetNesting, " deep");
-      open.emplace_back();
-    } else if (c == ':' && !open.empty()) {
-      open.back().push_back(lastString);
-    } else if ((c == '}' || c == ']') && !open.empty()) {
-      std::ranges::sort(open.back());
-      if (auto twice = std::ranges::adjacent_find(open.back()); twice != open.back().end())
-        fail("the key '", *twice, "' is given twice");
-      open.pop_back();
-    }
-  }
-}
 
 /// In the order of their keys, so that the same file always gives the same error.
 std::vector<std::pair<std::string_view, const json::Value *>> membersOf(const json::Value &value,
@@ -112,21 +82,21 @@ void readKey(Target &target, const std::string &name, const json::Value &value) 
 void readTarget(Target &target, std::string_view text) {
   if (constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf"; text.starts_with(kByteOrderMark))
     text.remove_prefix(kByteOrderMark.size());
-  checkOutline(text);
-  llvm::Expected<json::Value> file = json::parse(text);
-  if (!file)
-    fail("the target is not JSON: ", llvm::toString(file.takeError()));
-
-  auto members = membersOf(*file, "a target");
-  const json::Value *version = file->getAsObject()->get("version");
+  if (text.size() > kMaxTargetBytes)
+    fail("a target file may have at most ", kMaxTargetBytes, " bytes");
+  json::Value file = parseJson(text);
+  auto members = membersOf(file, "a target");
+  const json::Value *version = file.getAsObject()->get("version");
   if (version && version->getAsInteger() != kTargetVersion)
     fail("'version' must be ", kTargetVersion, ", the only version of target files");
-  if (!file->getAsObject()->get("alu"))
+  if (!file.getAsObject()->get("alu"))
     target.addAllOps();
   for (auto [key, value] : members)
     if (key == "alu")
       readOps(target, *value);
-    else if (key != "version" && key != "name" && key != "comment")
+    else if (key == "name")
+      target.setName(value->getAsString().value_or(""));
+    else if (key != "version" && key != "comment")
       readKey(target, std::string(key), *value);
 }
 

@@ -1,5 +1,7 @@
 #include "target/Target.h"
 
+#include "ir/OpTraits.h"
+#include "ir/WideBooleans.h"
 #include "support/Failure.h"
 #include "target/Keys.h"
 
@@ -34,6 +36,10 @@ bool canBeWidest(AluOp op, unsigned bitSize) {
   return bitSize == fixed || (bitSize > fixed && (shared & bitSize) != 0);
 }
 
+bool resizes(AluOp op) {
+  return has(op, AluTrait::Conversion) && info(op).result.kind == info(op).srcs[0].kind;
+}
+
 bool accepts(const TargetKey &key, uint32_t value) {
   switch (key.kind) {
   case OptionKind::Size: return value <= key.largest && (value & (value - 1)) == 0;
@@ -45,13 +51,49 @@ bool accepts(const TargetKey &key, uint32_t value) {
 } // namespace
 
 Target::Target() {
-  using enum AluOp;
-  for (AluOp op :
-       {mov, vec2, vec3, vec4, pack_16_2x8, pack_32_2x16, pack_32_4x8, pack_64_2x32, pack_64_4x16,
-        unpack_16_2x8, unpack_32_2x16, unpack_32_4x8, unpack_64_2x32, unpack_64_4x16})
-    sizes_[static_cast<size_t>(op)] = kAllSizes;
+  for (size_t op = 0; op < std::size(EnumNames<AluOp>::all); ++op)
+    if (spirnir::has(static_cast<AluOp>(op), AluTrait::Copy | AluTrait::Repack))
+      sizes_[op] = kAllSizes;
   // The ops that a driver declares are its hardware's by nature.
   std::fill(sizes_.begin() + std::size(EnumNames<AluOp>::all), sizes_.end(), kAllSizes);
+}
+
+unsigned widestBitSize(AluOp op, unsigned sharedSize) {
+  const AluInfo &entry = info(op);
+  unsigned widest = std::max<unsigned>(sharedSize, entry.result.bitSize);
+  for (unsigned i = 0; i < entry.numSrcs; ++i)
+    widest = std::max<unsigned>(widest, entry.srcs[i].bitSize);
+  return widest;
+}
+
+bool keepsSize(AluOp op, unsigned sharedSize) {
+  return resizes(op) && info(op).result.bitSize == sharedSize;
+}
+
+bool Target::runs(AluOp op, unsigned sharedSize) const {
+  const AluInfo &entry = info(op);
+  if (options_.wideBooleans) {
+    if (op == AluOp::b2b1 || op == AluOp::b2b32)
+      return true;
+    op = narrowFormOf(op).value_or(op);
+    bool hasBoolean =
+        entry.result.kind == Operand::Kind::Bool || entry.srcs[0].kind == Operand::Kind::Bool;
+    if (hasBoolean && !wideFormOf(op))
+      return false;
+    sharedSize = sharedSize == 1 ? 32 : sharedSize;
+  }
+  unsigned widest = widestBitSize(op, sharedSize);
+  if (!has(op, widest))
+    return false;
+  if (sizes_[static_cast<size_t>(op)] == kAllSizes || resizes(op) ||
+      entry.srcs[0].bitSize != Operand::kShared)
+    return true;
+  bool readsFloats = entry.srcs[0].kind == Operand::Kind::Float;
+  return widest == sharedSize || has(readsFloats ? AluOp::fadd : AluOp::iadd, sharedSize);
+}
+
+std::string Target::describe() const {
+  return name_.empty() ? "the target" : concat("the target '", name_, "'");
 }
 
 void Target::add(AluOp op, unsigned bitSize) {

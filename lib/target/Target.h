@@ -27,9 +27,18 @@ public:
   bool has(AluOp op, unsigned bitSize) const {
     return (sizes_[static_cast<size_t>(op)] & bitSize) != 0;
   }
+  /// Whether it runs the op on unsized operands of this size. That takes more than has() where the
+  /// widest operand is not the one that tells: a target with no `iadd` or `fadd` of some size can
+  /// only convert numbers of that size.
+  bool runs(AluOp op, unsigned sharedSize) const;
   /// Fails if the op never has that size.
   void add(AluOp op, unsigned bitSize);
   void addAllOps() { sizes_.fill(kAllSizes); }
+
+  void setName(std::string_view name) { name_ = name; }
+  bool hasName() const { return !name_.empty(); }
+  /// "the target 'tiny'", for a message.
+  std::string describe() const;
 
   const TargetOptions &options() const { return options_; }
   /// Fails at an unknown key or a value out of range.
@@ -40,15 +49,14 @@ private:
   /// By op, the sum of its bit sizes.
   std::array<uint8_t, std::numeric_limits<std::underlying_type_t<AluOp>>::max() + 1> sizes_{};
   TargetOptions options_;
+  std::string name_;
 };
 
-/// The size under which a target lists the instruction's op.
-inline unsigned widestBitSize(const AluInstr &alu) {
-  unsigned widest = alu.bitSize();
-  for (const Use &use : alu.srcs())
-    widest = std::max(widest, use.value()->bitSize());
-  return widest;
-}
+/// The size under which a target lists an op whose unsized operands have the given one.
+unsigned widestBitSize(AluOp op, unsigned sharedSize);
+
+/// Whether the op converts a number to the kind and size that it has already.
+bool keepsSize(AluOp op, unsigned sharedSize);
 
 inline bool mayMake(const Target *target, AluOp op, unsigned bitSize) {
   return !target || target->has(op, bitSize);

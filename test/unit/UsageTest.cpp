@@ -13,7 +13,7 @@ namespace {
 struct UsesByName final : UsageListener {
   std::map<std::string_view, Flags<MemoryUse>> uses;
 
-  void used(const Target &target, Flags<MemoryUse> more) override {
+  void used(const Referent &target, Flags<MemoryUse> more) override {
     uses[target.variable->name()] |= more;
   }
 };

@@ -71,7 +71,7 @@ public:
     return std::move(info_);
   }
 
-  void used(const Target &target, Flags<MemoryUse> uses) override {
+  void used(const Referent &target, Flags<MemoryUse> uses) override {
     Mode mode = target.mode;
     if (uses.has(MemoryUse::Write) &&
         (mode == Mode::Ssbo || mode == Mode::Image || mode == Mode::Global))
@@ -114,7 +114,7 @@ private:
         slots[slot] |= mask & 0xf;
   }
 
-  void useVarying(const Target &target, Flags<MemoryUse> uses) {
+  void useVarying(const Referent &target, Flags<MemoryUse> uses) {
     const Varying &part = target.varying;
     if (!seen_
              .emplace(target.variable->index(), part.type, part.io.location, part.locationShift,

@@ -37,23 +37,23 @@ public:
       if (variable->initializer() && variable->mode() == Mode::ShaderOut)
         listener_.used(targetOf(variable), MemoryUse::Write);
     for (const Function *function : shader_.functions()) {
-      InstrTable<Target> targets(*function, scratch_);
+      InstrTable<Referent> targets(*function, scratch_);
       for (const Block *block : function->blocks())
         for (Instr *instr : block->instrs())
-          if (std::optional<Target> target = visit(instr, targets)) {
-            const Target &added = targets.add(instr, *target);
+          if (std::optional<Referent> target = visit(instr, targets)) {
+            const Referent &added = targets.add(instr, *target);
             if (added.isKnown() && isLost(instr, added))
               lost_.push(&added);
           }
     }
-    for (const Target *target : lost_)
+    for (const Referent *target : lost_)
       if (const auto &uses = unknownUses_[static_cast<size_t>(target->mode)])
         listener_.used(widened(*target), *uses);
   }
 
 private:
-  Target targetOf(const Variable *variable) {
-    Target target{variable->mode(), variable, variable->descriptorSet(), variable->binding()};
+  Referent targetOf(const Variable *variable) {
+    Referent target{variable->mode(), variable, variable->descriptorSet(), variable->binding()};
     if (isInterfaceMode(target.mode))
       target.varying = Varying::of(variable, shader_.stage());
     if (target.mode == Mode::PushConst) {
@@ -69,13 +69,13 @@ private:
   }
 
   /// All that arithmetic on the pointer can reach.
-  Target widened(const Target &target) {
-    Target whole = target.variable ? targetOf(target.variable) : target;
+  Referent widened(const Referent &target) {
+    Referent whole = target.variable ? targetOf(target.variable) : target;
     whole.exact = false;
     return whole;
   }
 
-  Target step(Target target, const DerefInstr *deref) {
+  Referent step(Referent target, const DerefInstr *deref) {
     if ((DerefKind::Cast | DerefKind::PtrAsArray).has(deref->derefKind()))
       return widened(target);
     const DerefInstr *parent = deref->parent();
@@ -102,7 +102,7 @@ private:
   }
 
   /// Whether the user's result leads to what the value does.
-  static bool follows(const Use &use, const Instr *value, const Target &target) {
+  static bool follows(const Use &use, const Instr *value, const Referent &target) {
     if (use.position() != 0)
       return false;
     const auto *base = dyn_cast<IntrinsicInstr>(value);
@@ -115,7 +115,7 @@ private:
     return has(use.user(), IntrinsicTrait::Derives);
   }
 
-  static bool isLost(const Instr *value, const Target &target) {
+  static bool isLost(const Instr *value, const Referent &target) {
     for (const Use *use : value->uses()) {
       const auto *intrinsic = dyn_cast<IntrinsicInstr>(use->user());
       if (!follows(*use, value, target) && !dyn_cast<TexInstr>(use->user()) &&
@@ -126,14 +126,14 @@ private:
   }
 
   /// Reports what the instruction uses, and returns what its result leads to.
-  std::optional<Target> visit(const Instr *instr, const InstrTable<Target> &targets) {
-    const Target *source = instr->numSrcs() ? targets.find(instr->src(0)) : nullptr;
+  std::optional<Referent> visit(const Instr *instr, const InstrTable<Referent> &targets) {
+    const Referent *source = instr->numSrcs() ? targets.find(instr->src(0)) : nullptr;
     if (source && !follows(instr->use(0), instr->src(0), *source))
       source = nullptr;
     if (const auto *deref = dyn_cast<DerefInstr>(instr)) {
       if (deref->derefKind() == DerefKind::Var)
         return targetOf(deref->variable());
-      return source ? step(*source, deref) : Target{deref->mode()};
+      return source ? step(*source, deref) : Referent{deref->mode()};
     }
     if (source)
       return widened(*source);
@@ -142,30 +142,30 @@ private:
     if (const auto *tex = dyn_cast<TexInstr>(instr)) {
       bool queries = (TexOp::Txs | TexOp::QueryLevels | TexOp::TextureSamples).has(tex->op());
       for (TexSrc role : {TexSrc::Texture, TexSrc::Sampler})
-        if (const Target *target = targets.find(tex->find(role)))
+        if (const Referent *target = targets.find(tex->find(role)))
           report(*target, queries ? Flags<MemoryUse>() : MemoryUse::Read);
     }
     return std::nullopt;
   }
 
-  std::optional<Target> visitIntrinsic(const IntrinsicInstr *instr,
-                                       const InstrTable<Target> &targets) {
+  std::optional<Referent> visitIntrinsic(const IntrinsicInstr *instr,
+                                         const InstrTable<Referent> &targets) {
     if (instr->op() == vulkan_resource_index)
-      return Target{instr->attr<Mode>(Attr::Mode), nullptr, instr->attr(Attr::DescSet),
-                    instr->attr(Attr::Binding)};
+      return Referent{instr->attr<Mode>(Attr::Mode), nullptr, instr->attr(Attr::DescSet),
+                      instr->attr(Attr::Binding)};
     if (traits(instr->op()).memory == Mode::PushConst)
       report({.mode = Mode::PushConst,
               .offset = instr->attr(Attr::RangeBase),
               .size = instr->attr(Attr::Range)},
              MemoryUse::Read);
     if (has(instr->op(), IntrinsicTrait::Derives))
-      return Target{*pointerMode(instr, 0)};
+      return Referent{*pointerMode(instr, 0)};
     if (instr->op() == load_shared_base_ptr || instr->op() == load_scratch_base_ptr)
-      return Target{*traits(instr->op()).memory};
+      return Referent{*traits(instr->op()).memory};
     for (unsigned i = 0; i < instr->numSrcs(); ++i)
       if (std::optional<Mode> mode = pointerMode(instr, i)) {
-        const Target *known = targets.find(instr->src(i));
-        Target target = known ? *known : Target{*mode};
+        const Referent *known = targets.find(instr->src(i));
+        Referent target = known ? *known : Referent{*mode};
         if (instr->op() == store_deref && target.exact && target.vectorMask == 0xf)
           target.vectorMask = instr->attr(Attr::WriteMask);
         report(target, usesOf(instr->op(), i));
@@ -173,7 +173,7 @@ private:
     return std::nullopt;
   }
 
-  void report(const Target &target, Flags<MemoryUse> uses) {
+  void report(const Referent &target, Flags<MemoryUse> uses) {
     if (target.isKnown())
       return listener_.used(target, uses);
     auto &unknown = unknownUses_[static_cast<size_t>(target.mode)];
@@ -188,7 +188,7 @@ private:
   MemoryLayout &memory_;
   UsageListener &listener_;
   Scratch<> scratch_;
-  ArenaVector<const Target *> lost_{scratch_};
+  ArenaVector<const Referent *> lost_{scratch_};
   std::array<std::optional<Flags<MemoryUse>>, std::size(EnumNames<Mode>::all)> unknownUses_;
 };
 

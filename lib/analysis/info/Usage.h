@@ -7,7 +7,7 @@
 namespace spirnir {
 
 /// What a pointer, a buffer index or a global address is known to lead to.
-struct Target {
+struct Referent {
   Mode mode = Mode::Global;
   /// Null for a binding that is known by number alone, and for what could be anything of the mode.
   const Variable *variable = nullptr;
@@ -26,7 +26,7 @@ struct Target {
 class UsageListener {
 public:
   /// The target is known, or of mode `global`.
-  virtual void used(const Target &target, Flags<MemoryUse> uses) = 0;
+  virtual void used(const Referent &target, Flags<MemoryUse> uses) = 0;
 
 protected:
   ~UsageListener() = default;

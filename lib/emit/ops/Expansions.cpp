@@ -1,5 +1,7 @@
 // The ALU ops that SPIR-V has only as part of something else, or not for every bit size.
 #include "emit/ops/Instructions.h"
+#include "ir/WideBooleans.h"
+#include "spirv/AluForms.h"
 #include "support/Failure.h"
 
 #include <algorithm>
@@ -137,13 +139,57 @@ Value roundToHalf(Body &body, const AluInstr &alu, Value x, bool towardZero) {
   return half;
 }
 
+Value joinHalves(Body &body, ValueType type, Value low, Value high) {
+  llvm::SmallVector<Value, 4> parts;
+  for (unsigned i = 0; i < type.components; ++i) {
+    Value halves = body.construct({body.convert(body.component(low, i), Kind::Uint),
+                                   body.convert(body.component(high, i), Kind::Uint)});
+    parts.push_back(body.convert({halves.id, false, {Kind::Halves, 64}}, type.scalar()));
+  }
+  return body.construct(parts);
+}
+
+Value halfOf(Body &body, ValueType type, Value whole, uint32_t half) {
+  llvm::SmallVector<Value, 4> parts;
+  for (unsigned i = 0; i < type.components; ++i) {
+    Value halves = body.convert(body.component(whole, i), Kind::Halves);
+    parts.push_back(body.op(Op::CompositeExtract, kUint, {halves, half}));
+  }
+  return body.convert(body.construct(parts), type);
+}
+
+Value widenBoolean(Body &body, ValueType type, Value boolean) {
+  return body.select(boolean, body.constant(type, {UINT32_MAX}), body.constant(type, {0}));
+}
+
+Value narrowBoolean(Body &body, Value word) {
+  return body.op(Op::INotEqual, word.type.booleans(), {word, body.constant(word.type, {0})});
+}
+
+/// A comparison or select with a 32-bit boolean.
+Value wideForm(Body &body, AluOp narrow, ValueType type, llvm::ArrayRef<Value> srcs) {
+  if (narrow == AluOp::bcsel)
+    return body.select(narrowBoolean(body, srcs[0]), body.convert(srcs[1], type),
+                       body.convert(srcs[2], type));
+  const spv::AluForm &form = spv::formOf(narrow);
+  Op op = srcs[0].type.kind == Kind::Bool ? form.logical : form.core;
+  return widenBoolean(body, type, body.op(op, type.booleans(), {srcs[0], srcs[1]}));
+}
+
 } // namespace
 
 Value expandAlu(Body &body, const AluInstr &alu, ValueType type, llvm::ArrayRef<Value> srcs) {
   using enum AluOp;
   AluOp op = alu.op();
   Value a = srcs.front(), b = srcs.back();
+  if (std::optional<AluOp> narrow = narrowFormOf(op))
+    return wideForm(body, *narrow, type, srcs);
   switch (op) {
+  case b2b32: return widenBoolean(body, type, a);
+  case b2b1: return narrowBoolean(body, a);
+  case pack_64_2x32_split: return joinHalves(body, type, a, b);
+  case unpack_64_2x32_split_x:
+  case unpack_64_2x32_split_y: return halfOf(body, type, a, op == unpack_64_2x32_split_y);
   case frexp_sig: return frexpPart(body, a, 0);
   case frexp_exp: return frexpPart(body, a, 1);
   case imul_high: return overflowOf(body, Op::SMulExtended, type, a, b);

@@ -34,6 +34,9 @@ bool removeDeadVariables(Shader &shader);
 bool optimize(Shader &shader);
 /// As optimize(), with the algebraic rules in the same walk.
 bool simplify(Shader &shader, const Target *target);
+/// As simplify(), and each ALU op that works by components and that the target lacks gives way to
+/// its definition. No float result changes otherwise.
+bool simplifyAndDefine(Shader &shader, const Target &target);
 
 /// Runs `bool pass(Function &)` on every function.
 template <class FunctionPass> bool runOnFunctions(Shader &shader, FunctionPass &&pass) {

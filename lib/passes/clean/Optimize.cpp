@@ -1,6 +1,7 @@
 // All the clean-up passes at once. A forward walk meets each instruction after its sources, so
 // copies, constants, constant conditions, trivial phis and common subexpressions feed one another
-// with no need to repeat. A backward walk then removes what is dead.
+// with no need to repeat. A backward walk then removes what is dead. `simplify` and `lower_alu` are
+// the same walks, with the simplifier in charge of the ALU ops.
 //
 // Three things can uncover more: a loop's phi that proves trivial only at the loop's end, blocks
 // that pruning joins, and a variable whose last dynamic index or escape went away. Only then is
@@ -10,6 +11,7 @@
 #include "passes/clean/Simplify.h"
 #include "simplify/DriverOpRules.h"
 #include "simplify/Fold.h"
+#include "simplify/Simplifier.h"
 
 #include <algorithm>
 
@@ -25,17 +27,28 @@ public:
         cfg_(function, scratch), dominance_(cfg_, scratch), dead_(function, cfg_, scratch),
         values_(function, dominance_, scratch) {}
 
+  void useRules(Simplifier &simplifier) {
+    simplifier_ = &simplifier;
+    simplifier.startWalk(values_, dominance_);
+  }
+
   /// Returns whether an instruction changed.
   bool simplifyInstrs() {
     for (Block *block : cfg_.blocks()) {
       if (dead_.judge(block))
         continue;
       values_.enterBlock();
-      for (Instr *instr : block->instrs())
-        if (Instr *better = simplify(instr); better != instr) {
+      if (auto *branch = simplifier_ && !block->prev() ? dyn_cast<If>(block->parent()) : nullptr)
+        simplifier_->facts().assume(branch->condition(), block->list() == &branch->thenList(),
+                                    block);
+      for (Instr *instr : block->instrs()) {
+        if (simplifier_ && isa<AluInstr>(instr)) {
+          changed_ |= simplifier_->visit(*cast<AluInstr>(instr));
+        } else if (Instr *better = simplify(instr); better != instr) {
           replaceInstr(instr, better);
           changed_ = true;
         }
+      }
     }
     return changed_;
   }
@@ -68,10 +81,27 @@ private:
     case InstrKind::Phi:
       if (Instr *value = onlyValue(*cast<PhiInstr>(instr), dead_))
         return value;
+      if (Instr *value = simplifier_ ? onlyDefinedValue(*cast<PhiInstr>(instr)) : nullptr)
+        return value;
       keptPhis_ = true;
       return instr;
     default: return values_.number(instr);
     }
+  }
+
+  /// An undefined source may be taken to be the value of the others, if that is at hand.
+  Instr *onlyDefinedValue(const PhiInstr &phi) const {
+    Instr *only = nullptr;
+    for (const Use &use : phi.srcs()) {
+      Instr *value = use.value();
+      if (value == only || value == &phi || isa<UndefInstr>(value))
+        continue;
+      if (std::exchange(only, value))
+        return nullptr;
+    }
+    bool isAtHand =
+        only && only->block() != phi.block() && dominance_.dominates(only->block(), phi.block());
+    return isAtHand ? only : nullptr;
   }
 
   Instr *simplifyAlu(AluInstr &alu) {
@@ -108,6 +138,7 @@ private:
   Dominance dominance_;
   DeadBlocks dead_;
   ValueTable values_;
+  Simplifier *simplifier_ = nullptr;
   bool changed_ = false;
   bool keptPhis_ = false;
 };
@@ -119,9 +150,9 @@ bool hasTemporaries(const Shader &shader) {
   return std::ranges::any_of(shader.variables(), isTemporary);
 }
 
-} // namespace
+enum class Rules : uint8_t { None, Simplify, Lower };
 
-bool optimize(Shader &shader) {
+bool walkInRounds(Shader &shader, Rules rules, const Target *target) {
   FloatControls controls = FloatControls::of(shader);
   bool progress = false;
   for (unsigned round = 1;; ++round) {
@@ -129,6 +160,11 @@ bool optimize(Shader &shader) {
     for (Function *function : shader.functions()) {
       Scratch<32768> scratch(shader.limits().memoryBytes);
       ForwardWalk walk(*function, controls, scratch);
+      std::optional<Simplifier> simplifier;
+      if (rules != Rules::None)
+        walk.useRules(simplifier.emplace(*function, target, scratch));
+      if (rules == Rules::Lower)
+        simplifier->lowerToTarget();
       progress |= walk.simplifyInstrs();
       uncovered |= walk.simplifyControlFlow();
     }
@@ -146,6 +182,16 @@ bool optimize(Shader &shader) {
   }
 }
 
-bool simplify(Shader &shader, const Target * /*target*/) { return optimize(shader); }
+} // namespace
+
+bool optimize(Shader &shader) { return walkInRounds(shader, Rules::None, nullptr); }
+
+bool simplify(Shader &shader, const Target *target) {
+  return walkInRounds(shader, Rules::Simplify, target);
+}
+
+bool simplifyAndDefine(Shader &shader, const Target &target) {
+  return walkInRounds(shader, Rules::Lower, &target);
+}
 
 } // namespace spirnir

@@ -2,6 +2,7 @@
 
 #include "passes/Registry.h"
 #include "support/Failure.h"
+#include "target/Target.h"
 #include "tool/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,9 +16,12 @@ llvm::Expected<TargetPtr> readTarget(llvm::StringRef path) {
   if (!text)
     return text.takeError();
   Diagnostics diagnostics;
-  if (TargetPtr target = parseTarget(*text, diagnostics))
-    return target;
-  return fail(Status::Usage, displayName(path), diagnostics.back().message);
+  TargetPtr target = parseTarget(*text, diagnostics);
+  if (!target)
+    return fail(Status::Usage, displayName(path), diagnostics.back().message);
+  if (!target->hasName())
+    target->setName(displayName(path));
+  return target;
 }
 
 cl::ValuesClass PassFlags::memories() {

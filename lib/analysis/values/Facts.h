@@ -1,0 +1,55 @@
+// What can be known of a number without running the shader, and how each ALU op carries that on.
+#pragma once
+
+#include "spirnir/Ops.h"
+
+#include <limits>
+
+namespace spirnir {
+
+/// Known bits, and the range read as unsigned and as signed. Each is kept as tight as the others
+/// imply. Facts that contradict each other belong to code that never runs, and may say anything.
+struct IntegerFacts {
+  uint64_t zeros, ones;
+  uint64_t umin, umax;
+  int64_t smin, smax;
+  unsigned bitSize;
+
+  static IntegerFacts unknown(unsigned bitSize);
+  static IntegerFacts constant(uint64_t value, unsigned bitSize);
+  static IntegerFacts unsignedRange(uint64_t least, uint64_t most, unsigned bitSize);
+  static IntegerFacts signedRange(int64_t least, int64_t most, unsigned bitSize);
+  static IntegerFacts knownBits(uint64_t zeros, uint64_t ones, unsigned bitSize);
+
+  uint64_t mask() const { return UINT64_MAX >> (64 - bitSize); }
+  uint64_t possibleOnes() const { return ~zeros & mask(); }
+  bool isConstant() const { return umin == umax; }
+  bool contains(uint64_t value) const;
+  /// Whether no number fits both.
+  bool excludes(const IntegerFacts &other) const;
+
+  /// Of a number that is one or the other, and of one that is both.
+  IntegerFacts either(const IntegerFacts &other) const;
+  IntegerFacts both(const IntegerFacts &other) const;
+};
+
+/// The bounds are of the values that are not NaNs, and do not tell the two zeros apart.
+struct FloatFacts {
+  double lowest = -std::numeric_limits<double>::infinity();
+  double highest = std::numeric_limits<double>::infinity();
+  bool mayBeNaN = true;
+  bool isIntegral = false; ///< As an infinity is, too.
+
+  static FloatFacts constant(double value);
+  bool contains(double value) const;
+  FloatFacts either(const FloatFacts &other) const;
+};
+
+/// Whether factsOfOp() makes anything of the op's sources.
+bool carriesIntegerFacts(AluOp op);
+/// For an op that works on each component by itself; `bitSize` is the result's.
+IntegerFacts factsOfOp(AluOp op, unsigned bitSize, std::span<const IntegerFacts> srcs);
+/// The same, where only the float sources count. It holds for any rounding that Vulkan allows.
+FloatFacts factsOfOp(AluOp op, std::span<const FloatFacts> srcs, bool sourcesAreEqual);
+
+} // namespace spirnir

@@ -1,0 +1,242 @@
+#include "analysis/values/Facts.h"
+
+#include "llvm/Support/MathExtras.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace spirnir {
+namespace {
+
+using Wide = __int128_t;
+
+uint64_t onesBelow(uint64_t count) { return count >= 64 ? UINT64_MAX : (uint64_t{1} << count) - 1; }
+
+/// Lets the bits and the two ranges inform one another.
+IntegerFacts tightened(IntegerFacts f) {
+  const uint64_t mask = f.mask(), sign = mask / 2 + 1;
+  auto asSigned = [&](uint64_t bits) { return llvm::SignExtend64(bits, f.bitSize); };
+  f.umin = std::max(f.umin, f.ones);
+  f.umax = std::min(f.umax, f.possibleOnes());
+  if ((f.smin < 0) == (f.smax < 0)) {
+    f.umin = std::max(f.umin, static_cast<uint64_t>(f.smin) & mask);
+    f.umax = std::min(f.umax, static_cast<uint64_t>(f.smax) & mask);
+  }
+  if (((f.umin ^ f.umax) & sign) == 0) {
+    f.smin = std::max(f.smin, asSigned(f.umin));
+    f.smax = std::min(f.smax, asSigned(f.umax));
+  }
+  uint64_t agreed = mask & ~onesBelow(std::bit_width(f.umin ^ f.umax));
+  f.zeros |= ~f.umin & agreed;
+  f.ones |= f.umin & agreed;
+  return f;
+}
+
+/// Of a result that lies between two numbers before it wraps around.
+IntegerFacts wrapped(Wide least, Wide most, unsigned bitSize, bool isSigned) {
+  Wide offset = isSigned ? Wide{1} << (bitSize - 1) : 0;
+  if ((least + offset) >> bitSize != (most + offset) >> bitSize)
+    return IntegerFacts::unknown(bitSize);
+  auto low = static_cast<uint64_t>(least), high = static_cast<uint64_t>(most);
+  if (isSigned)
+    return IntegerFacts::signedRange(llvm::SignExtend64(low, bitSize),
+                                     llvm::SignExtend64(high, bitSize), bitSize);
+  return IntegerFacts::unsignedRange(low & onesBelow(bitSize), high & onesBelow(bitSize), bitSize);
+}
+
+IntegerFacts complement(const IntegerFacts &a) {
+  return {a.ones, a.zeros, ~a.umax & a.mask(), ~a.umin & a.mask(), ~a.smax, ~a.smin, a.bitSize};
+}
+
+IntegerFacts sumOf(const IntegerFacts &a, const IntegerFacts &b, unsigned carry) {
+  // A carry is known where the smallest and the largest operands give the same one.
+  uint64_t least = a.ones + b.ones + carry, most = ~a.zeros + ~b.zeros + carry;
+  uint64_t known = (a.zeros | a.ones) & (b.zeros | b.ones) & ~(least ^ most);
+  return IntegerFacts::knownBits(~least & known, least & known, a.bitSize)
+      .both(wrapped(Wide{a.umin} + b.umin + carry, Wide{a.umax} + b.umax + carry, a.bitSize, false))
+      .both(wrapped(Wide{a.smin} + b.smin + carry, Wide{a.smax} + b.smax + carry, a.bitSize, true));
+}
+
+IntegerFacts productOf(const IntegerFacts &a, const IntegerFacts &b) {
+  IntegerFacts facts = IntegerFacts::knownBits(
+      onesBelow(std::countr_one(a.zeros) + std::countr_one(b.zeros)), 0, a.bitSize);
+  if (__uint128_t{a.umax} * b.umax <= a.mask())
+    return facts.both(IntegerFacts::unsignedRange(a.umin * b.umin, a.umax * b.umax, a.bitSize));
+  auto [least, most] = std::minmax(
+      {Wide{a.smin} * b.smin, Wide{a.smin} * b.smax, Wide{a.smax} * b.smin, Wide{a.smax} * b.smax});
+  return facts.both(wrapped(least, most, a.bitSize, true));
+}
+
+IntegerFacts shiftedBy(AluOp op, const IntegerFacts &a, const IntegerFacts &count) {
+  unsigned size = a.bitSize;
+  auto least = static_cast<unsigned>(count.umax < size ? count.umin : count.ones & (size - 1));
+  auto most = static_cast<unsigned>(count.umax < size ? count.umax : ~count.zeros & (size - 1));
+  least = std::min(least, most);
+  if (op == AluOp::ishl) {
+    if (least != most)
+      return IntegerFacts::knownBits(onesBelow(std::countr_one(a.zeros) + least), 0, size);
+    return IntegerFacts::knownBits(a.zeros << least | onesBelow(least), a.ones << least, size)
+        .both(productOf(a, IntegerFacts::constant(uint64_t{1} << least, size)));
+  }
+  IntegerFacts facts = op == AluOp::ushr
+                           ? IntegerFacts::unsignedRange(a.umin >> most, a.umax >> least, size)
+                           : IntegerFacts::signedRange(a.smin >> (a.smin < 0 ? least : most),
+                                                       a.smax >> (a.smax < 0 ? most : least), size);
+  return least != most
+             ? facts
+             : facts.both(IntegerFacts::knownBits(a.zeros >> least, a.ones >> least, size));
+}
+
+IntegerFacts resized(const IntegerFacts &a, unsigned bitSize, bool isSigned) {
+  IntegerFacts facts = IntegerFacts::knownBits(a.zeros, a.ones, bitSize);
+  if (isSigned || bitSize <= a.bitSize)
+    facts = facts.both(wrapped(a.smin, a.smax, bitSize, true));
+  if (!isSigned || bitSize <= a.bitSize)
+    facts = facts.both(wrapped(a.umin, a.umax, bitSize, false));
+  return facts;
+}
+
+IntegerFacts fieldOf(const IntegerFacts &a, const IntegerFacts &count, bool isSigned) {
+  if (count.umax >= a.bitSize)
+    return IntegerFacts::unknown(a.bitSize);
+  if (!isSigned)
+    return IntegerFacts::unsignedRange(0, std::min(a.umax, onesBelow(count.umax)), a.bitSize);
+  auto most = static_cast<int64_t>(onesBelow(count.umax) / 2);
+  return IntegerFacts::signedRange(-most - 1, most, a.bitSize);
+}
+
+} // namespace
+
+IntegerFacts IntegerFacts::unknown(unsigned bitSize) {
+  uint64_t mask = onesBelow(bitSize);
+  auto most = static_cast<int64_t>(mask / 2);
+  return {0, 0, 0, mask, -most - 1, most, bitSize};
+}
+
+IntegerFacts IntegerFacts::constant(uint64_t value, unsigned bitSize) {
+  int64_t asSigned = llvm::SignExtend64(value, bitSize);
+  return {~value & onesBelow(bitSize), value, value, value, asSigned, asSigned, bitSize};
+}
+
+IntegerFacts IntegerFacts::unsignedRange(uint64_t least, uint64_t most, unsigned bitSize) {
+  IntegerFacts facts = unknown(bitSize);
+  facts.umin = least;
+  facts.umax = most;
+  return tightened(facts);
+}
+
+IntegerFacts IntegerFacts::signedRange(int64_t least, int64_t most, unsigned bitSize) {
+  IntegerFacts facts = unknown(bitSize);
+  facts.smin = least;
+  facts.smax = most;
+  return tightened(facts);
+}
+
+IntegerFacts IntegerFacts::knownBits(uint64_t zeros, uint64_t ones, unsigned bitSize) {
+  IntegerFacts facts = unknown(bitSize);
+  facts.zeros = zeros & facts.mask();
+  facts.ones = ones & facts.mask();
+  return tightened(facts);
+}
+
+bool IntegerFacts::contains(uint64_t value) const { return !excludes(constant(value, bitSize)); }
+
+bool IntegerFacts::excludes(const IntegerFacts &other) const {
+  return (zeros & other.ones) || (ones & other.zeros) || umax < other.umin || umin > other.umax ||
+         smax < other.smin || smin > other.smax;
+}
+
+IntegerFacts IntegerFacts::either(const IntegerFacts &other) const {
+  return {zeros & other.zeros,
+          ones & other.ones,
+          std::min(umin, other.umin),
+          std::max(umax, other.umax),
+          std::min(smin, other.smin),
+          std::max(smax, other.smax),
+          bitSize};
+}
+
+IntegerFacts IntegerFacts::both(const IntegerFacts &other) const {
+  return tightened({zeros | other.zeros, ones | other.ones, std::max(umin, other.umin),
+                    std::min(umax, other.umax), std::max(smin, other.smin),
+                    std::min(smax, other.smax), bitSize});
+}
+
+bool carriesIntegerFacts(AluOp op) {
+  const AluInfo &entry = info(op);
+  return entry.result.components == Operand::kShared && entry.result.kind != Operand::Kind::Float &&
+         entry.result.kind != Operand::Kind::Bool && entry.srcs[0].kind != Operand::Kind::Float;
+}
+
+IntegerFacts factsOfOp(AluOp op, unsigned bitSize, std::span<const IntegerFacts> srcs) {
+  using enum AluOp;
+  const IntegerFacts &a = srcs[0], &b = srcs[srcs.size() > 1], &last = srcs.back();
+  auto bits = [&](uint64_t zeros, uint64_t ones) {
+    return IntegerFacts::knownBits(zeros, ones, bitSize);
+  };
+  auto between = [&](uint64_t least, uint64_t most) {
+    return IntegerFacts::unsignedRange(least, most, bitSize);
+  };
+  auto signedBetween = [&](int64_t least, int64_t most) {
+    return IntegerFacts::signedRange(least, most, bitSize);
+  };
+  bool areNatural = a.smin >= 0 && b.smin >= 0;
+  switch (op) {
+  case mov: return a;
+  case bcsel: return b.either(last);
+  case inot: return complement(a);
+  case iand:
+    return bits(a.zeros | b.zeros, a.ones & b.ones).both(between(0, std::min(a.umax, b.umax)));
+  case ior: return bits(a.zeros & b.zeros, a.ones | b.ones);
+  case ixor:
+    return bits((a.zeros & b.zeros) | (a.ones & b.ones), (a.zeros & b.ones) | (a.ones & b.zeros));
+  case iadd: return sumOf(a, b, 0);
+  case isub: return sumOf(a, complement(b), 1);
+  case ineg: return sumOf(IntegerFacts::constant(0, bitSize), complement(a), 1);
+  case imul: return productOf(a, b);
+  case ishl:
+  case ishr:
+  case ushr: return shiftedBy(op, a, b);
+  case umin: return a.either(b).both(between(0, std::min(a.umax, b.umax)));
+  case umax: return a.either(b).both(between(std::max(a.umin, b.umin), a.mask()));
+  case imin: return signedBetween(std::min(a.smin, b.smin), std::min(a.smax, b.smax));
+  case imax: return signedBetween(std::max(a.smin, b.smin), std::max(a.smax, b.smax));
+  case iabs:
+    return between(0, static_cast<uint64_t>(std::max(-Wide{a.smin}, Wide{a.smax})) & a.mask());
+  case isign: return signedBetween(-1, 1);
+  case idiv:
+  case udiv:
+    if (op == udiv || areNatural)
+      return between(0, a.umax / std::max<uint64_t>(b.umin, 1));
+    break;
+  case imod:
+  case irem:
+  case umod:
+    if (op == umod || areNatural)
+      return between(0, std::min(a.umax, std::max<uint64_t>(b.umax, 1) - 1));
+    break;
+  case umul_high: return between(0, static_cast<uint64_t>(__uint128_t{a.umax} * b.umax >> bitSize));
+  case usub_sat: return between(0, a.umax);
+  case ubitfield_extract:
+  case ibitfield_extract: return fieldOf(a, last, op == ibitfield_extract);
+  case bit_count: return between(0, std::popcount(a.possibleOnes()));
+  case find_lsb:
+  case ufind_msb: return signedBetween(a.umin ? 0 : -1, a.bitSize - 1);
+  case ifind_msb: return signedBetween(-1, a.bitSize - 2);
+  case uadd_carry:
+  case usub_borrow:
+  case b2i32: return between(0, 1);
+  case i2i8:
+  case i2i16:
+  case i2i32:
+  case i2i64: return resized(a, bitSize, true);
+  case u2u8:
+  case u2u16:
+  case u2u32:
+  case u2u64: return resized(a, bitSize, false);
+  default: break;
+  }
+  return IntegerFacts::unknown(bitSize);
+}
+
+} // namespace spirnir
