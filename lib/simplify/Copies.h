@@ -17,6 +17,18 @@ inline Swizzle compose(Swizzle inner, Swizzle outer, unsigned count) {
   return both;
 }
 
+/// A source of an ALU op, in the components that `outer` reads of that op.
+inline AluSrc sourceThrough(const AluInstr &alu, unsigned position, AluSrc outer) {
+  return {alu.src(position),
+          compose(alu.use(position).swizzle(), outer.swizzle, outer.numComponents),
+          outer.numComponents};
+}
+
+/// Whether all its components are the same one.
+inline bool isSplat(AluSrc src) {
+  return src.swizzle.matches(Swizzle::splat(src.swizzle[0]), src.numComponents);
+}
+
 /// These make one source, or all, read past copies. They return whether any changed.
 bool forwardSource(const AluInstr &alu, Use &use);
 inline bool forwardSources(AluInstr &alu) {

@@ -3,6 +3,7 @@
 #include "analysis/Components.h"
 #include "simplify/Copies.h"
 #include "simplify/Fold.h"
+#include "simplify/Products.h"
 #include "simplify/Simplifier.h"
 #include "simplify/ValueTable.h"
 #include "simplify/rules/Match.h"
@@ -16,10 +17,6 @@ namespace {
 
 /// No rule should undo another, but if some did, these would end it.
 constexpr unsigned kRulesPerInstr = 48, kMaxRuleDepth = 10;
-
-bool isSplat(AluSrc src, unsigned count) {
-  return src.swizzle.matches(Swizzle::splat(src.swizzle[0]), count);
-}
 
 bool isFloatOp(AluOp op) {
   const AluInfo &entry = info(op);
@@ -215,10 +212,58 @@ AluSrc Simplifier::regather(AluInstr &mov) {
                  mov.numComponents(), mov.flags());
 }
 
+AluSrc Simplifier::buildSum(AluInstr &root, std::span<const Product> terms,
+                            Flags<InstrFlag> flags) {
+  auto build = [&](AluOp op, auto... operands) {
+    AluSrc srcs[] = {operands...};
+    return buildOp(root, op, root.bitSize(), srcs, root.numComponents(), flags);
+  };
+  bool fuses = definitions_.isNative(AluOp::ffma_weak, root.bitSize());
+  AluSrc sum;
+  for (auto [first, second] : terms) {
+    if (sum.value && second.value && fuses) {
+      sum = build(AluOp::ffma_weak, first, second, sum);
+    } else {
+      AluSrc term = second.value ? build(AluOp::fmul, first, second) : first;
+      sum = sum.value ? build(AluOp::fadd, sum, term) : term;
+    }
+  }
+  return sum;
+}
+
+// Once one product is regrouped, the matrix before it may multiply nothing but a vector in turn.
+bool Simplifier::regroupProducts(AluInstr &alu) {
+  if (!definitions_.isNative(AluOp::fmul, alu.bitSize()) ||
+      !definitions_.isNative(AluOp::fadd, alu.bitSize()))
+    return false;
+  bool changed = false;
+  for (AluInstr *root = &alu; root;) {
+    std::optional<RegroupedSum> regrouped = regroupSum(*root, freedom_, innerSums_.from(0));
+    if (!regrouped)
+      break;
+    Sum outer;
+    for (const RegroupedSum::Group &group : regrouped->groups) {
+      AluSrc inner = buildSum(*root, group.sum, regrouped->flags);
+      if (innerSums_.empty() || inner.value->index() > innerSums_.back())
+        innerSums_.push(inner.value->index());
+      outer.push_back({group.factor, inner});
+    }
+    outer.append(regrouped->rest);
+    AluSrc sum = buildSum(*root, outer, regrouped->flags);
+    // Only what was built last stands where values can still be numbered before it.
+    bool isLast = sum.value->next() == root && isSum(sum.value);
+    handOver(*root, sum);
+    root = isLast ? cast<AluInstr>(sum.value) : nullptr;
+    changed = true;
+  }
+  return changed;
+}
+
 AluSrc Simplifier::buildOp(AluInstr &root, AluOp op, unsigned bitSize, std::span<AluSrc> srcs,
                            unsigned numComponents, Flags<InstrFlag> flags) {
-  if (info(op).result.components == Operand::kShared &&
-      std::ranges::all_of(srcs, [&](AluSrc src) { return isSplat(src, numComponents); }))
+  if (info(op).result.components == Operand::kShared && std::ranges::all_of(srcs, [&](AluSrc src) {
+        return isSplat({src.value, src.swizzle, numComponents});
+      }))
     numComponents = 1;
   builder_.setCursorBefore(&root);
   builder_.setAluFlags(flags);

@@ -3,6 +3,7 @@
 
 #include "edit/Edit.h"
 #include "simplify/Copies.h"
+#include "simplify/Products.h"
 #include "simplify/ValueTable.h"
 
 #include <utility>
@@ -12,8 +13,8 @@ namespace spirnir {
 Simplifier::Simplifier(Function &function, const Target *target, Arena &scratch)
     : builder_(function), controls_(FloatControls::of(function.shader())),
       freedom_(function.shader()), definitions_(target, controls_, scratch),
-      facts_(function, scratch), pending_(scratch), slots_(scratch), hasTarget_(target != nullptr) {
-}
+      facts_(function, scratch), pending_(scratch), slots_(scratch), innerSums_(scratch),
+      hasTarget_(target != nullptr) {}
 
 Instr *Simplifier::simpler(Instr *instr) {
   if (auto *deref = dyn_cast<DerefInstr>(instr))
@@ -79,9 +80,14 @@ bool Simplifier::visit(AluInstr &alu) {
     }
   }
   if (AluSrc better = rewrite(alu); better.value) {
+    bool isLast = better.value->next() == &alu && isSum(better.value);
     handOver(alu, better);
+    if (isLast && endsSum(*cast<AluInstr>(better.value)))
+      regroupProducts(*cast<AluInstr>(better.value));
     return true;
   }
+  if (endsSum(alu) && regroupProducts(alu))
+    return true;
   Instr *earlier = values_->number(&alu);
   if (earlier == &alu)
     return changed;

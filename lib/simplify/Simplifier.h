@@ -12,6 +12,7 @@
 
 namespace spirnir {
 
+struct Product;
 class ValueTable;
 namespace rules {
 struct Match;
@@ -63,12 +64,14 @@ private:
   /// These build before `root`, and give the simplest value that is equal.
   AluSrc buildOp(AluInstr &root, AluOp op, unsigned bitSize, std::span<AluSrc> srcs,
                  unsigned numComponents, Flags<InstrFlag> flags);
+  AluSrc buildSum(AluInstr &root, std::span<const Product> terms, Flags<InstrFlag> flags);
   Instr *buildConstant(Instr &root, unsigned bitSize, std::span<const uint64_t> components);
   Instr *materialize(AluInstr &root, AluSrc src);
   /// In a walk: an earlier instruction in place of a new one, where there is one that is equal.
   Instr *number(Instr *made);
 
   Instr *simpler(Instr *instr);
+  bool regroupProducts(AluInstr &alu);
   void handOver(AluInstr &alu, AluSrc better);
   bool forwardToUsers(AluInstr &copy);
   void eraseWithSources(Instr &instr);
@@ -81,6 +84,7 @@ private:
   ValueTable *values_ = nullptr;
   ArenaVector<Instr *> pending_;
   ArenaVector<AluSrc> slots_;
+  ArenaVector<uint32_t> innerSums_;
   bool hasTarget_;
   bool lowers_ = false;
   /// Rules may still be applied so many times on behalf of the instruction in hand, and are being

@@ -15,6 +15,12 @@ add_executable(spirnir-dump dump.c)
 target_link_libraries(spirnir-dump PRIVATE spirnir::spirnir)
 
 add_executable(spirnir-cpu cpu/Backend.cpp cpu/Main.cpp cpu/Select.cpp cpu/SelectAlu.cpp)
+# The back end carries its target as a string.
+set(target_file ${CMAKE_CURRENT_SOURCE_DIR}/../targets/tiny.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${target_file})
+file(READ ${target_file} target)
+file(CONFIGURE OUTPUT TinyTarget.inc CONTENT "R\"json(@target@)json\"" @ONLY)
+target_include_directories(spirnir-cpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_features(spirnir-cpu PRIVATE cxx_std_20)
 target_include_directories(spirnir-cpu SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(spirnir-cpu PRIVATE spirnir::spirnir LLVM)

@@ -5,6 +5,7 @@
 #include <spirnir/Lowering.h>
 #include <spirnir/Passes.h>
 #include <spirnir/ShaderInfo.h>
+#include <spirnir/Target.h>
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/LLJIT.h>
@@ -16,6 +17,10 @@ using namespace spirnir;
 
 namespace cpu {
 namespace {
+
+constexpr std::string_view kTarget =
+#include "TinyTarget.inc"
+    ;
 
 /// Keeps all buffers in one table, where the elements of a binding are neighbours.
 class PipelineLayout final : public LoweringCallbacks {
@@ -44,14 +49,17 @@ private:
   std::vector<BufferDescriptor> table_;
 };
 
-/// Afterwards all memory is reached by checked global addresses, and registers stand for the phis.
+/// Afterwards all memory is reached by checked global addresses, the ALU ops are the target's, and
+/// registers stand for the phis.
 ShaderInfo lower(Shader &shader, PipelineLayout &layout) {
   LoweringOptions options;
   options.ubo = options.ssbo = options.pushConstants = options.shared =
       options.scratch = {.format = AddressFormat::Global64, .robust = true};
   options.callbacks = &layout;
   Diagnostics diagnostics;
-  if (runPasses(shader, "backend,convert_from_ssa", diagnostics, &options))
+  TargetPtr target = parseTarget(kTarget, diagnostics);
+  if (target && runPasses(shader, "performance,backend,performance,convert_from_ssa", diagnostics,
+                          &options, target.get()))
     if (std::optional<ShaderInfo> info = gatherInfo(shader, diagnostics))
       return *info;
   throw Error(diagnostics);
@@ -121,8 +129,10 @@ void run(Shader &shader, Dispatch &dispatch) {
     return;
 
   Bytes shared(info.sharedSize), scratch(info.scratchSize);
-  Invocation at{layout.table(), layout.nullIndex(), dispatch.pushConstants.data(), shared.data(),
-                scratch.data()};
+  std::vector<uint8_t> constants(copyConstantData(shader, {}));
+  copyConstantData(shader, constants);
+  Invocation at{layout.table(), layout.nullIndex(), dispatch.pushConstants.data(),
+                shared.data(),  scratch.data(),     constants.data()};
   std::ranges::copy(dispatch.groups, at.numWorkgroups);
   std::ranges::copy(info.workgroupSize, at.workgroupSize);
   do {

@@ -1,5 +1,6 @@
-// A small back end for the CPU: it takes a compute shader through `backend`, builds LLVM IR, and
-// runs that with ORC, one invocation after another. It has no barriers, subgroups or images.
+// A small back end for the CPU: it optimizes a compute shader and lowers it for the target `tiny`,
+// builds LLVM IR, and runs that with ORC, one invocation after another. It has no barriers,
+// subgroups or images.
 //
 // It sees spirnir only through the installed headers. docs/back-end.md walks through it.
 #pragma once

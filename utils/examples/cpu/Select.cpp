@@ -124,7 +124,9 @@ private:
   /// An index past the table gives its last, empty buffer.
   Value descriptor(const Instr *index) {
     Value last = load(invocation(), offsetof(Invocation, nullIndex), 32);
-    Value row = selectAlu(builder_, AluOp::umin, 32, {{value(index), last}});
+    Value row =
+        LLVMBuildSelect(builder_, LLVMBuildICmp(builder_, LLVMIntULT, value(index), last, ""),
+                        value(index), last, "");
     Value offset = LLVMBuildMul(builder_, LLVMBuildZExt(builder_, row, integer(64), ""),
                                 constant(sizeof(BufferDescriptor), 64), "");
     return LLVMBuildAdd(builder_, load(invocation(), offsetof(Invocation, buffers), 64), offset,
@@ -137,6 +139,7 @@ private:
     case load_push_constant_base_ptr: return offsetof(Invocation, pushConstants);
     case load_shared_base_ptr: return offsetof(Invocation, shared);
     case load_scratch_base_ptr: return offsetof(Invocation, scratch);
+    case load_constant_base_ptr: return offsetof(Invocation, constants);
     case load_num_workgroups: return offsetof(Invocation, numWorkgroups);
     case load_workgroup_size: return offsetof(Invocation, workgroupSize);
     case load_workgroup_id: return offsetof(Invocation, workgroupId);
@@ -201,6 +204,20 @@ private:
       });
   }
 
+  /// An atomic's op has the name of an ALU op, though the target has no minimum of integers.
+  Value combine(AtomicOp op, Value old, Value data) {
+    static const std::map<AtomicOp, LLVMIntPredicate> kKeepsOld = {{AtomicOp::IMin, LLVMIntSLT},
+                                                                   {AtomicOp::IMax, LLVMIntSGT},
+                                                                   {AtomicOp::UMin, LLVMIntULT},
+                                                                   {AtomicOp::UMax, LLVMIntUGT}};
+    if (kKeepsOld.contains(op))
+      return LLVMBuildSelect(builder_, LLVMBuildICmp(builder_, kKeepsOld.at(op), old, data, ""),
+                             old, data, "");
+    std::optional<AluOp> alu = fromName<AluOp>(name(op));
+    return alu ? selectAlu(builder_, *alu, LLVMGetIntTypeWidth(LLVMTypeOf(old)), {{old, data}})
+               : data;
+  }
+
   /// Nothing runs between its load and its store.
   Value atomic(const IntrinsicInstr &instr, unsigned component) {
     unsigned bits = instr.bitSize(), offset = component * bits / 8;
@@ -209,8 +226,8 @@ private:
     if (instr.op() == Intrinsic::global_atomic_swap)
       data = LLVMBuildSelect(builder_, LLVMBuildICmp(builder_, LLVMIntEQ, old, data, ""),
                              value(instr.src(2), component), old, "");
-    else if (auto op = fromName<AluOp>(name(instr.attr<AtomicOp>(Attr::AtomicOp))))
-      data = selectAlu(builder_, *op, bits, {{old, data}});
+    else
+      data = combine(instr.attr<AtomicOp>(Attr::AtomicOp), old, data);
     store(address, offset, data);
     return old;
   }

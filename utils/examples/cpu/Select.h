@@ -22,6 +22,7 @@ struct Invocation {
   const BufferDescriptor *buffers;
   uint32_t nullIndex; ///< Of the table's last buffer, which is empty.
   std::byte *pushConstants, *shared, *scratch;
+  const uint8_t *constants;
   uint32_t numWorkgroups[3], workgroupSize[3], workgroupId[3], localId[3], globalId[3];
   uint32_t localIndex;
 };

@@ -13,19 +13,13 @@ AluInstr *soleUseOf(AluOp op, Instr *value) {
   return alu && alu->op() == op && !alu->firstUse()->next() ? alu : nullptr;
 }
 
-AluSrc through(const AluInstr *inner, unsigned position, AluSrc outer) {
-  return {inner->src(position),
-          compose(inner->use(position).swizzle(), outer.swizzle, outer.numComponents),
-          outer.numComponents};
-}
-
 /// With the product in the given source of the sum or difference.
 bool fuse(Builder &builder, AluInstr *sum, unsigned position, const FloatFreedom &freedom,
           const Target &target) {
   AluSrc term = AluSrc::of(sum, position), addend = AluSrc::of(sum, 1 - position);
   AluInstr *negation = soleUseOf(AluOp::fneg, term.value);
   if (negation)
-    term = through(negation, 0, term);
+    term = sourceThrough(*negation, 0, term);
   AluInstr *product = soleUseOf(AluOp::fmul, term.value);
   const AluInstr *both[] = {sum, product};
   if (!product || product->block() != sum->block() ||
@@ -38,12 +32,12 @@ bool fuse(Builder &builder, AluInstr *sum, unsigned position, const FloatFreedom
   if (!target.runs(fused, bitSize) || (subtracts && !target.runs(AluOp::fneg, bitSize)))
     return false;
   builder.setAluFlags(freedom.flagsInPlaceOf(both));
-  AluSrc factor = through(product, 0, term);
+  AluSrc factor = sourceThrough(*product, 0, term);
   if ((negation != nullptr) != (subtracts && position == 1))
     factor = builder.fneg(factor);
   if (subtracts && position == 0)
     addend = builder.fneg(addend);
-  const AluSrc srcs[] = {factor, through(product, 1, term), addend};
+  const AluSrc srcs[] = {factor, sourceThrough(*product, 1, term), addend};
   replaceInstr(sum, builder.alu(fused, bitSize, sum->numComponents(), srcs));
   if (negation)
     negation->erase();

@@ -80,11 +80,8 @@ bool widenBooleans(Function &function) {
   progress |= rewriteInstrs(function, [](Builder &b, Instr *instr) {
     if (!isAlu(instr, AluOp::b2b32) || !isAlu(instr->src(0), AluOp::b2b1))
       return false;
-    const Use &inner = instr->src(0)->use(0);
-    unsigned count = instr->numComponents();
-    replaceInstr(instr,
-                 b.materialize({inner.value(),
-                                compose(inner.swizzle(), instr->use(0).swizzle(), count), count}));
+    AluSrc narrow = AluSrc::of(cast<AluInstr>(instr), 0);
+    replaceInstr(instr, b.materialize(sourceThrough(*cast<AluInstr>(narrow.value), 0, narrow)));
     return true;
   });
   return progress;
