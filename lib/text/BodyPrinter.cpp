@@ -74,7 +74,7 @@ public:
   void printBlock(const Block &block) {
     startLine({.node = &block});
     out_ << "block ";
-    label(&block);
+    label(&block, Span::Definition);
     out_ << ":\n";
     for (const Instr *instr : block.instrs())
       printInstr(*instr);
@@ -124,8 +124,12 @@ private:
     else
       out_ << '?';
   }
-  void label(const Block *block) { number('b', block, blocks_); }
-  void value(const Instr *instr) { number('%', instr, values_); }
+  void label(const Block *block, Span::Kind kind = Span::Use) {
+    out_.span(kind, block, [&] { number('b', block, blocks_); });
+  }
+  void value(const Instr *instr, Span::Kind kind = Span::Use) {
+    out_.span(kind, instr, [&] { number('%', instr, values_); });
+  }
 
   /// Repeats the components that a use reads, if its value is a constant.
   void echo(const Use &use, Swizzle swizzle, unsigned count) {
@@ -137,8 +141,10 @@ private:
       components[i] = constant->value(swizzle[i] % constant->numComponents());
     std::span read(components, count);
     std::optional<ScalarKind> kind = kindOf(use);
-    out_ << ' ';
-    out_.literals(read, constant->bitSize(), kind ? *kind : guessKind(read, constant->bitSize()));
+    out_.remark([&] {
+      out_ << ' ';
+      out_.literals(read, constant->bitSize(), kind ? *kind : guessKind(read, constant->bitSize()));
+    });
   }
 
   void source(const Use &use) {
@@ -188,7 +194,7 @@ private:
       out_.shape(instr.bitSize(), instr.numComponents());
     out_.spaces(kShapeWidth - std::min<size_t>(out_.size() - start, kShapeWidth));
     if (instr.hasResult()) {
-      value(&instr);
+      value(&instr, Span::Definition);
       out_ << " = ";
     }
     if (const auto *deref = dyn_cast<DerefInstr>(&instr)) {
@@ -212,7 +218,7 @@ private:
         fieldsAndFlags(instr, {});
     }
     if (isa<IntrinsicInstr>(&instr) || isa<TexInstr>(&instr) || isa<CallInstr>(&instr))
-      pathsOfSources(instr);
+      out_.remark([&] { pathsOfSources(instr); });
     out_ << '\n';
   }
 
@@ -239,7 +245,8 @@ private:
       out_ << "load_const ";
       out_.literals(constant->values(), constant->bitSize(), kindOf(*constant));
     } else if (const auto *call = dyn_cast<CallInstr>(&instr)) {
-      out_ << (call->isClosure() ? "closure " : "call ") << symbols_.of(call->callee());
+      out_ << (call->isClosure() ? "closure " : "call ");
+      symbols_.use(out_, call->callee());
       sourceList(instr);
     } else if (const auto *jump = dyn_cast<JumpInstr>(&instr)) {
       out_ << jump->jumpKind();
@@ -257,22 +264,26 @@ private:
     out_ << ')';
   }
 
-  std::string_view member(const DerefInstr &deref) const {
-    return deref.parent() ? symbols_.of(deref.parent()->type(), deref.member()) : "?";
+  void member(const DerefInstr &deref) {
+    if (deref.parent())
+      symbols_.use(out_, deref.parent()->type(), deref.member());
+    else
+      out_ << '?';
   }
 
   void printDeref(const DerefInstr &deref) {
     DerefKind kind = deref.derefKind();
     out_ << kind << (kind == DerefKind::Cast ? " " : " &");
     if (kind == DerefKind::Var) {
-      out_ << symbols_.of(deref.variable());
+      symbols_.use(out_, deref.variable());
     } else if (kind == DerefKind::Cast) {
       modeAndType(deref);
       out_ << ' ';
       source(deref.use(0));
     } else if (kind == DerefKind::Struct) {
       value(deref.src(0));
-      out_ << "->" << member(deref);
+      out_ << "->";
+      member(deref);
     } else {
       value(deref.src(0));
       out_ << '[';
@@ -284,10 +295,13 @@ private:
                                                       : 0;
     if (number || !deref.flags().empty())
       fieldsAndFlags(deref, derefFields(kind, number));
-    if (kind == DerefKind::Cast)
-      return;
+    if (kind != DerefKind::Cast)
+      out_.remark([&] { explain(deref); });
+  }
+
+  void explain(const DerefInstr &deref) {
     out_ << "  // ";
-    if (kind != DerefKind::Var) {
+    if (deref.derefKind() != DerefKind::Var) {
       path(deref);
       out_ << ' ';
     }
@@ -304,7 +318,7 @@ private:
     for (; count < kLongestPath && root->parent() && root->derefKind() != DerefKind::Cast; ++count)
       steps[count] = std::exchange(root, root->parent());
     if (root->derefKind() == DerefKind::Var) {
-      out_ << '&' << symbols_.of(root->variable());
+      symbols_.use(out_ << '&', root->variable());
     } else {
       out_ << "&(*";
       value(root);
@@ -316,7 +330,8 @@ private:
 
   void pathStep(const DerefInstr &step) {
     if (step.derefKind() == DerefKind::Struct) {
-      out_ << '.' << member(step);
+      out_ << '.';
+      member(step);
       return;
     }
     out_ << (step.derefKind() == DerefKind::PtrAsArray ? "[+" : "[");

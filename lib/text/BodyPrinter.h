@@ -7,10 +7,11 @@
 
 namespace spirnir::text {
 
-/// What a listing asks of the printer beyond the text. Either may be null.
+/// What a listing asks of the printer beyond the text. Each may be null.
 struct Extras {
   std::vector<Mark> *marks = nullptr;
   LastingNumbers *numbers = nullptr;
+  std::vector<Span> *spans = nullptr;
 };
 
 void printBody(const Function &function, const Symbols &symbols, Writer &out, Extras extras);

@@ -1,7 +1,7 @@
 // A shader's text together with where its lines came from, for views that add to the text.
 #pragma once
 
-#include "spirnir/Shader.h"
+#include "text/Writer.h"
 
 #include <unordered_map>
 
@@ -26,6 +26,7 @@ struct Mark {
 struct Listing {
   std::string text;
   std::vector<Mark> marks; ///< In the order of the text.
+  std::vector<Span> spans; ///< Only from listWithSpans().
 
   /// Calls `visit(line, mark)` for each line, without its line break. The mark may be null.
   template <class Visit> void forEachLine(Visit visit) const {
@@ -40,6 +41,7 @@ struct Listing {
 
 /// The text is that of printText().
 Listing list(std::span<const ShaderPtr> shaders);
+Listing listWithSpans(const Shader &shader);
 
 /// Numbers that values and blocks keep from one listing of a shader to the next, so that a line
 /// which no pass touched stays the same. They are unique in the whole shader.

@@ -39,7 +39,8 @@ public:
         continue;
       out_ << "decl_const ";
       symbols_.writeType(out_, part.second);
-      out_ << " $" << next;
+      out_ << ' ';
+      out_.span(Span::Definition, &aggregate, [&] { out_ << '$' << next; });
       print(part.first, part.second);
       out_ << '\n';
       aggregate.number = next++;
@@ -91,8 +92,8 @@ private:
       out_.literal(constant->components()[0], type->bitSize(), type->scalarKind());
     } else if (constant->isValue()) {
       out_.literals(constant->components(), type->bitSize(), type->scalarKind());
-    } else if (uint32_t number = aggregates_[part].number; number != kNone) {
-      out_ << '$' << number;
+    } else if (const Aggregate &aggregate = aggregates_[part]; aggregate.number != kNone) {
+      out_.span(Span::Use, &aggregate, [&] { out_ << '$' << aggregate.number; });
     } else {
       out_ << '{';
       return true;
@@ -109,8 +110,8 @@ private:
 class ShaderPrinter {
 public:
   ShaderPrinter(const Shader &shader, std::string &text, Extras extras)
-      : shader_(shader), symbols_(shader), out_(text), constants_(symbols_, out_), extras_(extras) {
-  }
+      : shader_(shader), symbols_(shader), out_(text, extras.spans), constants_(symbols_, out_),
+        extras_(extras) {}
 
   void print() {
     printProperties();
@@ -172,10 +173,12 @@ private:
     bool block = structure->isBlock();
     out_.fields(structFields(block));
     out_ << " {\n";
-    for (Member member : structure->members()) {
+    for (const Member &original : structure->members()) {
+      Member member = original;
       out_ << "    ";
       symbols_.writeType(out_, member.type);
-      out_ << ' ' << spelt(member.name);
+      out_ << ' ';
+      out_.symbol(Span::Definition, &original, spelt(member.name));
       InterfaceInfo io = member.io ? *member.io : InterfaceInfo();
       out_.fields(fieldsOf(member, io));
       out_ << '\n';
@@ -203,7 +206,7 @@ private:
       constants_.print(variable.initializer(), variable.type());
     if (Slot slot = variable.slot(shader_.stage());
         slot.kind != Slot::Kind::None && slot.index != kNone)
-      out_ << "  // " << name(slot);
+      out_.remark([&] { out_ << "  // " << name(slot); });
     out_ << '\n';
   }
 
@@ -260,6 +263,12 @@ template <class Shaders> std::string printFile(const Shaders &shaders, Extras ex
 Listing list(std::span<const ShaderPtr> shaders) {
   Listing listing;
   listing.text = printFile(shaders, {&listing.marks});
+  return listing;
+}
+
+Listing listWithSpans(const Shader &shader) {
+  Listing listing;
+  listing.text = printFile(std::array{&shader}, {.marks = &listing.marks, .spans = &listing.spans});
   return listing;
 }
 

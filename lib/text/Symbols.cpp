@@ -85,7 +85,7 @@ private:
   void writeBase(const Type *type) {
     if (type->is(TypeKind::Struct)) {
       if (symbols_)
-        out_ << symbols_->of(type);
+        symbols_->use(out_, type);
       else
         out_ << (type->name().empty() ? "struct" : shortened(type->name(), kLongestTypeName));
       return;
@@ -169,8 +169,7 @@ void Symbols::addStruct(const Type *type) {
   }
 }
 
-void Symbols::declare(Writer &out, std::string_view symbol, std::string_view name) {
-  out << symbol;
+void Symbols::addLongName(Writer &out, std::string_view name) {
   if (stem(name).size() != name.size())
     out << " named " << quoted(name);
 }

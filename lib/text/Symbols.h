@@ -26,9 +26,16 @@ public:
     return types_.at(structure).members[member];
   }
 
+  template <class T> void use(Writer &out, const T *entity) const {
+    out.symbol(Span::Use, entity, of(entity));
+  }
+  void use(Writer &out, const Type *structure, uint32_t member) const {
+    out.symbol(Span::Use, &structure->members()[member], of(structure, member));
+  }
   /// The symbol in a declaration, with the name after it if the symbol leaves that out.
   template <class T> void declare(Writer &out, const T *entity) const {
-    declare(out, of(entity), entity->name());
+    out.symbol(Span::Definition, entity, of(entity));
+    addLongName(out, entity->name());
   }
   void writeType(Writer &out, const Type *type) const;
 
@@ -39,7 +46,7 @@ private:
     std::vector<std::string> members;
   };
 
-  static void declare(Writer &out, std::string_view symbol, std::string_view name);
+  static void addLongName(Writer &out, std::string_view name);
   void addVariable(const Variable *variable, Counts &counts, const Counts &outer);
   void addStructsIn(const Type *type);
   void addStruct(const Type *type);

@@ -6,9 +6,23 @@
 
 namespace spirnir::text {
 
+/// A stretch of the text that names something, or that says nothing new.
+struct Span {
+  enum Kind : uint8_t {
+    Definition,
+    Use,
+    Remark, ///< A comment, or a constant's value repeated at a use. It may hold uses.
+  };
+  Kind kind;
+  const void *entity; ///< What is named: a value, block, variable, function, struct or member.
+  size_t begin, end;
+};
+
 class Writer {
 public:
-  explicit Writer(std::string &text) : text_(text) {}
+  /// `spans`, if given, gets them in the order of their beginnings.
+  explicit Writer(std::string &text, std::vector<Span> *spans = nullptr)
+      : text_(text), spans_(spans) {}
 
   size_t size() const { return text_.size(); }
 
@@ -26,6 +40,20 @@ public:
   }
   template <NamedEnum E> Writer &operator<<(E enumerator) { return *this << name(enumerator); }
 
+  /// Notes what `write` appends as a span.
+  template <class Write> void span(Span::Kind kind, const void *entity, Write write) {
+    size_t index = spans_ ? spans_->size() : 0;
+    if (spans_)
+      spans_->push_back({kind, entity, size(), 0});
+    write();
+    if (spans_)
+      (*spans_)[index].end = size();
+  }
+  void symbol(Span::Kind kind, const void *entity, std::string_view spelling) {
+    span(kind, entity, [&] { *this << spelling; });
+  }
+  template <class Write> void remark(Write write) { span(Span::Remark, nullptr, write); }
+
   void spaces(size_t count) { text_.append(count, ' '); }
   void literal(uint64_t bits, unsigned bitSize, ScalarKind kind) {
     appendLiteral(text_, bits, bitSize, kind);
@@ -42,6 +70,7 @@ private:
   void value(const Field &field);
 
   std::string &text_;
+  std::vector<Span> *spans_;
 };
 
 } // namespace spirnir::text
