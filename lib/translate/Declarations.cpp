@@ -63,7 +63,8 @@ constexpr HandlerRow kDeclarers[] = {
     {Op::ExtInstWithForwardRefsKHR, skipIfIgnorable},
 };
 
-using Declarers = HandlerTable<Op::Variable, refuseDeclaration, kDeclarers, kOpaqueTypeHandlers>;
+using Declarers =
+    HandlerTable<Op::Variable, refuseDeclaration, ignore, kDeclarers, kOpaqueTypeHandlers>;
 
 } // namespace
 

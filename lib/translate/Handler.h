@@ -46,8 +46,9 @@ template <auto Collaborator, auto Function>
 }
 inline void ignore(Context & /*ctx*/, Instruction /*inst*/) {}
 
-/// An array for the opcodes up to the last common one, and a sorted list for the others.
-template <Op LastCommon, Handler Refuse, const auto &...Topics> class HandlerTable {
+/// An array for the opcodes up to the last common one, and a sorted list for the others. `Refuse`
+/// handles those with no row, and `Nop` OpNop.
+template <Op LastCommon, Handler Refuse, Handler Nop, const auto &...Topics> class HandlerTable {
 public:
   static Handler find(Instruction inst) {
     auto opcode = static_cast<size_t>(inst.op());
@@ -74,7 +75,7 @@ private:
     for (HandlerRow row : kRows)
       if (row.op <= LastCommon)
         table[static_cast<size_t>(row.op)] = row.handler;
-    table[static_cast<size_t>(Op::Nop)] = ignore;
+    table[static_cast<size_t>(Op::Nop)] = Nop;
     return table;
   }();
 

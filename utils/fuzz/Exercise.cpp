@@ -1,5 +1,6 @@
 #include "Exercise.h"
 
+#include "report/diff/Diff.h"
 #include "spirnir/Binary.h"
 #include "spirnir/Emit.h"
 #include "spirnir/Passes.h"
@@ -7,6 +8,7 @@
 #include "spirnir/Text.h"
 #include "spirnir/Translate.h"
 #include "support/Failure.h"
+#include "translate/salvage/Salvage.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -61,8 +63,23 @@ void emitOrRefuse(const Shader &shader) {
     requireError(diagnostics, "the emitter");
 }
 
+void requireTrueDiff(const report::Outline &before, const report::Outline &after) {
+  if (!report::printDiff(after, after).empty())
+    fail("a shader differs from itself");
+  if (report::printDiff(before, after).empty() && before.size() != after.size())
+    fail("shaders of different sizes do not differ");
+}
+
+void salvageOrGiveUp(std::span<const std::byte> bytes, const Options &options) {
+  translator::Salvage salvage = translator::salvage(std::nullopt, bytes, options);
+  Diagnostics diagnostics;
+  if (ShaderPtr shader = translate(std::as_bytes(std::span(salvage.words)), options, diagnostics))
+    requireSound(*shader, "salvaging");
+}
+
 void exercise(Shader &shader, const char *origin) {
   requireSound(shader, origin);
+  report::Outline original(shader);
   requireRoundTrip(shader, origin);
   emitOrRefuse(shader);
   for (const char *pipeline : {"driver", "performance", "backend"}) {
@@ -73,6 +90,7 @@ void exercise(Shader &shader, const char *origin) {
     emitOrRefuse(shader);
   }
   requireRoundTrip(shader, "backend");
+  requireTrueDiff(original, report::Outline(shader));
   printJson(shader);
 }
 
@@ -91,8 +109,10 @@ Outcome exerciseModule(std::span<const std::byte> bytes) {
     constexpr size_t kMostEntryPoints = 3;
     Diagnostics diagnostics;
     std::vector<EntryPoint> entries = listEntryPoints(bytes, diagnostics, kLimits);
-    if (entries.empty())
+    if (entries.empty()) {
       requireError(diagnostics, "pass 1");
+      salvageOrGiveUp(bytes, {.limits = kLimits});
+    }
     entries.resize(std::min(entries.size(), kMostEntryPoints));
     bool accepted = false;
     for (const EntryPoint &entry : entries) {
@@ -102,6 +122,7 @@ Outcome exerciseModule(std::span<const std::byte> bytes) {
         accepted = true;
       } else {
         requireError(diagnostics, "the translator");
+        salvageOrGiveUp(bytes, options);
       }
     }
     return accepted;

@@ -1,6 +1,7 @@
 #include "translate/ops/Composites.h"
 #include "translate/memory/Pointers.h"
 #include "translate/ops/WideComposites.h"
+#include "translate/salvage/Salvage.h"
 #include "translate/values/CompositeRules.h"
 
 namespace spirnir::translator {
@@ -11,6 +12,11 @@ void translateUndef(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.types.result(inst);
   if (!type.isLeaf() && !type.isTree())
     fail("there is no value of type ", ctx.describe(type.id));
+  bool isNumber = type.isLeaf() && type.shape.number != Number::None;
+  Instr *mark =
+      isNumber ? markPatch(ctx, type.shape.bitSize, type.shape.components) : markPatch(ctx);
+  if (mark && isNumber)
+    return ctx.values.define(inst, mark);
   ctx.values.define(inst, Part::undef());
 }
 

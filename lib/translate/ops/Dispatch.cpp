@@ -15,12 +15,15 @@
 #include "translate/ops/arithmetic/Matrices.h"
 #include "translate/ops/extended/ExtendedInstructions.h"
 #include "translate/ops/images/Images.h"
+#include "translate/salvage/Salvage.h"
 
 namespace spirnir::translator {
 
 namespace {
 
 void refuseInstruction(Context & /*ctx*/, Instruction inst) { failUnsupported("", inst.op()); }
+
+void translateNop(Context &ctx, Instruction /*inst*/) { markPatch(ctx); }
 
 constexpr HandlerRow kStructureHandlers[] = {
     {Op::Line, ignore},
@@ -35,7 +38,7 @@ constexpr HandlerRow kStructureHandlers[] = {
 };
 
 using BlockHandlers =
-    HandlerTable<Op::PtrDiff, refuseInstruction, kStructureHandlers, kMemoryHandlers,
+    HandlerTable<Op::PtrDiff, refuseInstruction, translateNop, kStructureHandlers, kMemoryHandlers,
                  kCompositeHandlers, kSimpleAluHandlers, kArithmeticHandlers, kConversionHandlers,
                  kMatrixHandlers, kDotProductHandlers, kIntegerFunctionHandlers, kExtendedHandlers,
                  kIntrinsicHandlers, kImageHandlers, kSubgroupHandlers, kInvocationHandlers,

@@ -202,6 +202,7 @@ uint32_t Module::scanPreamble(uint32_t start) {
     case Op::GroupMemberDecorate: applyGroup(inst); break;
     case Op::String:
     case Op::DecorationGroup: framer.define(); break;
+    case Op::Nop:
     case Op::Source:
     case Op::SourceContinued:
     case Op::SourceExtension:
