@@ -1,56 +1,33 @@
 #include "report/Annotate.h"
 #include "support/Failure.h"
 #include "text/Listing.h"
-#include "text/Syntax.h"
-
-#include "llvm/ADT/StringRef.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace spirnir::report {
-namespace {
 
-constexpr size_t kCommentColumn = 72;
-/// A comment may repeat, so it must be short for the text to stay linear.
-constexpr size_t kLongestComment = 200;
-
-std::string commentText(std::string_view text) {
-  std::string shown = text::shortened(text, kLongestComment);
-  std::ranges::replace(shown, '\t', ' ');
-  return text::escaped(shown);
-}
-
-const ModuleText::Instruction *originOf(const text::Mark *mark, const ModuleText &module) {
-  uint32_t offset = mark ? mark->wordOffset() : 0;
-  auto found = std::ranges::lower_bound(module.instructions, offset, {},
-                                        &ModuleText::Instruction::wordOffset);
-  return found != module.instructions.end() && found->wordOffset == offset ? &*found : nullptr;
-}
-
-/// "a.frag:12: x = y;", without the code where the module lacks it.
-std::string describe(ModuleText::Place place, const ModuleText &module) {
-  const ModuleText::File &file = module.files[place.file];
-  std::string text = concat(commentText(file.name), ":", place.line);
-  if (place.line - 1 < file.lines.size())
-    text += ": " + commentText(llvm::StringRef(file.lines[place.line - 1]).trim());
-  return text;
-}
-
-} // namespace
-
-std::string printAnnotated(std::span<const ShaderPtr> shaders, const ModuleText &module) {
+std::string printAnnotated(std::span<const ShaderPtr> shaders, const ModuleText &module,
+                           Notes notes) {
+  constexpr size_t kCommentColumn = 72;
   std::string out;
-  const ModuleText::Instruction *previous = nullptr;
-  ModuleText::Place place;
-  text::list(shaders).forEachLine([&](std::string_view line, const text::Mark *mark) {
+  auto comment = [&](unsigned indent, std::string_view text) {
+    out.append(indent, ' ').append("// ").append(text) += '\n';
+  };
+  const ModuleText::Instruction *previous = nullptr, *placed = nullptr;
+  text::Listing listing = shaders.empty() ? text::Listing() : text::list(shaders);
+  listing.forEachLine([&](std::string_view line, const text::Mark *mark) {
     if (mark && mark->function)
-      place = {};
-    const ModuleText::Instruction *origin = originOf(mark, module);
-    if (origin && origin->place.file != kNone && origin->place != place) {
-      place = origin->place;
-      out.append(mark->indent, ' ');
-      out += concat("// ", describe(place, module), "\n");
+      placed = nullptr;
+    uint32_t offset = mark ? mark->wordOffset() : 0;
+    const ModuleText::Instruction *origin = module.find(offset);
+    if (origin && origin->place.file != kNone &&
+        !(placed && origin->place == placed->place && origin->code == placed->code)) {
+      placed = origin;
+      comment(mark->indent, module.describeSource(*origin));
     }
+    while (auto note = offset ? notes.extract(offset) : Notes::node_type())
+      comment(mark->indent, note.mapped());
     out += line;
     if (origin && origin != previous) {
       out.append(std::max(line.size() + 2, kCommentColumn) - line.size(), ' ');
@@ -59,7 +36,10 @@ std::string printAnnotated(std::span<const ShaderPtr> shaders, const ModuleText 
     previous = origin;
     out += '\n';
   });
-  return out;
+  std::string body = std::exchange(out, {});
+  for (const auto &[offset, note] : notes)
+    comment(0, note);
+  return out.empty() ? body : out + body;
 }
 
 } // namespace spirnir::report

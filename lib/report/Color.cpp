@@ -1,14 +1,18 @@
 #include "report/Color.h"
 #include "text/Syntax.h"
 
+#include "llvm/ADT/StringRef.h"
+
 #include <algorithm>
+#include <tuple>
 
 namespace spirnir::report {
 namespace {
 
 // From the basic palette, which the terminal suits to its own background.
 constexpr std::string_view kPlain, kKeyword = "1;35", kOperation = "1", kValue = "36",
-                                   kNumber = "33", kString = "32", kComment = "2";
+                                   kNumber = "33", kString = "32", kComment = "2", kRemoved = "31",
+                                   kAdded = "32";
 
 constexpr std::string_view kKeywords[] = {
     "spirnir", "shader", "decl_var", "decl_struct", "decl_const", "spec_const", "impl", "block",
@@ -51,17 +55,34 @@ Token firstToken(std::string_view before, std::string_view rest) {
   return {word.size(), before.ends_with(" = ") ? kOperation : kPlain};
 }
 
+void appendStyled(std::string &out, std::string_view text, std::string_view style) {
+  if (style.empty())
+    out += text;
+  else
+    out.append("\x1b[").append(style).append("m").append(text).append("\x1b[0m");
+}
+
 } // namespace
+
+std::string colorizeDiff(std::string_view text) {
+  std::string out;
+  for (llvm::StringRef line, rest = text; !rest.empty(); out += '\n') {
+    std::tie(line, rest) = rest.split('\n');
+    appendStyled(out, line,
+                 line.starts_with("@@")  ? kValue
+                 : line.starts_with("-") ? kRemoved
+                 : line.starts_with("+") ? kAdded
+                                         : kPlain);
+  }
+  return out;
+}
 
 std::string colorize(std::string_view text) {
   std::string out;
   for (size_t at = 0, lineStart = 0; at < text.size();) {
     auto [length, style] = firstToken(text.substr(lineStart, at - lineStart), text.substr(at));
     std::string_view token = text.substr(at, length);
-    if (style.empty())
-      out += token;
-    else
-      out.append("\x1b[").append(style).append("m").append(token).append("\x1b[0m");
+    appendStyled(out, token, style);
     at += length;
     if (token == "\n")
       lineStart = at;

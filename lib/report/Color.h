@@ -7,5 +7,7 @@ namespace spirnir::report {
 
 /// The same text, with ANSI escape sequences around its tokens.
 std::string colorize(std::string_view text);
+/// The same for a diff.
+std::string colorizeDiff(std::string_view text);
 
 } // namespace spirnir::report

@@ -117,7 +117,12 @@ void History::record(std::string_view name, const Shader &shader) {
   text::list(shader, numbers_).forEachLine([&](StringRef line, const text::Mark *mark) {
     line = mark ? line.substr(mark->indent) : line.ltrim();
     const void *owner = mark ? nodeOf(*mark) : open.back();
-    uint32_t number = intern(owner, {line, mark ? mark->wordOffset() : 0});
+    Line entry{line, 0, 0};
+    if (mark) {
+      entry.wordOffset = mark->wordOffset();
+      entry.node = nodeNumbers_.try_emplace(owner, nodeNumbers_.size() + 1).first->second;
+    }
+    uint32_t number = intern(owner, entry);
     if (line == "}")
       open.pop_back();
     else if (line.ends_with("{") && !line.starts_with("}"))
@@ -141,6 +146,7 @@ void History::write(OStream &json) const {
         json.array([&] {
           writeString(json, line.text);
           json.value(line.wordOffset);
+          json.value(line.node);
         });
     });
     json.attributeArray("steps", [&] {

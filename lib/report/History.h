@@ -26,6 +26,7 @@ private:
   struct Line {
     llvm::StringRef text; ///< Without indentation.
     uint32_t wordOffset;
+    uint32_t node; ///< The same for all the lines that one node has had, and 0 with no node.
   };
   struct Run {
     uint32_t first, count;
@@ -45,6 +46,7 @@ private:
   text::LastingNumbers numbers_;
   llvm::BumpPtrAllocator strings_;
   llvm::DenseMap<std::pair<const void *, llvm::StringRef>, uint32_t> lineNumbers_;
+  llvm::DenseMap<const void *, uint32_t> nodeNumbers_;
   std::vector<Line> lines_;
   std::vector<Step> steps_;
 };

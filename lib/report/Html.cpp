@@ -23,9 +23,13 @@ constexpr std::string_view kModuleBody =
 constexpr std::string_view kModuleScript =
 #include "page/pane.js.inc"
 //
+#include "page/history.js.inc"
+//
 #include "page/interface.js.inc"
 //
 #include "page/module.js.inc"
+//
+#include "page/controls.js.inc"
     ;
 constexpr std::string_view kIndexBody =
 #include "page/index.html.inc"
@@ -50,8 +54,11 @@ void writeModule(OStream &json, const ModuleText &module) {
       json.object([&] {
         writeString(json, "name", file.name);
         json.attributeArray("lines", [&] {
-          for (const std::string &line : file.lines)
-            writeString(json, line);
+          for (const ModuleText::SourceLine &line : file.lines)
+            json.array([&] {
+              writeString(json, line.text);
+              json.value(line.number);
+            });
         });
       });
   });
@@ -60,10 +67,9 @@ void writeModule(OStream &json, const ModuleText &module) {
       json.array([&] {
         writeString(json, text::escaped(instruction.text));
         json.value(instruction.wordOffset);
-        if (instruction.place.file != kNone) {
-          json.value(instruction.place.file);
-          json.value(instruction.place.line);
-        }
+        for (ModuleText::Place place : {instruction.place, instruction.code})
+          if (place.file != kNone)
+            json.value(llvm::json::Array{place.file, place.line});
       });
   });
 }
@@ -82,8 +88,8 @@ std::string percentEncoded(std::string_view path) {
 
 } // namespace
 
-std::string printHtml(std::string_view title, const ModuleText &module, const Diagnostics &warnings,
-                      const std::deque<History> &entryPoints) {
+std::string printHtml(std::string_view title, const ModuleText &module, const Diagnostics &problems,
+                      std::span<const uint32_t> leftOut, const std::deque<History> &entryPoints) {
   std::string page;
   llvm::raw_string_ostream os(page);
   beginPage(os, kModuleBody);
@@ -91,13 +97,18 @@ std::string printHtml(std::string_view title, const ModuleText &module, const Di
   json.object([&] {
     writeString(json, "title", title);
     writeModule(json, module);
-    json.attributeArray("warnings", [&] {
-      for (const Diagnostic &warning : warnings)
+    json.attributeArray("problems", [&] {
+      for (const Diagnostic &problem : problems)
         json.object([&] {
-          writeString(json, "message", warning.message);
-          writeString(json, "opcode", warning.opcode);
-          json.attribute("offset", warning.byteOffset / 4);
+          json.attribute("isError", problem.severity == Severity::Error);
+          writeString(json, "message", problem.message);
+          writeString(json, "opcode", problem.opcode);
+          json.attribute("offset", problem.byteOffset / 4);
         });
+    });
+    json.attributeArray("leftOut", [&] {
+      for (uint32_t offset : leftOut)
+        json.value(offset);
     });
     json.attributeArray("shaders", [&] {
       for (const History &history : entryPoints)
@@ -122,6 +133,22 @@ void IndexWriter::add(const Row &row) {
     json_.attribute("instructions", row.instructions);
     json_.attribute("warnings", row.warnings);
     writeString(json_, "error", row.error);
+  });
+}
+
+void IndexWriter::add(const Pipeline &pipeline) {
+  json_.object([&] {
+    writeString(json_, "file", pipeline.file);
+    writeString(json_, "kind", pipeline.kind);
+    json_.attributeArray("stages", [&] {
+      for (const Pipeline::Stage &stage : pipeline.stages)
+        json_.object([&] {
+          writeString(json_, "file", stage.file);
+          writeString(json_, "stage", stage.stage);
+          writeString(json_, "name", stage.entryPoint);
+          writeString(json_, "values", stage.values);
+        });
+    });
   });
 }
 

@@ -11,24 +11,40 @@ namespace spirnir::report {
 
 /// Its strings may hold any bytes.
 struct ModuleText {
+  struct SourceLine {
+    uint32_t number; ///< As the compiler counted, which `#line` changes.
+    std::string text;
+  };
   struct File {
     std::string name;
-    std::vector<std::string> lines; ///< Empty unless the module embeds the source.
+    std::vector<SourceLine> lines; ///< Empty unless the module embeds the source.
   };
   struct Place {
     uint32_t file = kNone; ///< An index into `files`.
-    uint32_t line = 0;     ///< From 1.
+    uint32_t line = 0;
 
-    bool operator==(const Place &) const = default;
+    auto operator<=>(const Place &) const = default;
   };
   struct Instruction {
     uint32_t wordOffset;
     std::string text;
+    /// Where the module says that it came from.
     Place place;
+    /// Where that code is embedded, with an index into `lines`. After `#line`, it is elsewhere.
+    Place code;
   };
 
   std::vector<File> files;
   std::vector<Instruction> instructions; ///< By offset.
+
+  /// Null if no instruction starts there.
+  const Instruction *find(uint32_t wordOffset) const;
+  /// "a.frag:12: x = y;", without the code where the module lacks it; empty with no place. It is
+  /// short, and safe for a terminal.
+  std::string describeSource(const Instruction &instruction) const;
 };
+
+/// Text of a module as a comment may repeat it: short, on one line, and safe for a terminal.
+std::string commentText(std::string_view text);
 
 } // namespace spirnir::report

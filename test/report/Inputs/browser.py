@@ -46,9 +46,24 @@ class Page:
         return [event["params"] for event in self.events if event["method"] == method]
 
     def open(self, path):
+        self.visit(Path(path).resolve().as_uri())
+
+    def visit(self, url):
+        """Loads it anew, as another tab would, even if only the part after # differs."""
+        self.assert_quiet()
+        for each in "about:blank", url:
+            self.events.clear()
+            self.call("Page.navigate", url=each)
+            self.wait_for_load()
+
+    def go(self, steps):
+        """Back with -1, Forward with 1."""
+        history = self.call("Page.getNavigationHistory")
+        entry = history["entries"][history["currentIndex"] + steps]
         self.events.clear()
-        self.call("Page.navigate", url=Path(path).resolve().as_uri())
-        self.wait_for_load()
+        self.call("Page.navigateToHistoryEntry", entryId=entry["id"])
+        while not self.seen("Page.frameStoppedLoading"):
+            self.events.append(self.receive())
 
     def wait_for_load(self):
         while not self.seen("Page.loadEventFired"):
@@ -79,6 +94,7 @@ class Page:
         x, y = self.eval(f"""(() => {{
             const node = [...document.querySelectorAll({json.dumps(selector)})]
                 .find(node => node.textContent.includes({json.dumps(containing)}));
+            node.scrollIntoView({{block: "nearest"}});
             const box = node.getBoundingClientRect();
             return [box.left + 4, box.top + box.height / 2];
         }})()""")
@@ -91,6 +107,12 @@ class Page:
             for kind in "keyDown", "keyUp":
                 self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text,
                           windowsVirtualKeyCode=KEY_CODES.get(key, 0))
+
+    def command(self, key, name):
+        """Ctrl and a key, with the editing command that the system would bind to it."""
+        for kind in "rawKeyDown", "keyUp":
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, modifiers=2,
+                      commands=[name] * (kind != "keyUp"))
 
     def resize(self, width, height):
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
@@ -107,7 +129,7 @@ class Page:
         """No script has failed, and the page has asked for nothing but itself."""
         for method in "Runtime.exceptionThrown", "Log.entryAdded":
             assert not self.seen(method), self.seen(method)
-        assert len(self.seen("Network.requestWillBeSent")) == 1
+        assert len(self.seen("Network.requestWillBeSent")) <= 1
 
 
 def standard_streams_as_pipe():
@@ -130,3 +152,14 @@ def browser():
             yield Page(process)
         finally:
             process.terminate()
+
+
+def run_tests(*modules):
+    """Calls each function `test_*` of the modules with a page. One browser serves them all."""
+    with browser() as page:
+        for module in modules:
+            for name, test in vars(module).items():
+                if name.startswith("test_"):
+                    print(name, flush=True)
+                    test(page)
+                    page.assert_quiet()

@@ -2,6 +2,7 @@
 
 #include "report/Html.h"
 #include "report/Stats.h"
+#include "tool/Capture.h"
 #include "tool/Files.h"
 #include "tool/OrderedPool.h"
 #include "tool/Summary.h"
@@ -44,30 +45,53 @@ struct Outcome {
   Status status = Status::Success;
   std::string messages, error, stages, stats;
   size_t bytes = 0, instructions = 0, warnings = 0;
+  bool isWritten = false;
+  std::optional<report::IndexWriter::Pipeline> pipeline; ///< If the file is a record.
 };
+
+Error listPipeline(Outcome &outcome) {
+  llvm::Expected<PipelineRecord> record = PipelineRecord::read(outcome.input.path);
+  if (!record)
+    return record.takeError();
+  const std::string &file = outcome.input.relative;
+  auto &pipeline = outcome.pipeline.emplace();
+  pipeline = {file, record->kind + (record->isLibrary ? " library" : ""), {}};
+  for (const RecordedStage &stage : record->stages)
+    pipeline.stages.push_back({stage.modulePath(file), std::string(name(stage.stage)),
+                               stage.entryPoint, describe(stage.specializations)});
+  return Error::success();
+}
+
+Error writeDump(const Batch &batch, const Dump &dump, Outcome &outcome) {
+  llvm::SmallString<128> path(batch.outDir);
+  llvm::sys::path::append(path, outcome.input.relative + suffixOf(batch.view.format));
+  if (Error error = createFolder(llvm::sys::path::parent_path(path)))
+    return error;
+  Error error = writeFile(path, dump.text);
+  outcome.isWritten = !error;
+  return error;
+}
 
 Error dumpAndWrite(const Batch &batch, Outcome &outcome, llvm::raw_ostream &log) {
   const Input &input = outcome.input;
   if (input.error)
     return fail(Status::Usage, input.path, "cannot read: " + input.error.message());
+  if (batch.view.format == Format::Html && isPipelineRecord(input.path))
+    return listPipeline(outcome);
   Dump dump;
-  if (Error error = dumpFile(batch.job, batch.view, input.path, log).moveInto(dump))
-    return error;
-  outcome.bytes = dump.moduleBytes;
-  outcome.warnings = dump.translation.warnings.size();
+  Error error = dumpFile(batch.job, batch.view, input.path, log, dump);
+  outcome.bytes = dump.bytes;
+  outcome.warnings =
+      std::ranges::count(dump.translation.diagnostics, Severity::Warning, &Diagnostic::severity);
   for (const ShaderPtr &shader : dump.translation.shaders) {
     outcome.stages.append(outcome.stages.empty() ? "" : " ").append(name(shader->stage()));
     outcome.instructions += shader->countInstructions();
-    if (!batch.statsPath.empty())
+    if (!error && !batch.statsPath.empty())
       outcome.stats += report::statsRow(input.path, *shader);
   }
-  if (batch.outDir.empty())
-    return Error::success();
-  llvm::SmallString<128> path(batch.outDir);
-  llvm::sys::path::append(path, input.relative + suffixOf(batch.view.format));
-  if (Error error = createFolder(llvm::sys::path::parent_path(path)))
+  if (batch.outDir.empty() || dump.text.empty())
     return error;
-  return writeFile(path, dump.text);
+  return llvm::joinErrors(std::move(error), writeDump(batch, dump, outcome));
 }
 
 Outcome process(const Batch &batch, Input input) {
@@ -80,13 +104,16 @@ Outcome process(const Batch &batch, Input input) {
     outcome.status = report(fail(Status::Refused, outcome.input.path, "out of memory"), errorLog);
   }
   outcome.messages += errors;
-  outcome.error = StringRef(errors).split(": error: ").second.split('\n').first;
+  outcome.error = gistOf(errors);
   return outcome;
 }
 
 Status runAll(const Batch &batch, llvm::ArrayRef<std::string> arguments, llvm::raw_ostream &stats,
               llvm::raw_ostream &indexPage) {
-  InputWalk walk(arguments, {".spv", ".spvasm"}, batch.outDir);
+  std::vector<StringRef> suffixes = {".spv", ".spvasm"};
+  if (batch.view.format == Format::Html)
+    suffixes.emplace_back(kRecordSuffix);
+  InputWalk walk(arguments, suffixes, batch.outDir);
   // Only a terminal gets a line of progress, and only where no rows would run into it.
   bool watched = llvm::errs().is_displayed() && !stats.is_displayed();
   Summary summary(watched ? std::optional(walk.count()) : std::nullopt);
@@ -96,7 +123,9 @@ Status runAll(const Batch &batch, llvm::ArrayRef<std::string> arguments, llvm::r
     const Input &input = outcome.input;
     summary.add(input.path, outcome.status, outcome.messages, outcome.error, outcome.warnings);
     stats << outcome.stats;
-    std::string page = outcome.status == Status::Success ? input.relative + ".html" : "";
+    if (outcome.pipeline)
+      return index.add(*outcome.pipeline);
+    std::string page = outcome.isWritten ? input.relative + ".html" : "";
     index.add({input.relative, page, outcome.stages, outcome.bytes, outcome.instructions,
                outcome.warnings, outcome.error});
   };

@@ -1,10 +1,11 @@
 /// The spirnir tool: SPIR-V in; IR, a report or SPIR-V out. See docs/tools.md.
 
 #include "Batch.h"
-#include "tool/Link.h"
+#include "Compare.h"
 
 #include "spirnir/Capabilities.h"
 #include "tool/Files.h"
+#include "tool/Link.h"
 #include "tool/OutputFlags.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -33,6 +34,8 @@ cl::opt<Format> emitFlag(
         clEnumValN(Format::Scan, "scan", "The functions and blocks that pass 1 finds")));
 cl::opt<bool> annotateFlag("annotate", mainCategory,
                            cl::desc("Show the SPIR-V and the source beside the IR"));
+cl::opt<bool> keepGoingFlag("keep-going", mainCategory,
+                            cl::desc("Report every error, and dump what was understood"));
 cl::opt<std::string>
     outDirFlag("out-dir", mainCategory, cl::value_desc("DIR"),
                cl::desc("Write a file for each module into DIR; inputs may be folders"));
@@ -43,6 +46,8 @@ cl::opt<bool> statsFlag(takeOptionName("stats"), mainCategory,
 cl::opt<bool>
     linkFlag("link", mainCategory,
              cl::desc("Link the stages and print their table, or with --emit the result"));
+cl::opt<bool> diffFlag("diff", mainCategory,
+                       cl::desc("Show what differs in two modules, IR files or capture folders"));
 cl::opt<bool> listCapabilitiesFlag("list-capabilities", mainCategory,
                                    cl::desc("List the supported capabilities, then extensions"));
 
@@ -60,6 +65,13 @@ const char *conflict(const Job &job) {
   bool isBatch = outDirFlag.getNumOccurrences();
   if (inputFlags.empty())
     return "no input file; see --help";
+  if (diffFlag && inputFlags.size() != 2)
+    return "--diff needs two inputs";
+  if (diffFlag && (isBatch || statsFlag || linkFlag || annotateFlag || emitFlag != Format::Ir))
+    return "--diff does not go with --emit, --annotate, --link, --stats or --out-dir";
+  if (keepGoingFlag && (diffFlag || linkFlag || (statsFlag && !isBatch) ||
+                        (emitFlag != Format::Ir && emitFlag != Format::Html)))
+    return "--keep-going applies only to --emit=ir and --emit=html";
   if (annotateFlag && emitFlag != Format::Ir)
     return "--annotate applies only to --emit=ir";
   if (linkFlag && (isBatch || statsFlag || View{emitFlag, annotateFlag}.showsModule()))
@@ -74,25 +86,45 @@ const char *conflict(const Job &job) {
     return "--emit=scan makes no IR for --stats or --passes to work on";
   if (statsFlag && !isBatch && (annotateFlag || emitFlag.getNumOccurrences()))
     return "--stats takes the place of the dump; add --out-dir to get both";
-  if (!isBatch && emitFlag == Format::Html && inputFlags.size() > 1)
-    return "a page shows one module; use --out-dir for several";
   return nullptr;
 }
 
-/// All the files in one output, which is written only if none fails.
+/// As diff exits: 0 for the same, 1 for different, and more for any trouble.
+Status runDiff(const Job &job) {
+  std::string changes;
+  Status status = report(compare(job, inputFlags[0], inputFlags[1]).moveInto(changes));
+  if (status == Status::Success)
+    status = report(outputFlags.write(Format::Diff, changes));
+  if (status != Status::Success)
+    return std::max(status, Status::Usage);
+  return changes.empty() ? Status::Success : Status::Refused;
+}
+
+/// All the files in one output, which is written only if none fails, or with --keep-going.
 Status runToOneOutput(Job job, View view) {
   PassPlan passesAfterLinking = linkFlag ? std::exchange(job.passes, {}) : PassPlan();
+  Status status = Status::Success;
+  std::vector<Task> tasks;
+  for (const std::string &path : inputFlags) {
+    std::vector<Task> found;
+    status = std::max(status, report(tasksFor(path, job).moveInto(found)));
+    llvm::append_range(tasks, found);
+  }
+  if (view.format == Format::Html && tasks.size() > 1)
+    return report(fail(Status::Usage, "", "a page shows one module; use --out-dir for several"));
+
   std::string output;
   std::vector<ShaderPtr> shaders;
-  Status status = Status::Success;
-  for (const std::string &path : inputFlags) {
+  for (const Task &task : tasks) {
     Dump dump;
     View each = view.showsModule() ? view : View{Format::None};
-    status = std::max(status, report(dumpFile(job, each, path, llvm::errs()).moveInto(dump)));
-    output += (output.empty() ? "" : "\n") + dump.text;
+    status = std::max(status, report(dumpFile(task.job, each, task.path, llvm::errs(), dump)));
+    output += (output.empty() || dump.text.empty() ? "" : "\n") + dump.text;
     std::ranges::move(dump.translation.shaders, std::back_inserter(shaders));
   }
-  if (status != Status::Success)
+  if (tasks.empty() && status == Status::Success)
+    return report(fail(Status::Refused, "", "no stage of the pipeline matches -e and -s"));
+  if (status != Status::Success && (!view.keepsGoing || output.empty()))
     return status;
   if (linkFlag) {
     status = report(linkPipeline(shaders, passesAfterLinking, output));
@@ -105,7 +137,7 @@ Status runToOneOutput(Job job, View view) {
   if (!view.showsModule())
     if (Error error = render(shaders, view.format, path).moveInto(output))
       return report(std::move(error));
-  return report(outputFlags.write(view.format, output));
+  return std::max(status, report(outputFlags.write(view.format, output)));
 }
 
 Status run() {
@@ -116,7 +148,9 @@ Status run() {
     return report(job.takeError());
   if (const char *reason = conflict(*job))
     return report(fail(Status::Usage, "", reason));
-  View view{emitFlag, annotateFlag};
+  if (diffFlag)
+    return runDiff(*job);
+  View view{emitFlag, annotateFlag, keepGoingFlag};
   if (outDirFlag.empty() && !statsFlag)
     return runToOneOutput(*job, view);
   return runBatch({.job = std::move(*job),

@@ -107,12 +107,13 @@ std::string digest(StringRef bytes) {
   return llvm::utohexstr(llvm::xxh3_64bits(bytes), /*LowerCase=*/true, kDigestLength);
 }
 
-bool isRewrittenModule(StringRef path) {
+bool isLayerOutput(StringRef path) {
   auto isDigest = [](StringRef text) {
     return text.size() == kDigestLength && llvm::all_of(text, llvm::isHexDigit);
   };
   auto [module, ir] = llvm::sys::path::filename(path).split('-');
-  return ir.consume_back(kRewrittenSuffix) && isDigest(module) && isDigest(ir);
+  return (ir.consume_back(kRewrittenSuffix) || ir.consume_back(".nir")) && isDigest(module) &&
+         isDigest(ir);
 }
 
 bool isPipelineRecord(StringRef path) { return path.ends_with_insensitive(kRecordSuffix); }
@@ -124,6 +125,13 @@ std::string hexOf(const Specialization &value) {
   return llvm::toHex(bytes, /*LowerCase=*/true);
 }
 
+std::string describe(std::span<const Specialization> values) {
+  std::string text;
+  for (const Specialization &value : values)
+    text += concat(text.empty() ? "" : ",", value.id, "=hex:", hexOf(value));
+  return text;
+}
+
 std::optional<Specialization> specializationFromHex(uint32_t id, StringRef digits) {
   std::string bytes;
   if (digits.empty() || digits.size() % 2 || digits.size() > 16 ||
@@ -133,6 +141,10 @@ std::optional<Specialization> specializationFromHex(uint32_t id, StringRef digit
   for (unsigned char byte : llvm::reverse(bytes))
     value.bits = value.bits << 8 | byte;
   return value;
+}
+
+std::string RecordedStage::modulePath(StringRef recordPath) const {
+  return recordPath.take_front(recordPath.rfind('/') + 1).str() + module;
 }
 
 Options PipelineRecord::optionsFor(const RecordedStage &stage, Options options) const {

@@ -13,8 +13,9 @@ inline constexpr const char *kRewrittenSuffix = ".out.spv";
 /// The 16 hexadecimal digits that name a file of these contents.
 std::string digest(llvm::StringRef bytes);
 
-/// Whether it is named as the layer's replacement of a module, and so is no shader of its own.
-bool isRewrittenModule(llvm::StringRef path);
+/// Whether it is named as the IR or the replacement that the layer made of a module, and so is no
+/// shader of its own.
+bool isLayerOutput(llvm::StringRef path);
 bool isPipelineRecord(llvm::StringRef path);
 
 struct DescriptorSizes {
@@ -26,7 +27,12 @@ struct RecordedStage {
   std::string module; ///< The name of a file beside the record.
   std::string entryPoint;
   std::vector<Specialization> specializations; ///< Of kind Bytes.
+
+  std::string modulePath(llvm::StringRef recordPath) const;
 };
+
+/// "0=hex:07000000,1=hex:01", as --spec takes them.
+std::string describe(std::span<const Specialization> values);
 
 /// What one pipeline was made of.
 struct PipelineRecord {

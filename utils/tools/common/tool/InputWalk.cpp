@@ -1,5 +1,7 @@
 #include "tool/InputWalk.h"
 
+#include "tool/Capture.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -76,7 +78,8 @@ InputWalk::InputWalk(llvm::ArrayRef<std::string> arguments, std::vector<StringRe
 }
 
 bool InputWalk::isWanted(StringRef name) const {
-  return llvm::any_of(suffixes_, [&](StringRef end) { return name.ends_with_insensitive(end); });
+  return !isLayerOutput(name) &&
+         llvm::any_of(suffixes_, [&](StringRef end) { return name.ends_with_insensitive(end); });
 }
 
 size_t InputWalk::count() const {

@@ -34,6 +34,8 @@ llvm::Error OutputFlags::write(Format format, llvm::StringRef contents) const {
     return fail(Status::Usage, "", "a binary is not for a terminal; name a file with -o");
   if (format == Format::Ir && wantsColor(isTerminal))
     return writeFile(path(), report::colorize(contents));
+  if (format == Format::Diff && wantsColor(isTerminal))
+    return writeFile(path(), report::colorizeDiff(contents));
   return writeFile(path(), contents);
 }
 

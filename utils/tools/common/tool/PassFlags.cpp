@@ -37,6 +37,8 @@ PassFlags::PassFlags()
              cl::desc("Run these passes or pipelines, such as driver")),
       optimize_("O", cl::cat(optionCategory()),
                 cl::desc("Run the performance pipeline, before any --passes")),
+      printChanged_("print-changed", cl::cat(optionCategory()),
+                    cl::desc("Print what each pass changes to standard error")),
       target_("target", cl::cat(optionCategory()), cl::value_desc("FILE.json"),
               cl::desc("Optimize and lower for the hardware that this file describes")),
       global_("global-addresses", cl::cat(optionCategory()), cl::CommaSeparated, memories(),
@@ -52,6 +54,9 @@ llvm::Expected<PassPlan> PassFlags::get() const {
     plan.names.insert(0, plan.names.empty() ? "performance" : "performance,");
   if (Diagnostics diagnostics; !guarded(diagnostics, [&] { checkPassList(plan.names); }))
     return fail(Status::Usage, "", "--passes: " + diagnostics.back().message);
+  plan.printChanged = printChanged_;
+  if (plan.printChanged && plan.names.empty())
+    return fail(Status::Usage, "", "--print-changed needs -O or --passes, such as driver");
   if (global_.getBits() & deref_.getBits())
     return fail(Status::Usage, "", "--global-addresses and --keep-derefs name the same memory");
   if (plan.names.empty() && (global_.getBits() || deref_.getBits() || robust_.getBits()))

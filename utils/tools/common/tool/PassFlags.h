@@ -22,7 +22,7 @@ private:
   static llvm::cl::ValuesClass memories();
 
   llvm::cl::list<std::string> names_;
-  llvm::cl::opt<bool> optimize_;
+  llvm::cl::opt<bool> optimize_, printChanged_;
   llvm::cl::opt<std::string> target_;
   // LLVM's accessors of these are not const.
   mutable llvm::cl::bits<Memory> global_, deref_, robust_;

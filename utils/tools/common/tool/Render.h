@@ -7,8 +7,9 @@
 
 namespace spirnir::tool {
 
-/// Html and Scan need the module too. None is for when only the shaders are wanted.
-enum class Format { Ir, Binary, StrippedBinary, Hash, Json, Spirv, Dot, Html, Scan, None };
+/// Html and Scan need the module too, and Diff two inputs. None is for when only the shaders are
+/// wanted.
+enum class Format { Ir, Binary, StrippedBinary, Hash, Json, Spirv, Dot, Html, Scan, Diff, None };
 
 inline bool isText(Format format) {
   return format != Format::Spirv && format != Format::Binary && format != Format::StrippedBinary;

@@ -68,6 +68,9 @@ const char *whyUnreadable(StringRef text, StringRef code) {
     return "this is GLSL source, not SPIR-V; compile it with glslangValidator -V";
   if (text.contains("0x07230203"))
     return "this is a SPIR-V module as a list of numbers; give the binary or its assembly text";
+  if (code.starts_with("{") && code.contains("\"stages\"") && code.contains("\"entry_point\""))
+    return "this is a pipeline record; spirnir takes one that is named *.pipeline.json, but not "
+           "with --stats or --out-dir";
   if (code.starts_with("{") && code.contains("\"module\""))
     return "this is a case file; run it with spirnir-run";
   return nullptr;

@@ -1,7 +1,9 @@
 #include "tool/Shaders.h"
 
 #include "passes/Registry.h"
+#include "report/diff/Diff.h"
 #include "support/Failure.h"
+#include "text/Syntax.h"
 #include "tool/Files.h"
 
 #include "llvm/Support/Format.h"
@@ -24,7 +26,37 @@ std::string place(const Diagnostic &diagnostic, llvm::StringRef path) {
   return text;
 }
 
-/// "OpLoad at 0x0000012c (a.frag:12): message", with the offset as `spirv-dis --offsets` shows it.
+/// For --print-changed. It stands between the passes and whoever else watches them.
+class ChangePrinter final : public PassObserver {
+public:
+  ChangePrinter(llvm::raw_ostream &log, PassObserver *next) : log_(log), next_(next) {}
+
+  void beforePass(const Pass &pass, const Shader &shader) override {
+    if (!before_)
+      before_.emplace(shader);
+    if (next_)
+      next_->beforePass(pass, shader);
+  }
+
+  bool afterPass(const Pass &pass, const Shader &shader, bool progress) override {
+    bool goesOn = !next_ || next_->afterPass(pass, shader, progress);
+    if (progress && before_) {
+      report::Outline after(shader);
+      if (std::string changes = report::printDiff(*before_, after); !changes.empty())
+        log_ << concat("// After ", pass.name, ", in ", titleOf(shader), "\n", changes, "\n");
+      before_ = std::move(after);
+    }
+    return goesOn;
+  }
+
+private:
+  llvm::raw_ostream &log_;
+  PassObserver *next_;
+  std::optional<report::Outline> before_;
+};
+
+} // namespace
+
 std::string describe(const Diagnostic &diagnostic) {
   if (!diagnostic.byteOffset)
     return diagnostic.message;
@@ -40,7 +72,9 @@ std::string describe(const Diagnostic &diagnostic) {
   return text;
 }
 
-} // namespace
+std::string titleOf(const Shader &shader) {
+  return concat(shader.stage(), " ", text::spelt(shader.name()));
+}
 
 llvm::Error tell(const Diagnostics &diagnostics, llvm::StringRef path, llvm::raw_ostream &log) {
   llvm::Error errors = llvm::Error::success();
@@ -67,6 +101,9 @@ llvm::Error runPassesAndVerify(Shader &shader, const PassPlan &passes, llvm::Str
                                llvm::raw_ostream &log, PassObserver *observer) {
   if (passes.names.empty())
     return llvm::Error::success();
+  ChangePrinter changes(log, observer);
+  if (passes.printChanged)
+    observer = &changes;
   Diagnostics diagnostics;
   guarded(diagnostics, [&] {
     runPassList(shader, passes.names, &passes.lowering, observer, passes.target.get());

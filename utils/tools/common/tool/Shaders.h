@@ -12,6 +12,12 @@ class PassObserver;
 
 namespace spirnir::tool {
 
+/// "OpLoad at 0x0000012c (a.frag:12): message", with the offset as `spirv-dis --offsets` shows it.
+std::string describe(const Diagnostic &diagnostic);
+
+/// "fragment main".
+std::string titleOf(const Shader &shader);
+
 /// Prints the warnings about the file at `path` to `log`, and returns the errors.
 llvm::Error tell(const Diagnostics &diagnostics, llvm::StringRef path,
                  llvm::raw_ostream &log = llvm::errs());
@@ -23,6 +29,7 @@ struct PassPlan {
   std::string names; ///< Of passes and pipelines, with commas between them.
   LoweringOptions lowering;
   std::shared_ptr<const Target> target; ///< Null for none.
+  bool printChanged = false;
 };
 
 /// Runs the passes on a shader that verifies, then the verifier.

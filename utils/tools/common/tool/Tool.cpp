@@ -84,6 +84,10 @@ Status report(Error error, raw_ostream &os) {
   return status;
 }
 
+std::string gistOf(StringRef reported) {
+  return reported.split(": error: ").second.split('\n').first.str();
+}
+
 std::string printable(StringRef text) {
   std::string result;
   raw_string_ostream os(result);

@@ -33,6 +33,9 @@ llvm::Error fail(Status status, const llvm::Twine &where, const llvm::Twine &mes
 /// Prints `error`, if it is one, and returns its status.
 Status report(llvm::Error error, llvm::raw_ostream &os = llvm::errs());
 
+/// The message of the first error in what `report` printed, without its place.
+std::string gistOf(llvm::StringRef reported);
+
 /// `text` with everything that could command a terminal, line breaks included, as \xNN.
 std::string printable(llvm::StringRef text);
 

@@ -1,4 +1,4 @@
-#include "FriendlyNames.h"
+#include "tool/FriendlyNames.h"
 
 #include "support/Failure.h"
 #include "text/Syntax.h"
