@@ -50,4 +50,19 @@ std::optional<tool::DescriptorSizes> askDescriptorSizes(VkInstance instance,
                                static_cast<uint32_t>(heap.bufferDescriptorSize)};
 }
 
+LoweringOptions loweringFor(const VkDeviceCreateInfo &info) {
+  const auto *chained = findInChain<VkPhysicalDeviceFeatures2>(
+      info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  const VkPhysicalDeviceFeatures *features = chained ? &chained->features : info.pEnabledFeatures;
+  // With either of these, any pipeline or stage may ask for robust access by itself.
+  bool isOnRequest =
+      findInChain<void>(info.pNext,
+                        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_ROBUSTNESS_FEATURES_EXT) ||
+      findInChain<void>(info.pNext, kVulkan14Features);
+  LoweringOptions lowering;
+  lowering.ubo.robust = lowering.ssbo.robust =
+      isOnRequest || (features && features->robustBufferAccess);
+  return lowering;
+}
+
 } // namespace spirnir::layer

@@ -56,16 +56,20 @@ std::optional<tool::DescriptorSizes> askDescriptorSizes(VkInstance instance,
                                                         VkPhysicalDevice physical,
                                                         PFN_vkGetInstanceProcAddr lookUp);
 
+/// What the passes must know of the features that the application enables.
+LoweringOptions loweringFor(const VkDeviceCreateInfo &info);
+
 struct Device {
   Device(VkDevice handle, PFN_vkGetDeviceProcAddr lookUp, Settings settings,
-         std::optional<tool::DescriptorSizes> descriptorSizes)
+         std::optional<tool::DescriptorSizes> descriptorSizes, const LoweringOptions &lowering)
       : handle(handle), next(handle, lookUp), settings(std::move(settings)),
-        descriptorSizes(descriptorSizes) {}
+        descriptorSizes(descriptorSizes), lowering(lowering) {}
 
   const VkDevice handle;
   const NextFunctions next;
   const Settings settings;
   const std::optional<tool::DescriptorSizes> descriptorSizes;
+  const LoweringOptions lowering;
   SharedMap<VkShaderModule, const Words> modules;
   /// While there is a dump: the stages that each library brings to a pipeline that links it.
   SharedMap<VkPipeline, const tool::PipelineRecord> libraries;

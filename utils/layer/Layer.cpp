@@ -89,7 +89,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical,
       return result;
     devices.insert(dispatchKey(*device),
                    std::make_shared<Device>(*device, link->pfnNextGetDeviceProcAddr,
-                                            instance->settings, sizes));
+                                            instance->settings, sizes, loweringFor(*info)));
     return VK_SUCCESS;
   });
 }

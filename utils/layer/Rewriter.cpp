@@ -2,8 +2,13 @@
 
 #include "capi/Handles.h"
 #include "spirnir/Emit.h"
+#include "spirnir/Link.h"
 #include "spirnir/Passes.h"
 #include "spirnir/Text.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <deque>
 
 using llvm::StringRef;
 
@@ -49,9 +54,9 @@ public:
     check(shader_ && verify(*shader_, diagnostics_));
   }
 
-  void runPasses() {
+  void runPasses(const LoweringOptions &lowering) {
     if (shader_ && !settings_.passes.empty())
-      check(spirnir::runPasses(*shader_, settings_.passes, diagnostics_) &&
+      check(spirnir::runPasses(*shader_, settings_.passes, diagnostics_, &lowering) &&
             verify(*shader_, diagnostics_));
   }
 
@@ -71,6 +76,8 @@ public:
     return words;
   }
 
+  Shader *shader() const { return shader_.get(); }
+  const std::string &moduleName() const { return moduleName_; }
   /// Empty if every step worked.
   const std::string &refusal() const { return refusal_; }
 
@@ -93,24 +100,51 @@ private:
   Diagnostics diagnostics_;
 };
 
+/// Gives the reason if that fails. Every stage must have been translated.
+std::optional<std::string> linkAll(const std::deque<RoundTrip> &trips) {
+  std::vector<Shader *> shaders;
+  std::string names;
+  for (const RoundTrip &trip : trips) {
+    shaders.push_back(trip.shader());
+    names += " " + trip.moduleName();
+  }
+  Diagnostics diagnostics;
+  if (linkShaders(shaders, diagnostics) &&
+      llvm::all_of(shaders, [&](const Shader *shader) { return verify(*shader, diagnostics); }))
+    return std::nullopt;
+  return "cannot link the modules" + names + ": " + diagnostics.back().message;
+}
+
 } // namespace
 
 Rewritten rewrite(std::span<const StageCode> stages, const Settings &settings,
-                  tool::PipelineRecord &record) {
-  Rewritten result;
+                  const LoweringOptions &lowering, tool::PipelineRecord &record) {
+  Rewritten result{.modules = std::vector<Words>(stages.size())};
+  std::deque<RoundTrip> trips;
   for (const StageCode &stage : stages) {
-    RoundTrip trip(stage, settings);
+    RoundTrip &trip = trips.emplace_back(stage, settings);
     std::optional<tool::RecordedStage> recorded = trip.capture();
     result.isRecorded &= recorded.has_value();
     if (recorded)
       record.stages.push_back(*recorded);
     if (recorded && !settings.captureOnly)
       trip.translate(record.optionsFor(*recorded));
-    trip.runPasses();
-    result.modules.push_back(trip.write());
+  }
+
+  bool links = settings.links && record.kind != "ray_tracing" && trips.size() > 1 &&
+               llvm::all_of(trips, [](const RoundTrip &trip) { return trip.shader(); });
+  if (std::optional<std::string> refusal = links ? linkAll(trips) : std::nullopt) {
+    result.refusals.push_back(*refusal);
+    return result;
+  }
+  for (auto [trip, module] : llvm::zip_equal(trips, result.modules)) {
+    trip.runPasses(lowering);
+    module = trip.write();
     if (!trip.refusal().empty())
       result.refusals.push_back(trip.refusal());
   }
+  if (links && !result.refusals.empty())
+    result.modules.assign(stages.size(), {});
   return result;
 }
 

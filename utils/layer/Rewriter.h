@@ -4,6 +4,7 @@
 #include "Settings.h"
 #include "Vulkan.h"
 
+#include "spirnir/Lowering.h"
 #include "tool/Capture.h"
 
 #include <span>
@@ -30,8 +31,9 @@ struct Rewritten {
   bool isRecorded = true;
 };
 
-/// Adds the stages to `record`, which says what the device's descriptor sizes are.
+/// Adds the stages to `record`, which says what kind of pipeline they make, and what the device's
+/// descriptor sizes are. Stages that are linked are all rewritten, or none is.
 Rewritten rewrite(std::span<const StageCode> stages, const Settings &settings,
-                  tool::PipelineRecord &record);
+                  const LoweringOptions &lowering, tool::PipelineRecord &record);
 
 } // namespace spirnir::layer

@@ -37,6 +37,8 @@ Expected<Settings> Settings::fromEnvironment() {
     return error;
   if (Error error = readSwitch("SPIRNIR_LAYER_MODE", "rewrite", "capture", settings.captureOnly))
     return error;
+  if (Error error = readSwitch("SPIRNIR_LAYER_LINK", "0", "1", settings.links))
+    return error;
   if (settings.captureOnly && settings.dumpFolder.empty())
     return createStringError("SPIRNIR_LAYER_MODE=capture needs a folder in SPIRNIR_LAYER_DUMP");
   if (!settings.dumpFolder.empty())

@@ -16,6 +16,7 @@ struct Settings {
   bool failOnError = false;
   /// Nothing is translated, and each call reaches the driver as the application made it.
   bool captureOnly = false;
+  bool links = false;
 
   /// Reads the SPIRNIR_LAYER_* variables, and makes the dump folder.
   static llvm::Expected<Settings> fromEnvironment();

@@ -93,7 +93,7 @@ bool StageReplacer::replace(const char *kind, const Info &pipeline, Stages stage
   auto record = std::make_shared<tool::PipelineRecord>(
       tool::PipelineRecord{kind, isLibrary(pipeline), device_.descriptorSizes});
   bool knowsLibraries = addLibraries(*record, libraries);
-  Rewritten rewritten = rewrite(given, device_.settings, *record);
+  Rewritten rewritten = rewrite(given, device_.settings, device_.lowering, *record);
   bool isRecorded = knowsLibraries && rewritten.isRecorded && !device_.settings.dumpFolder.empty();
   if (isRecorded)
     dump(*record);
@@ -121,7 +121,7 @@ bool StageReplacer::replaceTogether(std::span<VkShaderCreateInfoEXT *const> shad
       given.back().code = {static_cast<const uint32_t *>(shader->pCode), shader->codeSize / 4};
   }
   tool::PipelineRecord record{"shader_objects", /*isLibrary=*/false, device_.descriptorSizes};
-  Rewritten rewritten = rewrite(given, device_.settings, record);
+  Rewritten rewritten = rewrite(given, device_.settings, device_.lowering, record);
   if (rewritten.isRecorded)
     dump(record);
   for (auto [shader, module] : zip_equal(shaders, rewritten.modules)) {

@@ -67,11 +67,12 @@ struct VkPhysicalDeviceDescriptorHeapPropertiesEXT {
 
 namespace spirnir::layer {
 
-/// The `sType` of each structure above.
+/// The `sType` of each structure above, and of VkPhysicalDeviceVulkan14Features.
 inline constexpr auto kPipelineCreateFlags2 = static_cast<VkStructureType>(1000470005);
 inline constexpr auto kPipelineBinaryInfo = static_cast<VkStructureType>(1000483002);
 inline constexpr auto kShaderCreateInfo = static_cast<VkStructureType>(1000482002);
 inline constexpr auto kDescriptorHeapProperties = static_cast<VkStructureType>(1000135008);
+inline constexpr auto kVulkan14Features = static_cast<VkStructureType>(55);
 
 /// The first structure of the given type in a `pNext` chain, or null.
 template <typename T> const T *findInChain(const void *chain, VkStructureType type) {

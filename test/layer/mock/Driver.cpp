@@ -121,7 +121,7 @@ void require(bool condition, const char *what) {
 
 } // namespace
 
-MockDevice createMockDevice(bool hasHeaps) {
+MockDevice createMockDevice(bool hasHeaps, bool isRobust) {
   offersHeaps = hasHeaps;
   void *library = dlopen(LAYER, RTLD_NOW);
   require(library, "load " LAYER);
@@ -141,7 +141,9 @@ MockDevice createMockDevice(bool hasHeaps) {
   VkLayerDeviceLink deviceLink{nullptr, lookUp, lookUp};
   VkLayerDeviceCreateInfo deviceChain{
       VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, nullptr, VK_LAYER_LINK_INFO, {&deviceLink}};
-  VkDeviceCreateInfo deviceInfo{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &deviceChain};
+  VkPhysicalDeviceFeatures2 features{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &deviceChain, {.robustBufferAccess = isRobust}};
+  VkDeviceCreateInfo deviceInfo{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features};
   MockDevice device{.lookUp = layer.pfnGetDeviceProcAddr};
   reinterpret_cast<PFN_vkCreateDevice>(layer.pfnGetInstanceProcAddr(instance, "vkCreateDevice"))(
       reinterpret_cast<VkPhysicalDevice>(instance), &deviceInfo, nullptr, &device.handle);

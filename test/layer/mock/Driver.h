@@ -12,4 +12,4 @@ struct MockDevice {
 };
 
 /// With `hasHeaps` it offers VK_EXT_descriptor_heap, with sizes of 8, 24 and 40 bytes.
-MockDevice createMockDevice(bool hasHeaps);
+MockDevice createMockDevice(bool hasHeaps, bool isRobust);

@@ -30,6 +30,7 @@ cl::opt<uint32_t> flags("flags", category, cl::desc("The field `flags`"));
 cl::opt<uint32_t> flags2("flags2", category, cl::desc("The flags in the pNext chain"));
 cl::opt<bool> binary("binary", category, cl::desc("Say that the code is the driver's own"));
 cl::opt<bool> heaps("heaps", category, cl::desc("Offer VK_EXT_descriptor_heap"));
+cl::opt<bool> robust("robust", category, cl::desc("Enable robustBufferAccess"));
 
 using Stages = ArrayRef<VkPipelineShaderStageCreateInfo>;
 
@@ -110,7 +111,7 @@ VkResult createObjects(const std::deque<std::string> &modules) {
 }
 
 tool::Status run() {
-  device = createMockDevice(heaps);
+  device = createMockDevice(heaps, robust);
   std::deque<std::string> modules;
   std::vector<VkPipelineShaderStageCreateInfo> stages;
   for (const std::string &path : paths) {
