@@ -292,4 +292,18 @@ double decodeFloat(uint64_t bits, unsigned bitSize, ScalarKind kind) {
   return FloatUnit{formatOf(kind, bitSize)}.decode(bits);
 }
 
+uint64_t identityOf(AluOp op, unsigned bitSize) {
+  switch (op) {
+  case AluOp::iand:
+  case AluOp::umin: return llvm::maxUIntN(bitSize);
+  case AluOp::imul: return 1;
+  case AluOp::imin: return llvm::maxIntN(bitSize);
+  case AluOp::imax: return uint64_t{1} << (bitSize - 1);
+  case AluOp::fmul: return encodeFloat(1, bitSize);
+  case AluOp::fmin: return encodeFloat(INFINITY, bitSize);
+  case AluOp::fmax: return encodeFloat(-INFINITY, bitSize);
+  default: return 0;
+  }
+}
+
 } // namespace spirnir

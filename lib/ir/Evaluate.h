@@ -36,6 +36,9 @@ inline unsigned sharedBitSize(const AluInstr &alu) {
   return alu.bitSize();
 }
 
+/// What a reduction gives for no values.
+uint64_t identityOf(AluOp op, unsigned bitSize);
+
 /// The bits of the nearest float of the given kind and size, and the reverse.
 uint64_t encodeFloat(double value, unsigned bitSize, ScalarKind kind = ScalarKind::Float);
 double decodeFloat(uint64_t bits, unsigned bitSize, ScalarKind kind = ScalarKind::Float);

@@ -3,6 +3,7 @@
 #include "passes/clean/CleanPasses.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/alu/AluPasses.h"
+#include "passes/lower/target/TargetPasses.h"
 #include "passes/optimize/arithmetic/ArithmeticPasses.h"
 #include "passes/optimize/flow/FlowPasses.h"
 #include "passes/optimize/memory/MemoryPasses.h"
@@ -88,6 +89,16 @@ constexpr Pass kPasses[] = {
     forTarget<fuseMultiplyAdds>("fuse_multiply_add", "Joins a product and a sum, where contraction is allowed and the target asks"),
     forTarget<lowerBoolToInt32>("lower_bool_to_int32", "Holds booleans in 32 bits, if the target asks"),
     forTarget<keepBoolAsInt32>("keep_bool_as_int32", "As lower_bool_to_int32, for a shader that has been through it before"),
+    forTarget<lowerIoToTemporaries>("lower_io_to_temporaries", "Reads inputs once at the start, and writes outputs once at the end"),
+    forTarget<combineClipCullDistances>("combine_clip_cull_distances", "Has lower_io put the clip and cull distances in one array, four to a slot"),
+    forTarget<lowerIndirectDerefs>("lower_indirect_derefs", "Turns dynamic indices into small locals, inputs and outputs into selects"),
+    forTarget<lowerTex>("lower_tex", "Removes projection, offsets, gradients, cubes and size queries of higher levels"),
+    forTarget<lowerComputeSystemValues>("lower_compute_system_values", "Computes invocation and subgroup IDs from one another"),
+    forTarget<lowerSubgroups>("lower_subgroups", "Builds subgroup operations from ballots and shuffles of single words"),
+    forTarget<mergeMemoryAccesses>("merge_memory_accesses", "Joins neighbouring loads, and stores"),
+    forTarget<splitMemoryAccesses>("split_memory_accesses", "Splits loads and stores to the sizes and alignments that the target has"),
+    forTarget<rematerialize>("rematerialize", "Makes what costs nothing again in each block that uses it"),
+    forTarget<sinkInstrs>("sink", "Moves cheap instructions down to their first use"),
     {"convert_from_ssa", "Replaces phis with registers", plain<convertFromSsa>},
 };
 // clang-format on
@@ -128,9 +139,13 @@ constexpr auto kPerformance = kIntoSsa + steps(
     "keep_bool_as_int32");
 
 constexpr auto kBackend = kDriver + steps(
-    "lower_system_values", "lower_io", "lower_descriptors", "lower_explicit_io",
+    "lower_io_to_temporaries", "combine_clip_cull_distances", "lower_indirect_derefs", "lower_tex",
+    "lower_system_values", "lower_compute_system_values", "lower_subgroups",
+    "lower_io", "lower_descriptors", "lower_explicit_io",
+    "merge_memory_accesses", "split_memory_accesses",
     "lower_alu_to_scalar", "lower_phis_to_scalar",
-    "optimize", "lower_alu", "fuse_multiply_add", "lower_bool_to_int32");
+    "optimize", "lower_alu", "fuse_multiply_add", "lower_bool_to_int32",
+    "rematerialize", "sink");
 // clang-format on
 
 constexpr Pipeline kPipelines[] = {

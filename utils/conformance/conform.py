@@ -19,6 +19,7 @@ from table import Table
 UNDEFINED = "--undefined=205"
 LOWERINGS = ("lower_system_values", "lower_io", "lower_descriptors", "lower_explicit_io",
              "lower_alu_to_scalar", "lower_phis_to_scalar", "convert_from_ssa")
+TARGETS = Path(__file__).resolve().parent.parent / "targets"
 MEMORIES = "ubo,ssbo,push_const,shared,scratch"
 
 
@@ -59,6 +60,8 @@ def conform(test: Path, folder: Path) -> None:
         execute(module, passes)
     execute(module, "backend,convert_from_ssa", f"--global-addresses={MEMORIES}")
     execute(module, "backend", f"--robust={MEMORIES}")
+    for target in ("narrow", "wide"):
+        execute(module, "backend", f"--target={TARGETS / target}.json")
     # SPIR-V out fixes the specialization constants, at the values that it is given.
     if '"spec"' not in case.read_text():
         run("spirnir", "--emit=spv", "-o", written, module)

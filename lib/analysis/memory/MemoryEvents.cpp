@@ -47,7 +47,8 @@ bool isPinned(Flags<Access> access, Space space) {
 
 } // namespace
 
-MemoryEvents::MemoryEvents(const Function &function, const LoweringOptions &options, Arena &scratch)
+MemoryEvents::MemoryEvents(const Function &function, const LoweringOptions &options, Arena &scratch,
+                           Loads loads)
     : scratch_(scratch), locator_(robustModes(options), scratch), events_(scratch) {
   ArenaVector<Instr *> candidates(scratch);
   bool related = false;
@@ -57,7 +58,7 @@ MemoryEvents::MemoryEvents(const Function &function, const LoweringOptions &opti
       if (!intrinsic) {
         if (isa<CallInstr>(instr))
           candidates.push(instr);
-      } else if (mayTouchMemory(*intrinsic)) {
+      } else if (mayTouchMemory(*intrinsic) || (loads == Loads::All && memoryOf(intrinsic->op()))) {
         candidates.push(instr);
         related |= !standsAlone(*intrinsic);
       } else if (intrinsic->op() == Intrinsic::load_shared_base_ptr) {

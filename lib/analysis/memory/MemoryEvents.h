@@ -49,8 +49,12 @@ class MemoryEvents {
 public:
   static constexpr unsigned kMaxSteps = 128;
 
+  /// With `All`, the lowered loads of memory that nothing writes are events too.
+  enum class Loads : uint8_t { OfWritableMemory, All };
+
   /// There are no events if no two could have to do with each other.
-  MemoryEvents(const Function &function, const LoweringOptions &options, Arena &scratch);
+  MemoryEvents(const Function &function, const LoweringOptions &options, Arena &scratch,
+               Loads loads = Loads::OfWritableMemory);
 
   std::span<MemoryEvent> all() const { return events_.from(0); }
   /// The position of the first event in or after the block.

@@ -16,21 +16,6 @@ Components ballotOf(LaneMask mask) {
   return {a, b, c, d};
 }
 
-/// What combining no values gives.
-uint64_t identityOf(AluOp op, unsigned bitSize) {
-  switch (op) {
-  case AluOp::iand:
-  case AluOp::umin: return llvm::maxUIntN(bitSize);
-  case AluOp::imul: return 1;
-  case AluOp::imin: return llvm::maxIntN(bitSize);
-  case AluOp::imax: return uint64_t{1} << (bitSize - 1);
-  case AluOp::fmul: return encodeFloat(1, bitSize);
-  case AluOp::fmin: return encodeFloat(INFINITY, bitSize);
-  case AluOp::fmax: return encodeFloat(-INFINITY, bitSize);
-  default: return 0;
-  }
-}
-
 /// One instruction, as one lane sees it. Each family gives nothing for an op of another.
 class LaneView {
 public:

@@ -7,7 +7,6 @@
 #include "ir/BuiltIns.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/Rewrite.h"
-#include "target/Target.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
@@ -102,24 +101,24 @@ uint64_t wordsIn(const Type *type) {
 
 } // namespace
 
-bool lowerIndirectDerefs(Shader &shader, Flags<Mode> modes, uint32_t maxWords,
-                         uint32_t maxSelects) {
+bool lowerIndirectDerefs(Shader &shader, const IndirectVariables &which) {
   Scratch<> scratch(shader.limits().memoryBytes);
-  VariableAccesses accesses(shader, modes, scratch, isAccessOrInterpolation);
+  VariableAccesses accesses(shader, which.modes, scratch, isAccessOrInterpolation);
   uint64_t spent = 0;
   auto lowerVariable = [&](const Variable *variable) {
-    if (accesses.escapes(variable) || !variable->type()->isPlainData() ||
+    if (accesses.escapes(variable) || (which.only && !which.only(variable)) ||
+        !variable->type()->isPlainData() ||
         (accesses.hasVolatileAccess(variable) && !isInterfaceMode(variable->mode())) ||
-        wordsIn(variable->slotType(shader.stage())) > maxWords)
+        wordsIn(variable->slotType(shader.stage())) > which.maxWords)
       return;
     uint64_t cost = 0;
     for (auto [access, function] : accesses.of(variable))
       cost = llvm::SaturatingAdd(cost, IndirectAccess(access, variable, shader.stage()).cost());
-    if (cost == 0 || (cost > maxSelects && maxSelects != kNone))
+    if (cost == 0 || (cost > which.maxSelects && which.maxSelects != kNone))
       return;
     spent = llvm::SaturatingAdd(spent, cost);
     if (uint32_t limit = shader.limits().instructions; spent > limit) {
-      if (maxSelects != kNone)
+      if (which.maxSelects != kNone)
         return;
       failLimit("the size of the lowered shader", "instructions", limit);
     }
@@ -131,7 +130,7 @@ bool lowerIndirectDerefs(Shader &shader, Flags<Mode> modes, uint32_t maxWords,
     accesses.eraseUnusedDerefs(variable);
   };
   for (const Variable *variable : shader.variables())
-    if (modes.has(variable->mode()))
+    if (which.modes.has(variable->mode()))
       lowerVariable(variable);
   for (const Function *function : shader.functions())
     for (const Variable *local : function->locals())

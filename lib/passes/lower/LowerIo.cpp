@@ -3,6 +3,7 @@
 #include "analysis/info/Varyings.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/Rewrite.h"
+#include "support/Failure.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
@@ -13,6 +14,20 @@ namespace spirnir {
 namespace {
 
 using enum Intrinsic;
+
+/// Of a distance that combine_clip_cull_distances has placed: which component of the combined array
+/// it is. Empty for any other varying.
+std::optional<uint32_t> combinedPosition(const Varying &varying) {
+  uint32_t start = varying.variable->io().location;
+  return isDistance(varying.variable) && start != kNone ? std::optional(start + varying.io.location)
+                                                        : std::nullopt;
+}
+
+/// Its first slot, in the numbering of its kind.
+uint32_t positionOf(const Varying &varying) {
+  std::optional<uint32_t> combined = combinedPosition(varying);
+  return combined ? *combined / 4 : varying.io.location;
+}
 
 /// Numbers the slots of the inputs, and those of the outputs, in order and with no gaps between
 /// variables. Variables that share a slot share its number.
@@ -35,7 +50,7 @@ public:
   }
 
   uint32_t of(const Varying &varying) const {
-    return varying.io.location + shifts_[varying.variable->index()];
+    return positionOf(varying) + shifts_[varying.variable->index()];
   }
 
 private:
@@ -58,8 +73,10 @@ private:
     Extent extent{
         {variable->mode(), variable->slot(stage).kind, io.builtIn, io.index}, kNone, 0, variable};
     for (const Varying &leaf : layout.leaves(Varying::of(variable, stage))) {
-      extent.first = std::min(extent.first, leaf.io.location);
-      extent.end = std::max(extent.end, leaf.io.location + leaf.type->numLocations());
+      if (combinedPosition(leaf))
+        extent.space.builtIn = BuiltIn::ClipDistance;
+      extent.first = std::min(extent.first, positionOf(leaf));
+      extent.end = std::max(extent.end, positionOf(leaf) + leaf.type->numLocations());
     }
     extent.first = std::min(extent.first, extent.end);
     return extent;
@@ -244,7 +261,11 @@ private:
       instr->setFlags(instr->flags() | InstrFlag::RelaxedPrecision);
     instr->setAttr(Attr::Base, driverLocation(varying) + piece.slot);
     instr->setAttr(Attr::Range, place.reach + 1);
-    instr->setAttr(Attr::Component, piece.component);
+    std::optional<uint32_t> combined = combinedPosition(varying);
+    if (combined && place.offset)
+      fail("the distances in \"", varying.variable->name(),
+           "\" are combined, so no dynamic index can reach them");
+    instr->setAttr(Attr::Component, combined ? *combined % 4 : piece.component);
     instr->setAttr(Attr::TexelKind, AttrValue(varying.type->scalarKind()).word);
     instr->setAttr(Attr::BuiltIn, AttrValue(varying.io.builtIn).word);
     instr->setAttr(Attr::Location, varying.io.location + piece.slot);
@@ -254,11 +275,13 @@ private:
   }
 
   uint32_t driverLocation(const Varying &varying) const {
-    uint32_t chosen =
-        callbacks_ ? callbacks_->driverLocation(*varying.variable, varying.slot(stage_)) : kNone;
+    Slot slot = varying.slot(stage_);
+    if (combinedPosition(varying))
+      slot.index = static_cast<uint32_t>(BuiltIn::ClipDistance);
+    uint32_t chosen = callbacks_ ? callbacks_->driverLocation(*varying.variable, slot) : kNone;
     if (chosen == kNone)
       return locations_.of(varying);
-    return varying.io.builtIn == BuiltIn::None ? chosen : chosen + varying.io.location;
+    return varying.io.builtIn == BuiltIn::None ? chosen : chosen + positionOf(varying);
   }
 
   Scratch<> scratch_;

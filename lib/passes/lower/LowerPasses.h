@@ -16,10 +16,20 @@ bool lowerAluToScalar(Shader &shader, const LoweringOptions &options);
 bool lowerPhisToScalar(Shader &shader);
 bool convertFromSsa(Shader &shader);
 
-/// For the variables of these modes that have at most `maxWords` of 32 bits, and need at most
-/// `maxSelects` selects of scalars in all.
-bool lowerIndirectDerefs(Shader &shader, Flags<Mode> modes, uint32_t maxWords,
-                         uint32_t maxSelects = kNone);
+/// Which variables lowerIndirectDerefs() takes.
+struct IndirectVariables {
+  Flags<Mode> modes;
+  uint32_t maxWords = kNone;   ///< Of 32 bits.
+  uint32_t maxSelects = kNone; ///< Of scalars, for all its accesses.
+  bool (*only)(const Variable *) = nullptr;
+};
+bool lowerIndirectDerefs(Shader &shader, const IndirectVariables &which);
+
+inline bool isDistance(const Variable *variable) {
+  return variable->io().builtIn == BuiltIn::ClipDistance ||
+         variable->io().builtIn == BuiltIn::CullDistance;
+}
+
 /// The modes are shader_in, shader_out or both.
 bool lowerIoToTemporaries(Shader &shader, Flags<Mode> modes);
 /// The same, for the outputs that it saves an access of.

@@ -4,6 +4,7 @@
 #include "spirnir/Emit.h"
 #include "spirnir/Translate.h"
 #include "support/Failure.h"
+#include "target/RandomTarget.h"
 
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -23,9 +24,9 @@ public:
     return translateAndCheck(trial_.module);
   }
 
-  void apply(Shader &shader, std::string_view passes) {
-    history_ += ", passes";
-    runPassList(shader, passes, nullptr, this);
+  void apply(Shader &shader, std::string_view passes, const Target *target = nullptr) {
+    history_ += target ? ", for the seed's target, passes" : ", passes";
+    runPassList(shader, passes, nullptr, this, target);
   }
 
   /// For passes that have been checked on the same IR.
@@ -136,6 +137,8 @@ std::optional<std::string> Trial::findFault() {
     referee.apply(*shader, "performance");
     firedInPerformance = referee.takeFired();
     referee.checkRoundTrip(*shader);
+    const Target target = drawTarget(seed);
+    referee.apply(*shader, "backend", &target);
 
     // Each pass must also be right on IR that no pipeline would give it.
     constexpr std::string_view kStarts[] = {"", "driver", "driver", "backend"};

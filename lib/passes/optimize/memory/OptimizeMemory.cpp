@@ -39,7 +39,7 @@ bool optimizeArrays(Shader &shader) {
   bool progress = splitArrayVars(shader);
   progress |= forwardArrayCopies(shader);
   progress |= hasLocals(shader) &&
-              lowerIndirectDerefs(shader, Mode::FunctionTemp, kMaxSelectedWords, kMaxSelects);
+              lowerIndirectDerefs(shader, {Mode::FunctionTemp, kMaxSelectedWords, kMaxSelects});
   if (progress)
     lowerVarsToSsa(shader);
   return promoteConstantArrays(shader) || progress;
