@@ -76,7 +76,7 @@ constexpr Pass kPasses[] = {
     {"split_array_vars", "Cuts locals down to the arrays, elements and components that dynamic indices need", plain<splitArrayVars>},
     {"forward_array_copies", "Reads the original of a local array that only copies read-only memory", plain<forwardArrayCopies>},
     {"promote_constant_arrays", "Turns local arrays of constants into read-only data", plain<promoteConstantArrays>},
-    {"optimize_arrays", "Does the three passes above, and turns the smallest arrays into selects", plain<optimizeArrays>},
+    {"optimize_arrays", "Does the three passes above, and turns the smallest arrays into selects", optimizing<optimizeArrays>},
 
     // Lowering
     {"lower_system_values", "Reads system values with intrinsics", plain<lowerSystemValues>},

@@ -12,8 +12,9 @@ namespace spirnir {
 namespace {
 
 /// None of these changes a value, so linking does not either.
-constexpr std::string_view kPrepare = "driver,promote_outputs,optimize_memory,optimize";
-constexpr std::string_view kCleanUp = "optimize,optimize_memory,optimize";
+constexpr std::string_view kPrepare =
+    "driver,promote_outputs,optimize_memory,shrink_vectors,optimize";
+constexpr std::string_view kCleanUp = "optimize,optimize_memory,shrink_vectors,optimize";
 
 /// Whether bounds will be checked is not known yet.
 void clean(Shader &shader, std::string_view passes) {

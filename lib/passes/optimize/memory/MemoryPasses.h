@@ -7,6 +7,7 @@
 namespace spirnir {
 
 class MemoryEvents;
+class Target;
 
 /// The options say which memory will get bounds checks, where a store need not take place.
 bool forwardLoads(Shader &shader, const LoweringOptions &options);
@@ -21,7 +22,7 @@ bool splitArrayVars(Shader &shader);
 bool forwardArrayCopies(Shader &shader);
 bool promoteConstantArrays(Shader &shader);
 /// The three above, and the smallest arrays that are left become selects.
-bool optimizeArrays(Shader &shader);
+bool optimizeArrays(Shader &shader, const Target *target);
 
 inline bool hasLocals(const Shader &shader) {
   for (const Function *function : shader.functions())

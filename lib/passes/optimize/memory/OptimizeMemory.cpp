@@ -9,6 +9,13 @@ namespace {
 
 /// An array of more 32-bit words, or one that needs more selects, is cheaper in memory.
 constexpr uint32_t kMaxSelectedWords = 16, kMaxSelects = 32;
+/// Past this, a table of constants is cheaper as read-only data.
+constexpr uint32_t kSelectsForALoad = 6;
+
+/// Every target can select among these.
+bool holdsWords(const Variable *variable) {
+  return variable->type()->withoutArrays()->bitSize() == 32;
+}
 
 template <class Pass> bool runOnEvents(Shader &shader, const LoweringOptions &options, Pass pass) {
   return runOnFunctions(shader, [&](Function &function) {
@@ -35,14 +42,23 @@ bool optimizeMemory(Shader &shader, const LoweringOptions &options) {
   });
 }
 
-bool optimizeArrays(Shader &shader) {
+bool optimizeArrays(Shader &shader, const Target *target) {
+  auto select = [&](uint32_t maxSelects) {
+    return hasLocals(shader) &&
+           lowerIndirectDerefs(shader, {Mode::FunctionTemp, kMaxSelectedWords, maxSelects,
+                                        target ? holdsWords : nullptr});
+  };
   bool progress = splitArrayVars(shader);
   progress |= forwardArrayCopies(shader);
-  progress |= hasLocals(shader) &&
-              lowerIndirectDerefs(shader, {Mode::FunctionTemp, kMaxSelectedWords, kMaxSelects});
-  if (progress)
+  if (select(kSelectsForALoad) || progress) {
     lowerVarsToSsa(shader);
-  return promoteConstantArrays(shader) || progress;
+    progress = true;
+  }
+  progress |= promoteConstantArrays(shader);
+  if (!select(kMaxSelects))
+    return progress;
+  lowerVarsToSsa(shader);
+  return true;
 }
 
 } // namespace spirnir

@@ -4,6 +4,7 @@
 // no index can reach. One that nothing reads goes.
 #include "analysis/Components.h"
 #include "analysis/memory/VariableAccesses.h"
+#include "analysis/values/ValueFacts.h"
 #include "edit/Edit.h"
 #include "passes/clean/CleanPasses.h"
 #include "passes/optimize/memory/MemoryPasses.h"
@@ -33,28 +34,13 @@ struct Piece {
   Variable *variable = nullptr;
 };
 
-/// An index is signed, and one outside the array is undefined behaviour.
-uint32_t largestIndex(const DerefInstr &step) {
-  uint32_t last = step.parent()->type()->length() - 1;
-  if (std::optional<uint32_t> known = knownChild(step))
-    return *known;
-  const auto *alu = dyn_cast<AluInstr>(step.arrayIndex());
-  if (!alu || alu->numSrcs() != 2)
-    return last;
-  uint64_t bound = constantOf(AluSrc::of(alu, 1)).value_or(UINT64_MAX);
-  if (alu->op() == AluOp::umod)
-    --bound;
-  else if (alu->op() != AluOp::iand && alu->op() != AluOp::umin && alu->op() != AluOp::imin)
-    return last;
-  return static_cast<uint32_t>(std::min<uint64_t>(bound, last));
-}
-
 class ArraySplitter {
 public:
   ArraySplitter(Function &function, const Variable &variable,
-                std::span<const VariableAccesses::Entry> accesses, Arena &scratch)
-      : function_(function), variable_(variable), accesses_(accesses), scratch_(scratch),
-        builder_(function) {}
+                std::span<const VariableAccesses::Entry> accesses, ValueFacts &facts,
+                Arena &scratch)
+      : function_(function), variable_(variable), accesses_(accesses), facts_(facts),
+        scratch_(scratch), builder_(function) {}
 
   bool run() {
     for (auto [access, function] : accesses_)
@@ -86,8 +72,17 @@ private:
     }
   }
 
+  /// An index is signed, and one outside the array is undefined behaviour.
+  uint32_t largestIndex(const DerefInstr &step) {
+    if (std::optional<uint32_t> known = knownChild(step))
+      return *known;
+    int64_t last = step.parent()->type()->length() - 1;
+    return static_cast<uint32_t>(
+        std::clamp<int64_t>(facts_.integer(step.arrayIndex()).smax, 0, last));
+  }
+
   void noteLevels(const IntrinsicInstr &access) {
-    walk(access, [](const DerefInstr &step, Level &level) {
+    walk(access, [&](const DerefInstr &step, Level &level) {
       level.dynamic |= !knownChild(step);
       level.length = std::max(level.length, largestIndex(step) + 1);
     });
@@ -190,6 +185,7 @@ private:
   Function &function_;
   const Variable &variable_;
   std::span<const VariableAccesses::Entry> accesses_;
+  ValueFacts &facts_;
   Arena &scratch_;
   Builder builder_;
   Level levels_;
@@ -204,11 +200,12 @@ bool splitArrayVars(Shader &shader) {
   Scratch<> scratch(shader.limits().memoryBytes);
   VariableAccesses accesses(shader, Mode::FunctionTemp, scratch);
   bool progress = runOnFunctions(shader, [&](Function &function) {
+    ValueFacts facts(function, scratch);
     bool changed = false;
     for (Variable *local : function.locals())
       if (!accesses.escapes(local) && !accesses.hasVolatileAccess(local) && !local->initializer() &&
           local->type()->isAggregate() && local->type()->isPlainData() &&
-          ArraySplitter(function, *local, accesses.of(local), scratch).run()) {
+          ArraySplitter(function, *local, accesses.of(local), facts, scratch).run()) {
         accesses.eraseUnusedDerefs(local);
         function.locals().remove(local);
         changed = true;
