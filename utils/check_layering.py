@@ -42,6 +42,7 @@ PUBLIC_HEADERS = {
     "spirnir/Target.h": "target",
     "spirnir/Link.h": "passes",
     "spirnir/ShaderInfo.h": "analysis",
+    "spirnir/Resources.h": "analysis",
     "spirnir/Translate.h": "translate",
     "spirnir/Capabilities.h": "translate",
     "spirnir/Binary.h": "binary",

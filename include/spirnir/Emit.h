@@ -7,7 +7,8 @@ namespace spirnir {
 
 /// One module, in the host's byte order, with an entry point for each shader. Its SPIR-V version is
 /// the newest of the shaders'. They must verify, and are not changed. Empty after an error, which
-/// is then the last diagnostic: IR that SPIR-V for Vulkan cannot express is refused.
+/// is then the last diagnostic: IR that SPIR-V for the shaders' environment cannot express is
+/// refused.
 SPIRNIR_API std::vector<uint32_t> emitSpirv(std::span<const Shader *const> shaders,
                                             Diagnostics &diagnostics);
 

@@ -21,7 +21,8 @@ namespace spirnir {
   X(Intersection, "intersection") X(Callable, "callable")
 SPIRNIR_ENUM(Stage, SPIRNIR_STAGES)
 
-/// Where a variable lives. `uniform` holds every opaque descriptor but storage images.
+/// Where a variable lives. `uniform` holds every opaque descriptor but storage images, and OpenGL's
+/// loose uniforms.
 /// `mem_constant` is read-only data that goes with the shader, as its variable's initializer.
 #define SPIRNIR_MODES(X) \
   X(FunctionTemp, "function_temp") X(ShaderTemp, "shader_temp") X(ShaderIn, "shader_in") \
@@ -31,7 +32,8 @@ SPIRNIR_ENUM(Stage, SPIRNIR_STAGES)
   X(IncomingRayPayload, "incoming_ray_payload") X(CallableData, "callable_data") \
   X(IncomingCallableData, "incoming_callable_data") X(RayHitAttrib, "ray_hit_attrib") \
   X(ShaderRecord, "shader_record") X(HitObjectAttrib, "hit_object_attrib") \
-  X(TileImage, "tile_image") X(Constant, "mem_constant")
+  X(TileImage, "tile_image") X(Constant, "mem_constant") \
+  X(AtomicCounter, "atomic_counter")
 SPIRNIR_ENUM(Mode, SPIRNIR_MODES)
 
 /// Qualifiers of a variable, a member or one access. An access repeats those of what it reaches.
@@ -94,7 +96,8 @@ SPIRNIR_ENUM(Semantics, SPIRNIR_SEMANTICS)
 
 /// The memory that a barrier or an atomic orders.
 #define SPIRNIR_MEMORY_CLASSES(X) \
-  X(Buffer, "buffer") X(Shared, "shared") X(Image, "image") X(Output, "output")
+  X(Buffer, "buffer") X(Shared, "shared") X(Image, "image") X(Output, "output") \
+  X(AtomicCounter, "atomic_counter")
 SPIRNIR_ENUM(MemoryClass, SPIRNIR_MEMORY_CLASSES)
 
 /// An atomic also reads, writes or does both.

@@ -79,6 +79,10 @@ public:
   }
   void setInputAttachmentIndex(uint32_t index) { inputAttachmentIndex_ = index; }
 
+  /// Of an atomic counter, in bytes from the start of its binding.
+  uint32_t offset() const { return offset_; }
+  void setOffset(uint32_t offset) { offset_ = offset; }
+
   const InterfaceInfo &io() const { return io_; }
   InterfaceInfo &io() { return io_; }
   /// The first slot of an input, output or system value in a shader of the given stage.
@@ -118,6 +122,7 @@ private:
   Flags<Access> access_;
   Mode mode_;
   bool relaxedPrecision_ = false;
+  uint32_t offset_ = 0;
 };
 
 } // namespace spirnir

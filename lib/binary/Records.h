@@ -29,7 +29,8 @@ template <> inline constexpr auto kFields<InterfaceInfo> = std::tuple(
 
 template <> inline constexpr auto kFields<VariableQualifiers> = std::tuple(
     &VariableQualifiers::set, &VariableQualifiers::binding, &VariableQualifiers::inputAttachment,
-    &VariableQualifiers::access, &VariableQualifiers::relaxedPrecision, &VariableQualifiers::io);
+    &VariableQualifiers::access, &VariableQualifiers::relaxedPrecision, &VariableQualifiers::io,
+    &VariableQualifiers::offset);
 
 template <> inline constexpr auto kFields<Member> = std::tuple(
     &Member::offset, &Member::access, &Member::relaxedPrecision);

@@ -10,6 +10,7 @@
 #include "spirnir/Emit.h"
 #include "emit/ops/Instructions.h"
 #include "emit/prepare/Legalize.h"
+#include "ir/OpenGl.h"
 #include "support/Failure.h"
 
 #include <llvm/ADT/StringSet.h>
@@ -47,8 +48,9 @@ spv::ExecutionMode toSpirv(ExecutionMode mode) {
 
 void writeExecutionMode(Context &context, Id entry, const ExecutionModeEntry &mode) {
   Words operands{entry, context.capabilities.use(toSpirv(mode.mode))};
-  if (mode.mode == ExecutionMode::OriginLowerLeft || mode.mode == ExecutionMode::PixelCenterInteger)
-    fail("SPIR-V for Vulkan has no execution mode ", mode.mode);
+  if (!isForOpenGl(context.shader) && (mode.mode == ExecutionMode::OriginLowerLeft ||
+                                       mode.mode == ExecutionMode::PixelCenterInteger))
+    fail("SPIR-V for Vulkan has no execution mode ", mode.mode, kTryOpenGl);
   if (mode.mode == ExecutionMode::FPFastMathDefault) {
     operands.append(
         {context.types.of({Kind::Float, mode.operands[0]}), context.types.uint(mode.operands[1])});
@@ -70,7 +72,7 @@ void writeExecutionModes(Context &context, Id entry) {
     if (!shader.find(mode))
       writeExecutionMode(context, entry, {mode});
   };
-  if (shader.stage() == Stage::Fragment)
+  if (shader.stage() == Stage::Fragment && !shader.find(ExecutionMode::OriginLowerLeft))
     imply(ExecutionMode::OriginUpperLeft);
   for (const Variable *variable : shader.variables())
     if (variable->io().builtIn == BuiltIn::FragDepth && context.survey.isUsed[variable->index()])

@@ -1,4 +1,5 @@
 #include "interpret/Machine.h"
+#include "ir/OpenGl.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -96,7 +97,11 @@ Pointer Machine::place(const Variable &variable) {
   case Mode::PushConst: return memory.buffer(Buffer::Role::PushConstants);
   case Mode::TaskPayload: return memory.buffer(Buffer::Role::TaskPayload);
   case Mode::ShaderRecord: return memory.add({.name = "shader record"});
+  case Mode::AtomicCounter:
+    return memory.add({.name = region.name + " before lower_atomics_to_ssbo"});
   case Mode::Uniform:
+    if (isLooseUniform(variable) && variable.type()->isPlainData() && !variable.initializer())
+      return memory.add({.name = region.name + " before lower_uniforms_to_ubo"});
     if (variable.io().builtIn == BuiltIn::ResourceHeapEXT)
       return memory.buffer(Buffer::Role::ResourceHeap);
     break;

@@ -5,12 +5,15 @@
 #include <llvm/Support/Alignment.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace spirnir {
 namespace {
 
 /// The widest access that hardware commonly has.
 constexpr uint64_t kWidestAccess = 16;
+/// The least that an aggregate has there.
+constexpr uint32_t kStd140Alignment = 16;
 
 uint64_t strideOf(const Type *type, uint64_t elementSize) {
   if (type->is(TypeKind::Matrix) && type->isRowMajor())
@@ -21,7 +24,10 @@ uint64_t strideOf(const Type *type, uint64_t elementSize) {
 } // namespace
 
 uint64_t MemoryLayout::stride(const Type *type) {
-  return strideOf(type, type->isValue() ? componentBytes(type) : size(type->element()));
+  if (type->isValue())
+    return strideOf(type, componentBytes(type));
+  uint64_t element = size(type->element());
+  return strideOf(type, rules_.std140 ? llvm::alignTo(element, alignment(type)) : element);
 }
 
 MemoryLayout::Entry MemoryLayout::known(const Type *type) const {
@@ -32,7 +38,8 @@ MemoryLayout::Entry MemoryLayout::known(const Type *type) const {
             .opaque = !type->is(TypeKind::Void)};
   uint32_t bytes = componentBytes(type);
   uint64_t size = (type->numComponents() - 1) * strideOf(type, bytes) + bytes;
-  return {.size = std::min(size, kTooLarge), .alignment = rules_.packed ? 1 : bytes};
+  uint32_t alignment = rules_.std140 ? bytes * std::bit_ceil(type->numComponents()) : bytes;
+  return {.size = std::min(size, kTooLarge), .alignment = rules_.packed ? 1 : alignment};
 }
 
 MemoryLayout::Entry MemoryLayout::measure(const Type *type) {
@@ -47,11 +54,17 @@ MemoryLayout::Entry MemoryLayout::measure(const Type *type) {
       entry.alignment = std::max(entry.alignment, part.alignment);
       entry.opaque |= part.opaque;
     }
+    if (rules_.std140 && entry.size)
+      entry.alignment = std::max(entry.alignment, kStd140Alignment);
     if (!type->hasLayout())
       entry.size = llvm::alignTo(entry.size, entry.alignment);
     return entry;
   }
   entry = known(type->element());
+  if (rules_.std140 && entry.size) {
+    entry.alignment = std::max(entry.alignment, kStd140Alignment);
+    entry.size = llvm::alignTo(entry.size, entry.alignment);
+  }
   uint64_t toLast = (type->length() - 1) * strideOf(type, entry.size);
   entry.size = type->length() ? std::min(toLast + entry.size, kTooLarge) : 0;
   return entry;

@@ -21,6 +21,7 @@ struct LayoutRules {
   bool packed = false; ///< Nothing is aligned.
   /// Without it, opaque objects take no room.
   std::function<uint64_t(const Type *)> opaqueSize;
+  bool std140 = false; ///< Vectors and aggregates are aligned as in a uniform block.
 };
 
 class MemoryLayout {

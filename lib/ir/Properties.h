@@ -14,10 +14,12 @@ struct VariableQualifiers {
   Flags<Access> access;
   bool relaxedPrecision = false;
   InterfaceInfo io;
+  uint32_t offset = 0;
 
   static VariableQualifiers of(const Variable &variable) {
     return {variable.descriptorSet(), variable.binding(),          variable.inputAttachmentIndex(),
-            variable.access(),        variable.relaxedPrecision(), variable.io()};
+            variable.access(),        variable.relaxedPrecision(), variable.io(),
+            variable.offset()};
   }
   void applyTo(Variable &variable) const {
     variable.setBinding(set, binding);
@@ -25,6 +27,7 @@ struct VariableQualifiers {
     variable.setAccess(access);
     variable.setRelaxedPrecision(relaxedPrecision);
     variable.io() = io;
+    variable.setOffset(offset);
   }
 };
 

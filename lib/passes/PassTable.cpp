@@ -3,6 +3,7 @@
 #include "passes/clean/CleanPasses.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/alu/AluPasses.h"
+#include "passes/lower/opengl/OpenGlPasses.h"
 #include "passes/lower/target/TargetPasses.h"
 #include "passes/optimize/arithmetic/ArithmeticPasses.h"
 #include "passes/optimize/flow/FlowPasses.h"
@@ -79,6 +80,8 @@ constexpr Pass kPasses[] = {
     {"optimize_arrays", "Does the three passes above, and turns the smallest arrays into selects", optimizing<optimizeArrays>},
 
     // Lowering
+    {"lower_uniforms_to_ubo", "Turns OpenGL's loose uniforms into a uniform buffer", plain<lowerUniformsToUbo>},
+    {"lower_atomics_to_ssbo", "Turns OpenGL's atomic counters into storage buffers", plain<lowerAtomicsToSsbo>},
     {"lower_system_values", "Reads system values with intrinsics", plain<lowerSystemValues>},
     {"lower_io", "Reaches inputs and outputs by driver location", lowering<lowerIo>},
     {"lower_descriptors", "Turns sets and bindings into buffer indices and handles", lowering<lowerDescriptors>},

@@ -56,6 +56,10 @@ void writeEntryPoint(OStream &json, const Shader &shader) {
       json.object([&] { writeVariableFields(json, *variable, shader.stage()); });
   });
   writeInfo(json, shader);
+  if (shader.environment() != Environment::Vulkan)
+    writeString(json, "environment", name(shader.environment()));
+  if (shader.environment() == Environment::OpenGl)
+    writeProgramResources(json, shader);
 }
 
 } // namespace
@@ -92,6 +96,8 @@ void writeVariableFields(OStream &json, const Variable &variable, Stage stage) {
   writeUnless(json, "set", variable.descriptorSet(), kNone);
   writeUnless(json, "binding", variable.binding(), kNone);
   writeUnless(json, "input_attachment", variable.inputAttachmentIndex(), kNone);
+  if (variable.mode() == Mode::AtomicCounter || variable.offset())
+    json.attribute("offset", variable.offset());
   writeFlags(json, "access", variable.access());
   if (variable.relaxedPrecision())
     json.attribute("precision", "mediump");

@@ -23,8 +23,23 @@ template <class E> void writeFlags(llvm::json::OStream &json, llvm::StringRef ke
   });
 }
 
+/// An array with an object for each item. It is left out when there are none.
+template <class Items, class Fields>
+void writeObjects(llvm::json::OStream &json, llvm::StringRef key, const Items &items,
+                  Fields fields) {
+  if (!std::empty(items))
+    json.attributeArray(key, [&] {
+      for (const auto &item : items)
+        json.object([&] { fields(item); });
+    });
+}
+
+/// JSON has no infinity and no NaN, so those are strings.
+llvm::json::Value numberOf(uint64_t bits, const Type *type);
+
 /// These write into an object that is open.
 void writeInfo(llvm::json::OStream &json, const Shader &shader);
+void writeProgramResources(llvm::json::OStream &json, const Shader &shader);
 void writeVariableFields(llvm::json::OStream &json, const Variable &variable, Stage stage);
 
 } // namespace spirnir::report

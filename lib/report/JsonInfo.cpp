@@ -12,16 +12,6 @@ using llvm::json::OStream;
 namespace spirnir::report {
 namespace {
 
-/// An array with an object for each item. It is left out when there are none.
-template <class Items, class Fields>
-void writeObjects(OStream &json, llvm::StringRef key, const Items &items, Fields fields) {
-  if (!std::empty(items))
-    json.attributeArray(key, [&] {
-      for (const auto &item : items)
-        json.object([&] { fields(item); });
-    });
-}
-
 void writeSlots(OStream &json, llvm::StringRef key, const std::vector<SlotUse> &slots) {
   writeObjects(json, key, slots, [&](const SlotUse &use) {
     writeString(json, "slot", name(use.slot));
@@ -139,20 +129,6 @@ void writeGathered(OStream &json, const Shader &shader, const ShaderInfo &info) 
   writeFlags(json, "features", info.features);
 }
 
-/// JSON has no infinity and no NaN, so those are strings.
-llvm::json::Value numberOf(uint64_t bits, const Type *type) {
-  switch (type->scalarKind()) {
-  case ScalarKind::Bool: return bits != 0;
-  case ScalarKind::Uint: return bits;
-  case ScalarKind::Int: return llvm::SignExtend64(bits, type->bitSize());
-  default:
-    double value = decodeFloat(bits, type->bitSize(), type->scalarKind());
-    if (std::isfinite(value))
-      return value;
-    return std::isnan(value) ? "nan" : value < 0 ? "-inf" : "inf";
-  }
-}
-
 void writeDeclared(OStream &json, const Shader &shader) {
   writeObjects(json, "execution_modes", shader.executionModes(), [&](ExecutionModeEntry entry) {
     writeString(json, "mode", name(entry.mode));
@@ -173,6 +149,19 @@ void writeDeclared(OStream &json, const Shader &shader) {
 }
 
 } // namespace
+
+llvm::json::Value numberOf(uint64_t bits, const Type *type) {
+  switch (type->scalarKind()) {
+  case ScalarKind::Bool: return bits != 0;
+  case ScalarKind::Uint: return bits;
+  case ScalarKind::Int: return llvm::SignExtend64(bits, type->bitSize());
+  default:
+    double value = decodeFloat(bits, type->bitSize(), type->scalarKind());
+    if (std::isfinite(value))
+      return value;
+    return std::isnan(value) ? "nan" : value < 0 ? "-inf" : "inf";
+  }
+}
 
 void writeInfo(OStream &json, const Shader &shader) {
   json.attributeObject("info", [&] {

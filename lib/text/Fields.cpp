@@ -38,7 +38,8 @@ bool zeroIsAbsent(Attr attr) {
 Fields fieldsOf(VariableQualifiers &qualifiers) {
   return withQualifiers({{"set", qualifiers.set, kNone},
                          {"binding", qualifiers.binding, kNone},
-                         {"input_attachment", qualifiers.inputAttachment, kNone}},
+                         {"input_attachment", qualifiers.inputAttachment, kNone},
+                         {"offset", qualifiers.offset}},
                         qualifiers.io, qualifiers.access, qualifiers.relaxedPrecision);
 }
 

@@ -1,6 +1,7 @@
 // The public entry: pass 1, then pass 2 over the declarations and what the entry point reaches.
 #include "analysis/Cfg.h"
 #include "ir/BuiltIns.h"
+#include "ir/OpenGl.h"
 #include "spirv/Dialects.h"
 #include "translate/Declarations.h"
 #include "translate/declare/Capabilities.h"
@@ -93,6 +94,10 @@ void readPreamble(Context &ctx) {
       readMemoryModel(ctx, inst);
     else
       requireExtension(inst);
+    if (inst.op() == Op::Capability &&
+        inst.as<spv::Capability>(0) == spv::Capability::AtomicStorage && !isForOpenGl(ctx.shader))
+      fail("the capability AtomicStorage is not supported in ", ctx.shader.environment(),
+           kTryOpenGl);
     if (inst.op() == Op::Extension && spv::isDialect(inst.string(0)))
       capabilities.push(inst.string(0));
   }

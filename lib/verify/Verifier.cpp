@@ -55,7 +55,7 @@ private:
         fail("the variable's index is out of range or taken");
       if ((variable->mode() == Mode::FunctionTemp) != (function != nullptr))
         fail("the locals of functions, and no other variables, have mode function_temp");
-      checkVariable(*variable, shader_.stage());
+      checkVariable(*variable, shader_);
       owners_[variable->index()] = {variable, function};
     }
   }

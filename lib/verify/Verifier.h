@@ -24,8 +24,8 @@ void checkInstr(const Instr &instr, const Function &function);
 void checkIntrinsic(const IntrinsicInstr &instr, const Function &function);
 void checkTex(const TexInstr &instr);
 /// The rules about a variable's mode, type and interface; then all of those and its initializer.
-void checkVariableKind(const Variable &variable, Stage stage);
-void checkVariable(const Variable &variable, Stage stage);
+void checkVariableKind(const Variable &variable, const Shader &shader);
+void checkVariable(const Variable &variable, const Shader &shader);
 
 /// Whether copy_deref can go between the two: one shape, a fixed size, and no descriptor in it.
 bool canCopy(const Type *to, const Type *from);

@@ -1,5 +1,6 @@
 // The rules about variables, initializers and the shapes of types.
 #include "ir/BuiltIns.h"
+#include "ir/OpenGl.h"
 #include "support/Failure.h"
 #include "verify/Verifier.h"
 
@@ -70,9 +71,20 @@ void checkInterface(const Variable &variable, Stage stage) {
     fail(io.builtIn, " cannot have mode ", variable.mode(), " in a ", stage, " shader");
 }
 
+void checkAtomicCounter(const Variable &variable, const Shader &shader) {
+  if (!isForOpenGl(shader))
+    fail("only OpenGL has atomic counters", kTryOpenGl);
+  const Type *counter = variable.type()->withoutArrays();
+  if (!variable.type()->isPlainData() || counter != Type::get(ScalarKind::Uint, 32))
+    fail("an atomic counter must be a 32-bit unsigned integer, or a sized array of them");
+  if (variable.binding() == kNone || variable.offset() % 4 || variable.initializer())
+    fail("an atomic counter has a binding, an offset that is a multiple of 4, and no initializer");
+}
+
 } // namespace
 
-void checkVariableKind(const Variable &variable, Stage stage) {
+void checkVariableKind(const Variable &variable, const Shader &shader) {
+  Stage stage = shader.stage();
   Mode mode = variable.mode();
   BuiltIn builtIn = variable.io().builtIn;
   bool isHeap = mode == Mode::Uniform && has(builtIn, BuiltInTrait::Heap);
@@ -82,6 +94,12 @@ void checkVariableKind(const Variable &variable, Stage stage) {
     checkInterface(variable, stage);
   else if (builtIn != BuiltIn::None && !isHeap)
     fail("a variable of mode ", mode, " cannot be ", builtIn);
+  if (mode == Mode::AtomicCounter)
+    checkAtomicCounter(variable, shader);
+  // OpenGL's API can set a uniform, and the unit of a sampler or an image.
+  if (isForOpenGl(shader) && (mode == Mode::Uniform || mode == Mode::Image) &&
+      (!variable.initializer() || variable.type()->isPlainData()))
+    return;
   bool isDescriptor =
       mode == Mode::Uniform || mode == Mode::Image || mode == Mode::Ubo || mode == Mode::Ssbo;
   if (isDescriptor && !isHeap && (variable.descriptorSet() == kNone || variable.binding() == kNone))
@@ -93,8 +111,8 @@ void checkVariableKind(const Variable &variable, Stage stage) {
     fail("a variable of this mode or type cannot have an initializer");
 }
 
-void checkVariable(const Variable &variable, Stage stage) {
-  checkVariableKind(variable, stage);
+void checkVariable(const Variable &variable, const Shader &shader) {
+  checkVariableKind(variable, shader);
   if (variable.initializer() && !fits(variable.initializer(), variable.type()))
     fail("the initializer does not fit the variable's type");
 }

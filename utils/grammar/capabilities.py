@@ -11,8 +11,8 @@ from typing import Any
 INTRODUCTION = """\
 # Capabilities and extensions
 
-spirnir translates SPIR-V 1.0 to 1.6 for Vulkan. A module that declares a capability or an
-extension that is refused here, or one that is not here at all, gets an error that names it.
+spirnir translates SPIR-V 1.0 to 1.6 for Vulkan and OpenGL. A module that declares a capability or
+an extension that is refused here, or one that is not here at all, gets an error that names it.
 `spirnir --list-capabilities` prints the supported names, and `spirnir/Capabilities.h` gives them to
 a program. `--capabilities` and `Options::capabilities` narrow them to those of one device.
 

@@ -124,6 +124,8 @@ private:
     for (const Varying &leaf : varyings_.leaves(part)) {
       uint32_t mask = componentMask(
           leaf.type->bitSize(), target.vectorMask & allComponents(leaf.type), leaf.io.component);
+      if (varyings_.numLocations(leaf) == 1)
+        mask = (mask | mask >> 4) & 0xf;
       if (uses.has(MemoryUse::Read))
         mark(target.mode == Mode::ShaderIn ? inputs_ : outputsRead_, leaf.slot(stage_), mask);
       if (uses.has(MemoryUse::Write))

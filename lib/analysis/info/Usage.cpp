@@ -47,8 +47,10 @@ public:
           }
     }
     for (const Referent *target : lost_)
-      if (const auto &uses = unknownUses_[static_cast<size_t>(target->mode)])
-        listener_.used(widened(*target), *uses);
+      // A buffer needs its descriptor even if its pointer is only compared.
+      if (const auto &uses = unknownUses_[static_cast<size_t>(target->mode)];
+          uses || isBufferMode(target->mode))
+        listener_.used(widened(*target), uses.value_or(Flags<MemoryUse>()));
   }
 
 private:

@@ -74,8 +74,8 @@ Varying VaryingLayout::child(const Varying &parent, uint32_t index) {
     return member(parent, index);
   Varying part = parent;
   part.type = parent.type->element();
-  part.io.location += index * part.type->numLocations();
-  part.locationShift += index * part.type->numLocations();
+  part.io.location += index * numLocations(part);
+  part.locationShift += index * numLocations(part);
   // Each block of an array is captured in a buffer of its own.
   if (part.type->withoutArrays()->isBlock())
     part.bufferShift += index * countDescriptors(part.type);

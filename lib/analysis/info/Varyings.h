@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/MemoryLayout.h"
+#include "ir/OpenGl.h"
 
 namespace spirnir {
 
@@ -30,8 +31,12 @@ inline uint32_t allComponents(const Type *type) { return (1U << type->numCompone
 class VaryingLayout {
 public:
   VaryingLayout(const Shader &shader, Arena &scratch)
-      : scratch_(scratch), memory_(scratch), limit_(shader.limits().aggregateElements) {}
+      : shader_(shader), scratch_(scratch), memory_(scratch),
+        limit_(shader.limits().aggregateElements) {}
 
+  uint32_t numLocations(const Varying &part) const {
+    return locationsOf(shader_, *part.variable, part.type);
+  }
   /// A member, an element or a column.
   Varying child(const Varying &parent, uint32_t index);
   /// The scalars and vectors in it, until the next call. They count against a limit.
@@ -48,6 +53,7 @@ private:
   MemberLocation locate(const Type *type, uint32_t member);
   Varying member(const Varying &parent, uint32_t index);
 
+  const Shader &shader_;
   Arena &scratch_;
   MemoryLayout memory_;
   llvm::DenseMap<const Type *, const MemberLocation *> members_;

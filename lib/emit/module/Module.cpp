@@ -32,6 +32,8 @@ Module::Module(std::span<const Shader *const> shaders)
   for (const Shader *shader : shaders)
     if (shader->memoryModel() != memoryModel_)
       fail("the shaders of one module must have one memory model");
+    else if (shader->environment() != shaders[0]->environment())
+      fail("the shaders of one module must be for one environment");
 }
 
 Id Module::newId() {

@@ -180,6 +180,7 @@ spv::StorageClass Types::storageClass(Mode mode) {
   case Mode::HitObjectAttrib:
     return use(hasNvHitObjects(capabilities_) ? HitObjectAttributeNV : HitObjectAttributeEXT);
   case Mode::TileImage: return use(TileImageEXT);
+  case Mode::AtomicCounter: return use(AtomicCounter);
   }
   return Function;
 }

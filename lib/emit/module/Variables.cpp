@@ -3,6 +3,7 @@
 #include "emit/module/Variables.h"
 #include "emit/module/RayDialects.h"
 #include "ir/BuiltIns.h"
+#include "ir/OpenGl.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {
@@ -104,7 +105,8 @@ std::optional<std::pair<Capability, Capability>> indexingOf(Mode mode, const Typ
 }
 
 void decorateDescriptor(Context &context, Id id, const Variable &variable) {
-  context.module.decorate(id, Decoration::DescriptorSet, {variable.descriptorSet()});
+  if (!isForOpenGl(context.shader))
+    context.module.decorate(id, Decoration::DescriptorSet, {variable.descriptorSet()});
   context.module.decorate(id, Decoration::Binding, {variable.binding()});
   if (variable.inputAttachmentIndex() != kNone)
     context.module.decorate(id, Decoration::InputAttachmentIndex,
@@ -139,18 +141,26 @@ void decorate(Context &context, Id id, const Variable &variable) {
   const InterfaceInfo &io = variable.io();
   if (io.builtIn != BuiltIn::None) {
     requireBuiltIn(context.capabilities, io.builtIn, context.shader.stage());
-    module.decorate(id, Decoration::BuiltIn, {toSpirv(io.builtIn)});
+    bool isVertexId = io.builtIn == BuiltIn::VertexIndex && isForOpenGl(context.shader);
+    module.decorate(id, Decoration::BuiltIn,
+                    {toSpirv(isVertexId ? BuiltIn::VertexId : io.builtIn)});
   }
   if (isInterfaceMode(mode))
     decorateInterface(context, id, variable);
   else if (variable.binding() != kNone &&
-           (Mode::Uniform | Mode::Image | Mode::Ubo | Mode::Ssbo).has(mode))
+           (Mode::Uniform | Mode::Image | Mode::Ubo | Mode::Ssbo | Mode::AtomicCounter).has(mode))
     decorateDescriptor(context, id, variable);
   else if ((mode == Mode::RayPayload || mode == Mode::CallableData) &&
            hasNvRayTracing(context.capabilities))
     module.decorate(id, Decoration::Location, {nvPayloadLocation(variable)});
-  else if (io.location != kNone && mode >= Mode::RayPayload)
+  else if (io.location != kNone &&
+           (Mode::RayPayload | Mode::CallableData | Mode::TileImage).has(mode))
     module.decorate(id, Decoration::Location, {io.location});
+  if (io.location != kNone && isForOpenGl(context.shader) &&
+      (Mode::Uniform | Mode::Image).has(mode))
+    module.decorate(id, Decoration::Location, {io.location});
+  if (mode == Mode::AtomicCounter)
+    module.decorate(id, Decoration::Offset, {variable.offset()});
 
   decorateAccess(module, id, accessOf(context, variable));
   if (variable.relaxedPrecision())
@@ -169,8 +179,8 @@ void checkExpressible(Context &context, const Variable &variable) {
     fail("variable \"", variable.name(), "\" holds a boolean, which SPIR-V for Vulkan allows in ",
          "no input or output but a built-in");
   const Constant *initializer = variable.initializer();
-  if (initializer && mode != Mode::FunctionTemp && mode != Mode::ShaderTemp &&
-      mode != Mode::Constant && mode != Mode::ShaderOut &&
+  if (initializer && !isLooseUniform(variable) && mode != Mode::FunctionTemp &&
+      mode != Mode::ShaderTemp && mode != Mode::Constant && mode != Mode::ShaderOut &&
       !(mode == Mode::Shared && initializer->isZero()))
     fail("SPIR-V for Vulkan cannot give ", mode, " variable \"", variable.name(),
          "\" this initializer");

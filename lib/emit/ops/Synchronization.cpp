@@ -24,6 +24,7 @@ struct Ordering {
     uint32_t storage = (classes.has(MemoryClass::Buffer) ? bit::UniformMemory : 0) |
                        (classes.has(MemoryClass::Shared) ? bit::WorkgroupMemory : 0) |
                        (classes.has(MemoryClass::Image) ? bit::ImageMemory : 0) |
+                       (classes.has(MemoryClass::AtomicCounter) ? bit::AtomicCounterMemory : 0) |
                        (classes.has(MemoryClass::Output) && vulkanModel ? bit::OutputMemory : 0);
     Flags<Semantics> kept = semantics.without(without);
     if (!vulkanModel)
@@ -94,6 +95,16 @@ void requireAtomic(Capabilities &capabilities, Op op, ValueType type) {
     capabilities.requireExtension("SPV_EXT_shader_atomic_float_add");
 }
 
+/// Without an extension, an atomic counter can only be read, and stepped by one.
+Op counterOpcode(Body &body, const IntrinsicInstr &instr, Op op) {
+  const auto *step = op == Op::AtomicIAdd ? dyn_cast<LoadConstInstr>(instr.src(1)) : nullptr;
+  if (step && (step->signedValue() == 1 || step->signedValue() == -1))
+    return step->value() == 1 ? Op::AtomicIIncrement : Op::AtomicIDecrement;
+  if (op != Op::AtomicLoad)
+    body.capabilities.require(Capability::AtomicStorageOps);
+  return op;
+}
+
 /// The values to combine are the intrinsic's last sources.
 Value writeAtomic(Body &body, const IntrinsicInstr &instr, Op op, unsigned numValues) {
   const Type *target = instr.deref()->type();
@@ -103,13 +114,18 @@ Value writeAtomic(Body &body, const IntrinsicInstr &instr, Op op, unsigned numVa
   if (value->bitSize() != type.bitSize || value->numComponents() != type.components)
     fail(instr.op(), " needs a value of the image's type");
   requireAtomic(body.capabilities, op, type);
+  if (instr.deref()->mode() == Mode::AtomicCounter)
+    op = counterOpcode(body, instr, op);
+  if (op == Op::AtomicIIncrement || op == Op::AtomicIDecrement)
+    numValues = 0;
 
   Ordering ordering(instr);
   // An atomic orders its own kind of memory without saying so.
   if (ordering.classes.empty())
-    ordering.classes = onImage                                 ? MemoryClass::Image
-                       : instr.deref()->mode() == Mode::Shared ? MemoryClass::Shared
-                                                               : MemoryClass::Buffer;
+    ordering.classes = onImage                                        ? MemoryClass::Image
+                       : instr.deref()->mode() == Mode::AtomicCounter ? MemoryClass::AtomicCounter
+                       : instr.deref()->mode() == Mode::Shared        ? MemoryClass::Shared
+                                                                      : MemoryClass::Buffer;
   if (instr.access().has(Access::Volatile))
     ordering.semantics |= Semantics::Volatile;
   auto semantics = [&](Flags<Semantics> without) {

@@ -2,6 +2,7 @@
 #include "analysis/Cfg.h"
 #include "emit/module/Survey.h"
 #include "ir/BuiltIns.h"
+#include "ir/OpenGl.h"
 #include "passes/Registry.h"
 #include "support/Failure.h"
 
@@ -114,11 +115,12 @@ void dropUndefinedAccesses(Function &function, const Capabilities &capabilities)
   });
 }
 
-/// Whether Vulkan has no input variable for the system value.
-bool isDerived(const Variable &variable, Stage stage) {
+/// Whether the API has no input variable for the system value.
+bool isDerived(const Variable &variable, const Shader &shader) {
   BuiltIn builtIn = variable.io().builtIn;
   return builtIn == BuiltIn::WorkgroupSize || builtIn == BuiltIn::VertexId ||
-         (builtIn == BuiltIn::InstanceId && stage == Stage::Vertex);
+         (builtIn == BuiltIn::InstanceId && shader.stage() == Stage::Vertex &&
+          !isForOpenGl(shader));
 }
 
 Instr *loadSystemValue(Builder &builder, BuiltIn builtIn) {
@@ -150,7 +152,7 @@ void deriveSystemValues(Shader &shader) {
   Function &entry = *shader.entryPoint();
   Builder builder(entry, Cursor::afterPhis(entry.startBlock()));
   for (Variable *variable : shader.variables()) {
-    if (!isDerived(*variable, shader.stage()))
+    if (!isDerived(*variable, shader))
       continue;
     Instr *value = derive(builder, variable->io().builtIn);
     const Type *type = variable->type();
@@ -179,7 +181,7 @@ ShaderPtr legalize(const Shader &shader, const Capabilities &capabilities) {
     drops = drops || hasUndefinedPointer(*function, capabilities);
   }
   for (const Variable *variable : shader.variables())
-    derives |= isDerived(*variable, shader.stage());
+    derives |= isDerived(*variable, shader);
   bool hidesSampleShading = shader.sampleShading() && !declaresSampleShading(shader);
   if (!inlines && !promotes && !drops && !derives && !hidesSampleShading)
     return nullptr;

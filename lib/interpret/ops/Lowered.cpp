@@ -51,6 +51,8 @@ private:
         return indexOf(memory_.descriptor(instr_.attr(Attr::DescSet), instr_.attr(Attr::Binding),
                                           src(0, lane)));
       });
+    // The job gives BaseVertex as the shader is to see it.
+    case load_is_indexed_draw: return defineScalar([](unsigned) { return uint64_t{UINT32_MAX}; });
     case vulkan_resource_reindex:
       return defineScalar([&](unsigned lane) {
         return indexOf(memory_.laterDescriptor(buffer(0, lane), src(1, lane)));

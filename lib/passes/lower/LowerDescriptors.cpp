@@ -1,6 +1,7 @@
 // lower_descriptors: the part of a deref chain that picks a descriptor becomes an index or a
 // handle, and the rest of the chain starts at a cast of it.
 #include "ir/Descriptors.h"
+#include "ir/OpenGl.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/Rewrite.h"
 #include "support/Failure.h"
@@ -90,7 +91,7 @@ private:
   std::optional<Descriptor> descriptorOf(const DerefInstr *deref) {
     if (deref->derefKind() == DerefKind::Var) {
       const Variable *variable = deref->variable();
-      if (variable->binding() == kNone)
+      if (variable->binding() == kNone || isLooseUniform(*variable))
         return std::nullopt;
       return Descriptor{variable->descriptorSet(), variable->binding(), nullptr, variable};
     }

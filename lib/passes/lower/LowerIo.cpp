@@ -76,7 +76,7 @@ private:
       if (combinedPosition(leaf))
         extent.space.builtIn = BuiltIn::ClipDistance;
       extent.first = std::min(extent.first, positionOf(leaf));
-      extent.end = std::max(extent.end, positionOf(leaf) + leaf.type->numLocations());
+      extent.end = std::max(extent.end, positionOf(leaf) + layout.numLocations(leaf));
     }
     extent.first = std::min(extent.first, extent.end);
     return extent;
@@ -154,8 +154,8 @@ private:
                known && known->value() < type->length()) {
       place.varying = layout_.child(place.varying, known->value());
     } else {
-      uint32_t stride = type->element()->numLocations();
       place.varying = layout_.child(place.varying, 0);
+      uint32_t stride = layout_.numLocations(place.varying);
       place.offset = addScaled(builder_, place.offset, arrayIndexAs(builder_, deref), stride);
       place.reach += (type->length() - 1) * stride;
     }
@@ -178,10 +178,12 @@ private:
   struct Piece {
     unsigned first, count, slot, component;
   };
-  static llvm::SmallVector<Piece, 2> piecesOf(const Varying &varying) {
+  llvm::SmallVector<Piece, 2> piecesOf(const Varying &varying) const {
     unsigned count = varying.type->numComponents();
     if (varying.type->numLocations() == 1)
       return {{0, count, 0, varying.io.component}};
+    if (layout_.numLocations(varying) == 1)
+      return {{0, 2, 0, 0}, {2, count - 2, 0, 4}};
     return {{0, 2, 0, 0}, {2, count - 2, 1, 0}};
   }
 

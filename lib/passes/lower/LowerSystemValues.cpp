@@ -1,6 +1,7 @@
 // lower_system_values: each load of a system value becomes the intrinsic for its built-in.
 // Barycentric coordinates anywhere but at the pixel's centre are interpolated like an input.
 #include "ir/BuiltIns.h"
+#include "ir/OpenGl.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/Rewrite.h"
 
@@ -53,6 +54,11 @@ void lowerLoad(Builder &builder, IntrinsicInstr *load) {
   bool isComponent = deref->parent() && deref->parent()->type()->is(TypeKind::Vector);
   IntrinsicInstr *value = buildLoad(builder, load, isComponent ? deref->parent() : deref);
   inherit(value, load);
+  if (value->op() == Intrinsic::load_first_vertex && isForOpenGl(builder.shader()) &&
+      load->bitSize() == 32 && !isComponent) {
+    Instr *isIndexed = builder.intrinsic(Intrinsic::load_is_indexed_draw, {});
+    return replaceInstr(load, builder.iand(value, isIndexed));
+  }
   replaceInstr(load, isComponent ? builder.extractComponent(value, deref->arrayIndex()) : value);
 }
 

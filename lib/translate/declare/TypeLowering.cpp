@@ -126,6 +126,7 @@ Mode Types::modeOf(spv::StorageClass storage, const SpvType *pointee) {
   case HitObjectAttributeNV:
   case HitObjectAttributeEXT: return Mode::HitObjectAttrib;
   case TileImageEXT: return Mode::TileImage;
+  case AtomicCounter: return Mode::AtomicCounter;
   default: fail("the storage class ", spv::describe(storage), " is not supported here");
   }
 }

@@ -1,6 +1,7 @@
 // Inputs and outputs. A block becomes one variable a member; a built-in gets the mode that its
 // storage class and the stage give it; everything else needs a location.
 #include "ir/BuiltIns.h"
+#include "ir/OpenGl.h"
 #include "translate/Context.h"
 
 #include <algorithm>
@@ -205,11 +206,15 @@ Mode Interface::adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
     io.flags |= IoFlag::Patch;
   if (stage == Stage::Mesh && has(builtIn, BuiltInTrait::PerPrimitive))
     io.flags |= IoFlag::PerPrimitive;
-  if (stage == Stage::Vertex && (builtIn == BuiltIn::VertexId || builtIn == BuiltIn::InstanceId))
+  // OpenGL's VertexId includes the draw's base, as Vulkan's VertexIndex does.
+  if (isForOpenGl(ctx_.shader))
+    io.builtIn = builtIn == BuiltIn::VertexId ? BuiltIn::VertexIndex : builtIn;
+  else if (stage == Stage::Vertex &&
+           (builtIn == BuiltIn::VertexId || builtIn == BuiltIn::InstanceId))
     ctx_.warn(decl.inst, "Vulkan does not allow ", builtIn, " on ", ctx_.describe(decl.id),
               " in a vertex shader; it counts from zero, where ",
               builtIn == BuiltIn::VertexId ? "VertexIndex" : "InstanceIndex",
-              " includes the draw's base");
+              " includes the draw's base", kTryOpenGl);
   if (builtIn == BuiltIn::ViewIndex && stage == Stage::Fragment && ctx_.options.viewIndexIsInput) {
     io.interpolation = Interpolation::Flat;
     return Mode::ShaderIn;

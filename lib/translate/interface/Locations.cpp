@@ -1,5 +1,6 @@
 // Checks that no two inputs or outputs share a component of a location. It never steps through a
 // variable's locations, of which there may be billions.
+#include "ir/OpenGl.h"
 #include "translate/Context.h"
 
 #include <algorithm>
@@ -44,14 +45,14 @@ std::optional<uint32_t> firstShared(const Extent &earlier, const Extent &later) 
   return std::nullopt;
 }
 
-Extent extentOf(const Variable &variable, Stage stage, uint32_t owner) {
+Extent extentOf(const Variable &variable, const Shader &shader, uint32_t owner) {
   const InterfaceInfo &io = variable.io();
-  const Type *type = variable.slotType(stage);
+  const Type *type = variable.slotType(shader.stage());
   bool output = variable.mode() == Mode::ShaderOut;
   unsigned mask = componentsOf(type, io.component);
   return {unsigned{output} << 2 | unsigned{io.flags.has(IoFlag::Patch)} << 1 | io.index,
           io.location,
-          type->numLocations(),
+          locationsOf(shader, variable, type),
           owner,
           {static_cast<uint8_t>(mask & 15), static_cast<uint8_t>(mask >> 4)}};
 }
@@ -66,10 +67,11 @@ void Interface::takeLocations(const Declared &declared) {
     fail(describe(declared), " does not fit its location from Component ", io.component);
   bool output = variable.mode() == Mode::ShaderOut;
   uint32_t available = output ? ctx_.options.maxOutputLocations : ctx_.options.maxInputLocations;
-  uint64_t end = uint64_t{io.location} + type->numLocations();
+  uint32_t count = locationsOf(ctx_.shader, variable, type);
+  uint64_t end = uint64_t{io.location} + count;
   if (end > available)
-    fail(describe(declared), " takes ", counted(type->numLocations(), "location"),
-         " from Location ", io.location, ", and there are only ", available);
+    fail(describe(declared), " takes ", counted(count, "location"), " from Location ", io.location,
+         ", and there are only ", available);
   uint64_t locations = end < 64 ? (uint64_t{1} << end) - (uint64_t{1} << io.location) : UINT64_MAX;
   mayOverlap_ |= (takenLocations_[output] & locations) != 0;
   takenLocations_[output] |= locations;
@@ -78,7 +80,7 @@ void Interface::takeLocations(const Declared &declared) {
 void Interface::checkOverlap() {
   std::span<Extent> extents = ctx_.scratch.uninitialized<Extent>(located_.size());
   for (uint32_t i = 0; i < extents.size(); ++i)
-    extents[i] = extentOf(*located_[i].node->variable, ctx_.stage(), i);
+    extents[i] = extentOf(*located_[i].node->variable, ctx_.shader, i);
   std::ranges::sort(extents, {}, &Extent::order);
 
   // Extents that reach a location without overlapping have different components there, so only a
@@ -89,11 +91,17 @@ void Interface::checkOverlap() {
     for (const Extent *earlier : open) {
       if (earlier->space != extent.space || earlier->end() <= extent.first)
         continue;
-      if (std::optional<uint32_t> shared = firstShared(*earlier, extent))
-        failAt(located_[extent.owner].node->offset, describe(located_[earlier->owner]), " and ",
-               describe(located_[extent.owner]), " overlap at location ", *shared,
-               ": the first takes ", counted(earlier->count, "location"), " from Location ",
-               earlier->first);
+      if (std::optional<uint32_t> shared = firstShared(*earlier, extent)) {
+        const VariableNode &node = *located_[extent.owner].node;
+        std::string both =
+            concat(describe(located_[earlier->owner]), " and ", describe(located_[extent.owner]),
+                   " overlap at location ", *shared, ": the first takes ",
+                   counted(earlier->count, "location"), " from Location ", earlier->first);
+        // OpenGL lets vertex inputs alias, and its drivers capture outputs that do.
+        if (!isForOpenGl(ctx_.shader))
+          failAt(node.offset, both);
+        return ctx_.warn(node.offset, both);
+      }
       open[kept++] = earlier;
     }
     open.truncate(kept);

@@ -78,7 +78,7 @@ bool initialize(Context &ctx, Variable &variable, Part initializer, const SpvTyp
 
 VariableNode *makeNode(Context &ctx, const VariableDecl &decl, Variable *variable) {
   try {
-    checkVariableKind(*variable, ctx.stage());
+    checkVariableKind(*variable, ctx.shader);
   } catch (Failure &failure) {
     failure.diagnostic.message = concat(ctx.describe(decl.id), ": ", failure.diagnostic.message);
     throw;

@@ -1,5 +1,6 @@
 #include "translate/interface/Variables.h"
 #include "ir/BuiltIns.h"
+#include "ir/OpenGl.h"
 #include "translate/memory/Pointers.h"
 
 namespace spirnir::translator {
@@ -8,10 +9,21 @@ namespace {
 using Kind = SpvType::Kind;
 
 bool isDescriptor(Mode mode) {
-  return mode == Mode::Uniform || mode == Mode::Image || mode == Mode::Ubo || mode == Mode::Ssbo;
+  return mode == Mode::Uniform || mode == Mode::Image || mode == Mode::Ubo || mode == Mode::Ssbo ||
+         mode == Mode::AtomicCounter;
 }
 
 bool isHeap(const VariableDecl &decl) { return has(decl.io.builtIn, BuiltInTrait::Heap); }
+
+/// The block inside as many levels of array as the type has, with no strides.
+const Type *arrayedLike(Context &ctx, const SpvType &type, const Type *block) {
+  llvm::SmallVector<uint32_t, 4> lengths;
+  for (const SpvType *level = &type; level->isArray(); level = level->element)
+    lengths.push_back(level->length);
+  while (!lengths.empty())
+    block = ctx.shader.types().array(block, lengths.pop_back_val());
+  return block;
+}
 
 void storeInitializer(Context &ctx, const VariableDecl &decl, const Pointer &to) {
   store(ctx, to, initializerOf(ctx, decl), *decl.pointee);
@@ -74,7 +86,11 @@ Part Variables::declareWhole(const VariableDecl &decl) {
   variable->io().builtIn = decl.io.builtIn;
   if (mode == Mode::TileImage)
     variable->io().location = decl.io.location;
-  if (decl.io.location != kNone && (isDescriptor(mode) || mode == Mode::PushConst))
+  if (mode == Mode::AtomicCounter && decl.io.xfbOffset != kNone)
+    variable->setOffset(decl.io.xfbOffset);
+  if (isForOpenGl(ctx_.shader) && (mode == Mode::Uniform || mode == Mode::Image))
+    variable->io().location = decl.io.location;
+  else if (decl.io.location != kNone && (isDescriptor(mode) || mode == Mode::PushConst))
     ctx_.warn(decl.inst, "the Location of ", ctx_.describe(decl.id),
               " is ignored: it is no input or output");
   if (isDescriptor(mode) && !isHeap(decl))
@@ -92,13 +108,19 @@ const Type *Variables::typeOf(const VariableDecl &decl, Mode mode) {
   }
   const SpvType &type = *decl.pointee, &inner = type.withoutArrays();
   if (mode == Mode::Uniform || mode == Mode::Image || mode == Mode::TileImage) {
-    if (!inner.is(Kind::Handle) && !isHeap(decl))
+    bool canBeLoose = mode == Mode::Uniform && !inner.block &&
+                      (inner.isTree() || inner.shape.number != Number::None);
+    if (!inner.is(Kind::Handle) && !isHeap(decl) && !(canBeLoose && isForOpenGl(ctx_.shader)))
       fail(ctx_.describe(decl.id),
-           " must be an image, a sampler or an acceleration structure, or an array of them");
+           " must be an image, a sampler or an acceleration structure, or an array of them",
+           canBeLoose ? kTryOpenGl : "");
   } else if (mode == Mode::Ubo || mode == Mode::Ssbo || mode == Mode::PushConst ||
              mode == Mode::ShaderRecord) {
-    if (!inner.block || (&inner != &type && (&inner != type.element || !isDescriptor(mode))))
+    if (!inner.block || (&inner != &type && !isDescriptor(mode)))
       fail(ctx_.describe(decl.id), " must be a Block struct, or for a buffer an array of them");
+    if (&inner != &type && &inner != type.element && !isForOpenGl(ctx_.shader))
+      fail(ctx_.describe(decl.id), " must be a Block struct, or for a buffer an array of them",
+           kTryOpenGl);
     // The elements of such an array are descriptors, so a stride means nothing on it.
     if (&inner != &type && type.stride)
       ctx_.warn(decl.inst, "the ArrayStride of ", ctx_.describe(decl.id),
@@ -106,8 +128,7 @@ const Type *Variables::typeOf(const VariableDecl &decl, Mode mode) {
     if (mode == Mode::PushConst && std::exchange(hasPushConstants_, true))
       ctx_.warn(decl.inst, ctx_.describe(decl.id),
                 " is a second PushConstant block of the entry point; both read the same bytes");
-    const Type *block = ctx_.types.ir(inner, Flavor::LaidOut);
-    return &inner == &type ? block : ctx_.shader.types().array(block, type.length);
+    return arrayedLike(ctx_, type, ctx_.types.ir(inner, Flavor::LaidOut));
   } else if (mode == Mode::Shared && !inner.block) {
     return ctx_.types.ir(type);
   }
@@ -115,12 +136,27 @@ const Type *Variables::typeOf(const VariableDecl &decl, Mode mode) {
 }
 
 void Variables::bind(const VariableDecl &decl, Variable &variable) {
+  if (isForOpenGl(ctx_.shader))
+    return bindForOpenGl(decl, variable);
   if (decl.set == kNone || decl.binding == kNone)
     fail("the descriptor ", ctx_.describe(decl.id), " has no ",
          decl.set == kNone ? "DescriptorSet" : "Binding",
-         ", which must decorate the variable itself");
+         ", which must decorate the variable itself", decl.set == kNone ? kTryOpenGl : "");
   variable.setBinding(decl.set, decl.binding);
   variable.setInputAttachmentIndex(decl.inputAttachmentIndex);
+}
+
+// OpenGL has one set. A uniform that is only numbers has no binding, and one with no Binding gets
+// its unit from the API.
+void Variables::bindForOpenGl(const VariableDecl &decl, Variable &variable) {
+  if (decl.set != kNone && decl.set != 0)
+    ctx_.warn(decl.inst, "the DescriptorSet of ", ctx_.describe(decl.id),
+              " is ignored: in OpenGL it must be 0");
+  bool isUniform = variable.mode() == Mode::Uniform || variable.mode() == Mode::Image;
+  if (!isUniform && decl.binding == kNone)
+    fail(ctx_.describe(decl.id), " has no Binding, which a block or an atomic counter needs");
+  if (decl.binding != kNone && !(isUniform && variable.type()->isPlainData()))
+    variable.setBinding(0, decl.binding);
 }
 
 void Variables::declareLocal(Instruction inst) {

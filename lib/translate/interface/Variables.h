@@ -27,6 +27,7 @@ private:
   Part declareWhole(const VariableDecl &decl);
   const Type *typeOf(const VariableDecl &decl, Mode mode);
   void bind(const VariableDecl &decl, Variable &variable);
+  void bindForOpenGl(const VariableDecl &decl, Variable &variable);
 
   Context &ctx_;
   Interface interface_;

@@ -1,4 +1,5 @@
 // Atomics and barriers. Their scopes and semantics are constants, and become attributes.
+#include "ir/OpenGl.h"
 #include "translate/memory/Memory.h"
 #include "translate/memory/Pointers.h"
 #include "translate/values/Operands.h"
@@ -20,7 +21,10 @@ struct Ordering {
   /// From a scope and, in the next operand, memory semantics.
   Ordering(Context &ctx, Instruction inst, uint32_t operand)
       : scope(readScope(ctx, inst[operand])) {
-    add(constantOperand(ctx, inst, operand + 1));
+    uint32_t mask = constantOperand(ctx, inst, operand + 1);
+    add(mask);
+    if (isForOpenGl(ctx.shader) && (mask & semantic::AtomicCounterMemory))
+      classes |= MemoryClass::AtomicCounter;
   }
 
   void add(uint32_t mask) {

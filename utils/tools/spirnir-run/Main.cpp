@@ -3,6 +3,7 @@
 #include "device/Gpu.h"
 #include "script/Read.h"
 #include "support/Failure.h"
+#include "tool/EnvironmentFlag.h"
 #include "tool/LimitFlag.h"
 #include "tool/OrderedPool.h"
 #include "tool/PassFlags.h"
@@ -22,6 +23,7 @@ cl::list<std::string> paths(cl::Positional, cl::OneOrMore, category,
                             cl::desc("CASE.json|SCRIPT.amber|FOLDER..."));
 cl::opt<std::string> moduleFlag("module", category, cl::value_desc("FILE"),
                                 cl::desc("Run this module or IR text in place of the case's"));
+tool::EnvironmentFlag environmentFlag;
 tool::PassFlags passFlags;
 tool::LimitFlag limitFlag;
 cl::opt<std::string> targetEnvFlag("target-env", category, cl::value_desc("spv1.N"),
@@ -75,6 +77,7 @@ Expected<Settings> readSettings() {
                     .maxSteps = maxStepsFlag,
                     .undefinedByte = static_cast<uint8_t>(undefinedFlag),
                     .original = originalFlag};
+  settings.environment = environmentFlag.get();
   if (Error error = passFlags.get().moveInto(settings.passes))
     return error;
   if (Error error = limitFlag.get().moveInto(settings.limits))

@@ -90,7 +90,8 @@ Error Programs::addStage(Program &program, const PipelineStage &stage) {
   }
 
   Diagnostics diagnostics;
-  shader = translate(std::as_bytes(std::span(module)), options, diagnostics);
+  shader =
+      translateFor(settings.environment, std::as_bytes(std::span(module)), options, diagnostics);
   // A script says all that a device needs, so the translator has no say in whether it runs.
   if (settings.original && !session_.test.isCase)
     return Error::success();

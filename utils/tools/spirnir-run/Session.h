@@ -22,6 +22,7 @@ struct Settings {
   uint8_t undefinedByte = 0;
   const device::Gpu *gpu = nullptr; ///< Null for the interpreter.
   bool original = false;
+  std::optional<Environment> environment;
 };
 
 struct Session {
