@@ -61,6 +61,12 @@ SPIRNIR_API ShaderPtr translateFor(std::optional<Environment> environment,
                                    std::span<const std::byte> module, const Options &options,
                                    Diagnostics &diagnostics);
 
+/// Every entry point that the options select, in module order; empty after an error. The module is
+/// read once, so each costs only what it reaches.
+SPIRNIR_API std::vector<ShaderPtr> translateEach(std::optional<Environment> environment,
+                                                 std::span<const std::byte> module,
+                                                 const Options &options, Diagnostics &diagnostics);
+
 /// In module order. Empty after an error.
 SPIRNIR_API std::vector<EntryPoint> listEntryPoints(std::span<const std::byte> module,
                                                     Diagnostics &diagnostics,

@@ -11,7 +11,10 @@
 
 namespace spirnir {
 
+/// Some accesses learn only from their deref that it is NonUniform, so the replacement says so too.
 inline void replaceInstr(Instr *old, Instr *replacement) {
+  if (old->flags().has(InstrFlag::NonUniform) && isa<DerefInstr>(replacement))
+    replacement->setFlags(replacement->flags() | InstrFlag::NonUniform);
   old->replaceAllUsesWith(replacement);
   old->erase();
 }

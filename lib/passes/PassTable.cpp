@@ -43,6 +43,7 @@ constexpr Pass kPasses[] = {
     {"lower_returns", "Removes every return", plain<lowerReturns>},
     {"lower_continue_constructs", "Moves each loop's continue construct into its body", plain<lowerContinueConstructs>},
     {"inline_functions", "Inlines every call, and removes the functions", plain<inlineFunctions>},
+    {"remove_hints", "Removes assume and expect", plain<removeHints>},
     {"lower_global_vars_to_local", "Makes locals of the private variables that only the entry point uses", plain<lowerGlobalVarsToLocal>},
     {"split_var_copies", "Splits copies of aggregates into copies of vectors", plain<splitVarCopies>},
     {"lower_var_copies", "Turns copies into loads and stores", plain<lowerVarCopies>},
@@ -123,10 +124,10 @@ constexpr auto kIntoSsa =
     steps("lower_variable_initializers", "lower_returns", "inline_functions",
           "lower_global_vars_to_local", "lower_var_copies", "lower_vars_to_ssa");
 
-constexpr auto kDriver = kIntoSsa + steps("optimize");
+constexpr auto kDriver = steps("remove_hints") + kIntoSsa + steps("optimize");
 
 // clang-format off
-constexpr auto kPerformance = kIntoSsa + steps(
+constexpr auto kPerformance = steps("remove_hints") + kIntoSsa + steps(
     "propagate_invariant", "simplify",
 
     // Loops and ifs

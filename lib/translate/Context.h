@@ -5,8 +5,12 @@
 #pragma once
 
 #include "spirnir/Translate.h"
+#include "translate/declare/Capabilities.h"
 #include "translate/flow/Functions.h"
 #include "translate/interface/Variables.h"
+#include "translate/memory/ConstantTables.h"
+#include "translate/memory/QualifierFlow.h"
+#include "translate/scan/Reach.h"
 #include "translate/values/Constants.h"
 #include "translate/values/Prologue.h"
 #include "translate/values/Values.h"
@@ -14,8 +18,8 @@
 namespace spirnir::translator {
 
 struct Context {
-  Context(const Module &module, const EntryPointInfo &entry, const Options &options, Arena &scratch,
-          Function &entryPoint, Diagnostics &diagnostics);
+  Context(const Module &module, const EntryPointInfo &entry, const Subset *subset,
+          const Options &options, Arena &scratch, Function &entryPoint, Diagnostics &diagnostics);
 
   /// Reports invalid input whose meaning is plain; with Options::strict, fails.
   template <class... Pieces>
@@ -38,9 +42,17 @@ struct Context {
   }
   Deferred describe(uint32_t id) const { return module.describe(id); }
   Stage stage() const { return shader.stage(); }
+  /// Offsets of the entry point's, perhaps among those of others.
+  std::span<const uint32_t> executionModes() const {
+    return subset ? subset->executionModes : module.executionModes();
+  }
+  template <class T> IdTable<T> makeTable(size_t size) const {
+    return {scratch, static_cast<uint32_t>(size), subset != nullptr};
+  }
 
   const Module &module;
   const EntryPointInfo &entry;
+  const Subset *subset; ///< Null when all declarations are read.
   const Options &options;
   Arena &scratch;
   Shader &shader;
@@ -51,6 +63,9 @@ struct Context {
   Constants constants;
   Variables variables;
   Functions functions;
+  QualifierFlow qualifiers;
+  ConstantTables tables;
+  DeclaredCapabilities capabilities;
 
 private:
   void addWarning(uint32_t wordOffset, std::string message);

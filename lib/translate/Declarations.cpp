@@ -69,8 +69,12 @@ using Declarers =
 } // namespace
 
 void readDeclarations(Context &ctx) {
-  handleEach(ctx, ctx.module.startOfDeclarations(), ctx.module.endOfDeclarations(),
-             Declarers::find);
+  if (ctx.subset)
+    for (uint32_t offset : ctx.subset->declarations)
+      handleEach(ctx, offset, ctx.module.after(offset), Declarers::find);
+  else
+    handleEach(ctx, ctx.module.startOfDeclarations(), ctx.module.endOfDeclarations(),
+               Declarers::find);
   ctx.shader.setSpecConstants(ctx.constants.specConstants());
 }
 

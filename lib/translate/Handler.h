@@ -46,8 +46,8 @@ template <auto Collaborator, auto Function>
 }
 inline void ignore(Context & /*ctx*/, Instruction /*inst*/) {}
 
-/// An array for the opcodes up to the last common one, and a sorted list for the others. `Refuse`
-/// handles those with no row, and `Nop` OpNop.
+/// An array for the opcodes up to the last common one, and a sorted list for the others, and for
+/// those that need a capability. `Refuse` handles those with no row, and `Nop` OpNop.
 template <Op LastCommon, Handler Refuse, Handler Nop, const auto &...Topics> class HandlerTable {
 public:
   static Handler find(Instruction inst) {
@@ -69,23 +69,24 @@ private:
                                            }) == kRows.end(),
                 "an opcode has two handlers");
 
+  static void handleRare(Context &ctx, Instruction inst) {
+    auto row = std::ranges::lower_bound(kRows, inst.op(), {}, &HandlerRow::op);
+    if (row == kRows.end() || row->op != inst.op())
+      return Refuse(ctx, inst);
+    ctx.capabilities.use(inst.op());
+    row->handler(ctx, inst);
+  }
+
   static constexpr auto kCommon = [] {
     std::array<Handler, static_cast<size_t>(LastCommon) + 1> table{};
     table.fill(Refuse);
     for (HandlerRow row : kRows)
       if (row.op <= LastCommon)
-        table[static_cast<size_t>(row.op)] = row.handler;
+        table[static_cast<size_t>(row.op)] =
+            spv::needsCapability(row.op) ? handleRare : row.handler;
     table[static_cast<size_t>(Op::Nop)] = Nop;
     return table;
   }();
-
-  static void handleRare(Context &ctx, Instruction inst) {
-    auto row = std::ranges::lower_bound(kRows, inst.op(), {}, &HandlerRow::op);
-    if (row != kRows.end() && row->op == inst.op())
-      row->handler(ctx, inst);
-    else
-      Refuse(ctx, inst);
-  }
 };
 
 /// From one offset up to another. Which handler comes next is the branch that a processor

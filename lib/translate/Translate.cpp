@@ -12,11 +12,13 @@
 
 namespace spirnir::translator {
 
-Context::Context(const Module &module, const EntryPointInfo &entry, const Options &options,
-                 Arena &scratch, Function &entryPoint, Diagnostics &diagnostics)
-    : module(module), entry(entry), options(options), scratch(scratch), shader(entryPoint.shader()),
-      builder(entryPoint), types(*this), values(*this), prologue(*this), constants(*this),
-      variables(*this), functions(*this), diagnostics_(diagnostics) {}
+Context::Context(const Module &module, const EntryPointInfo &entry, const Subset *subset,
+                 const Options &options, Arena &scratch, Function &entryPoint,
+                 Diagnostics &diagnostics)
+    : module(module), entry(entry), subset(subset), options(options), scratch(scratch),
+      shader(entryPoint.shader()), builder(entryPoint), types(*this), values(*this),
+      prologue(*this), constants(*this), variables(*this), functions(*this), qualifiers(scratch),
+      tables(*this), capabilities(*this), diagnostics_(diagnostics) {}
 
 void Context::addWarning(uint32_t wordOffset, std::string message) {
   if (options.strict)
@@ -45,11 +47,13 @@ namespace {
 /// Holds the tables of a module of some 300 IDs, so that most need no allocation besides their IR.
 using TranslatorScratch = Scratch<size_t{32} << 10>;
 
+bool isAskedFor(const EntryPointInfo &entry, const Options &options) {
+  return (!options.entryPoint || *options.entryPoint == entry.name) &&
+         (!options.stage || *options.stage == entry.stage);
+}
+
 const EntryPointInfo &selectEntryPoint(const Module &module, const Options &options) {
-  auto matches = [&](const EntryPointInfo &entry) {
-    return (!options.entryPoint || *options.entryPoint == entry.name) &&
-           (!options.stage || *options.stage == entry.stage);
-  };
+  auto matches = [&](const EntryPointInfo &entry) { return isAskedFor(entry, options); };
   std::span<const EntryPointInfo> entries = module.entryPoints();
   auto count = std::ranges::count_if(entries, matches);
   if (count == 1)
@@ -85,9 +89,12 @@ void readMemoryModel(Context &ctx, Instruction inst) {
 
 void readPreamble(Context &ctx) {
   ArenaVector<std::string_view> capabilities(ctx.scratch, 8);
+  bool saysShader = false;
   for (uint32_t offset : ctx.module.preamble()) {
     Instruction inst = ctx.module.at(offset);
     ctx.builder.setWordOffset(offset);
+    saysShader |=
+        inst.op() == Op::Capability && inst.as<spv::Capability>(0) == spv::Capability::Shader;
     if (inst.op() == Op::Capability)
       capabilities.push(requireCapability(inst.as<spv::Capability>(0), ctx.options));
     else if (inst.op() == Op::MemoryModel)
@@ -101,6 +108,10 @@ void readPreamble(Context &ctx) {
     if (inst.op() == Op::Extension && spv::isDialect(inst.string(0)))
       capabilities.push(inst.string(0));
   }
+  ctx.visit(ctx.entry.inst);
+  auto model = ctx.entry.inst.as<spv::ExecutionModel>(0);
+  if (!saysShader || spv::needsCapability(model))
+    ctx.capabilities.use(spv::name(model), spv::requirements(model).capabilities);
   ctx.shader.setCapabilities(capabilities.from(0));
   ctx.shader.setSpirvVersion(ctx.module.version());
   ctx.shader.setSubgroupSize(ctx.options.subgroupSize);
@@ -131,15 +142,32 @@ void translateEntryPoint(Context &ctx) {
   if (ctx.variables.hasLateInitializers())
     prependLateInitializers(ctx);
   ctx.variables.finish();
+  ctx.tables.finish();
+  ctx.qualifiers.finish(ctx);
 }
 
-ShaderPtr translateModule(const Module &module, std::optional<Environment> environment,
-                          const Options &options, Arena &scratch, Diagnostics &diagnostics) {
-  const EntryPointInfo &entry = selectEntryPoint(module, options);
+/// What the entry points of a module share, where several are translated. The first reads every
+/// declaration, which checks them all, and each later one only those that it can need.
+struct Siblings {
+  Reach reach;
+  bool isFirst = true;
+  bool hasSharedLayout = false;
+};
+
+ShaderPtr translateModule(const Module &module, const EntryPointInfo &entry, Siblings *siblings,
+                          std::optional<Environment> environment, const Options &options,
+                          Arena &scratch, Diagnostics &diagnostics) {
+  std::optional<Subset> subset;
+  if (siblings && !std::exchange(siblings->isFirst, false))
+    subset = siblings->reach.of(entry);
   ShaderPtr shader =
-      Shader::create(entry.stage, entry.name, options.limits, expectedIrBytes(module));
+      Shader::create(entry.stage, entry.name, options.limits,
+                     subset ? 1024 + 48 * subset->declarations.size() : expectedIrBytes(module));
   shader->setEnvironment(environment.value_or(Environment::Vulkan));
-  Context ctx(module, entry, options, scratch, *shader->createFunction(entry.name), diagnostics);
+  Context ctx(module, entry, subset ? &*subset : nullptr, options, scratch,
+              *shader->createFunction(entry.name), diagnostics);
+  if (siblings && siblings->hasSharedLayout)
+    ctx.types.allowSharedLayout();
   try {
     translateEntryPoint(ctx);
   } catch (Failure &failure) {
@@ -147,6 +175,8 @@ ShaderPtr translateModule(const Module &module, std::optional<Environment> envir
     module.locate(failure.diagnostic);
     throw;
   }
+  if (siblings)
+    siblings->hasSharedLayout = ctx.types.hasSharedLayout();
   shader->setSampleShading(declaresSampleShading(*shader));
   return shader;
 }
@@ -167,9 +197,33 @@ ShaderPtr translateFor(std::optional<Environment> environment, std::span<const s
   guarded(diagnostics, [&] {
     translator::TranslatorScratch scratch(options.limits.memoryBytes);
     translator::Module module(bytes, options.limits, scratch);
-    shader = translator::translateModule(module, environment, options, scratch, diagnostics);
+    shader = translator::translateModule(module, translator::selectEntryPoint(module, options),
+                                         nullptr, environment, options, scratch, diagnostics);
   });
   return shader;
+}
+
+std::vector<ShaderPtr> translateEach(std::optional<Environment> environment,
+                                     std::span<const std::byte> bytes, const Options &options,
+                                     Diagnostics &diagnostics) {
+  using namespace translator;
+  std::vector<ShaderPtr> shaders;
+  bool succeeded = guarded(diagnostics, [&] {
+    Scratch<> shared(options.limits.memoryBytes);
+    Module module(bytes, options.limits, shared);
+    Siblings siblings{Reach(module, shared)};
+    for (const EntryPointInfo &entry : module.entryPoints())
+      if (isAskedFor(entry, options)) {
+        TranslatorScratch scratch(options.limits.memoryBytes);
+        shaders.push_back(
+            translateModule(module, entry, &siblings, environment, options, scratch, diagnostics));
+      }
+    if (shaders.empty())
+      selectEntryPoint(module, options); // It says what there is.
+  });
+  if (!succeeded)
+    shaders.clear();
+  return shaders;
 }
 
 std::vector<EntryPoint> listEntryPoints(std::span<const std::byte> bytes, Diagnostics &diagnostics,

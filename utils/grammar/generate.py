@@ -9,6 +9,11 @@ from grammar import Entry, Grammar, read_supplemented
 
 Kinds = dict[str, dict[int, Entry]]
 
+# These get needsCapability(), which is false for what any shader may use.
+ENABLED_KINDS = {"Op", "BuiltIn", "Decoration", "Dim", "ExecutionMode", "ExecutionModel",
+                 "ImageFormat", "StorageClass"}
+EVERY_SHADER_HAS = {0, 1}  # The capabilities Matrix and Shader.
+
 
 def by_kind(grammar: Grammar) -> Kinds:
     kinds: Kinds = {}
@@ -40,6 +45,12 @@ def enums(kinds: Kinds) -> Iterator[str]:
         yield "};"
         yield f"constexpr RowRange rowsOf({kind}) {{ return {{{first_row}, {len(entries)}}}; }}"
         first_row += len(entries)
+        if kind in ENABLED_KINDS:
+            yield f"constexpr bool needsCapability({kind} value) {{ switch (value) {{"
+            yield from (f"  case {kind}::{identifier(kind, entry.name)}:"
+                        for entry in entries.values()
+                        if not entry.capabilities or EVERY_SHADER_HAS & set(entry.capabilities))
+            yield "    return false; default: return true; } }"
     yield f"inline constexpr uint32_t opcodeLimit = {max(kinds['Op']) + 1};"
 
 

@@ -4,6 +4,7 @@
 #include "ir/BuiltIns.h"
 #include "ir/OpenGl.h"
 #include "passes/Registry.h"
+#include "passes/clean/CleanPasses.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {
@@ -183,13 +184,14 @@ ShaderPtr legalize(const Shader &shader, const Capabilities &capabilities) {
   for (const Variable *variable : shader.variables())
     derives |= isDerived(*variable, shader);
   bool hidesSampleShading = shader.sampleShading() && !declaresSampleShading(shader);
-  if (!inlines && !promotes && !drops && !derives && !hidesSampleShading)
+  if (!inlines && !promotes && !drops && !derives && !hidesSampleShading && !mayHaveHints(shader))
     return nullptr;
 
   Diagnostics diagnostics;
   ShaderPtr copy = clone(shader, diagnostics);
   if (!copy)
     throw Failure{std::move(diagnostics.back())};
+  removeHints(*copy);
   if (inlines || promotes || drops)
     runPassList(*copy, promotes || drops ? "driver" : "inline_functions");
   if (drops) {

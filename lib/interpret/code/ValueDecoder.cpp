@@ -282,6 +282,8 @@ bool ValueDecoder::decodeIntrinsic(const IntrinsicInstr &instr) {
   case load_param:
     values_[instr.index()] = routine_->params[instr.attr(Attr::ParamIndex)];
     return true;
+  case assume: return true;
+  case expect:
   case freeze:
     if (machine_.observer)
       return false;

@@ -17,6 +17,10 @@ bool lowerContinueConstructs(Function &function);
 /// Needs no other pass before it, and leaves only the entry point and the callees of closures.
 bool inlineFunctions(Shader &shader);
 
+/// Hints count only in a shader with the capability ExpectAssumeKHR, so no other needs a walk.
+bool mayHaveHints(const Shader &shader);
+bool removeHints(Shader &shader);
+
 bool lowerGlobalVarsToLocal(Shader &shader);
 bool splitVarCopies(Shader &shader);
 /// Copies of opaque objects stay, one for each object.

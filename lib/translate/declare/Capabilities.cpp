@@ -4,6 +4,7 @@
 #include "translate/declare/ExtendedSets.h"
 
 #include <algorithm>
+#include <array>
 
 namespace spirnir {
 namespace {
@@ -67,5 +68,66 @@ void translator::requireExtension(Instruction inst) {
   else if (!std::ranges::binary_search(kExtensions, inst.string(0)))
     fail("the extension ", inst.string(0), " is not supported");
 }
+
+namespace translator {
+namespace {
+
+using Cap = spv::Capability;
+// A capability for storage allows the type, if only for loads, stores and conversions.
+constexpr spv::Capability kFor8Bits[] = {Cap::Int8, Cap::StorageBuffer8BitAccess,
+                                         Cap::StoragePushConstant8,
+                                         Cap::WorkgroupMemoryExplicitLayout8BitAccessKHR};
+constexpr spv::Capability kFor16Bits[] = {Cap::Int16, Cap::StorageBuffer16BitAccess,
+                                          Cap::StoragePushConstant16, Cap::StorageInputOutput16,
+                                          Cap::WorkgroupMemoryExplicitLayout16BitAccessKHR};
+
+} // namespace
+
+DeclaredCapabilities::DeclaredCapabilities(Context &ctx)
+    : ctx_(ctx), all_(ctx.scratch), missed_(ctx.scratch) {}
+
+// The grammar bounds the depth.
+void DeclaredCapabilities::add(spv::Capability capability) {
+  if (std::ranges::count(all_, capability))
+    return;
+  all_.push(capability);
+  for (spv::Capability implied : spv::impliedCapabilities(capability))
+    add(implied);
+}
+
+bool DeclaredCapabilities::has(spv::Capability capability) { return hasAny({&capability, 1}); }
+
+bool DeclaredCapabilities::hasAny(std::span<const spv::Capability> capabilities) {
+  if (all_.empty())
+    for (uint32_t offset : ctx_.module.preamble())
+      if (Instruction inst = ctx_.module.at(offset); inst.op() == Op::Capability)
+        add(inst.as<spv::Capability>(0));
+  return std::ranges::find_first_of(all_, capabilities) != all_.end();
+}
+
+void DeclaredCapabilities::use(std::string_view what, std::span<const spv::Capability> anyOf) {
+  if (anyOf.empty() || hasAny(anyOf) || std::ranges::count(missed_, anyOf[0]))
+    return;
+  missed_.push(anyOf[0]);
+  ctx_.warn(ctx_.builder.wordOffset(), what, " needs the capability ", spv::name(anyOf[0]),
+            anyOf.size() > 1 ? " or one like it" : "", ", which the module does not declare");
+}
+
+void DeclaredCapabilities::useNumber(bool isFloat, unsigned bitSize) {
+  if (bitSize == 64)
+    return use("a 64-bit type", std::array{isFloat ? Cap::Float64 : Cap::Int64});
+  if (bitSize == 8)
+    return use("an 8-bit type", kFor8Bits);
+  if (!isFloat)
+    return use("a 16-bit type", kFor16Bits);
+  if (!hasAny(std::span(kFor16Bits).subspan(1)))
+    use("a 16-bit type", std::array{Cap::Float16, Cap::Float16Buffer});
+}
+
+unsigned DeclaredCapabilities::narrowestAccess() {
+  return hasAny(kFor8Bits) ? 1 : hasAny(kFor16Bits) ? 2 : 4;
+}
+
+} // namespace translator
 
 } // namespace spirnir

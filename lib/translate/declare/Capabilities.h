@@ -1,12 +1,45 @@
+// What a module may declare, and whether it declares what it uses.
 #pragma once
 
-#include "translate/Context.h"
+#include "spirnir/Translate.h"
+#include "translate/scan/Module.h"
 
 namespace spirnir::translator {
+
+struct Context;
 
 /// Gives its name; fails by name if it is not supported, or if the device lacks it.
 std::string_view requireCapability(spv::Capability capability, const Options &options);
 /// Fails by name on an OpExtension or OpExtInstImport that is not supported.
 void requireExtension(Instruction inst);
+
+class DeclaredCapabilities {
+public:
+  explicit DeclaredCapabilities(Context &ctx);
+
+  /// Whether the module declares it, or one that implies it.
+  bool has(spv::Capability capability);
+  bool hasAny(std::span<const spv::Capability> capabilities);
+
+  // These warn, once for each capability, if the module declares none that allows the thing.
+
+  template <spv::GrammarEnum Enum> void use(Enum value) {
+    if (spv::needsCapability(value)) [[unlikely]]
+      use(spv::name(value), spv::requirements(value).capabilities);
+  }
+  void use(std::string_view what, std::span<const spv::Capability> anyOf);
+  /// A type of 8, 16 or 64 bits.
+  void useNumber(bool isFloat, unsigned bitSize);
+
+  /// The narrowest integers that memory may hold, in bytes.
+  unsigned narrowestAccess();
+
+private:
+  void add(spv::Capability capability);
+
+  Context &ctx_;
+  ArenaVector<spv::Capability> all_; ///< Empty until it is first asked.
+  ArenaVector<spv::Capability> missed_;
+};
 
 } // namespace spirnir::translator

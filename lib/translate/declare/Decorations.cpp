@@ -43,22 +43,26 @@ const char *describeSite(site::Site where) {
 
 } // namespace
 
-void skipDecoration(Context &ctx, const Decoration &decoration, site::Site where) {
+bool examineDecoration(Context &ctx, const Decoration &decoration, site::Site where) {
   if (decoration.member != kNone && where != site::Member)
     failAt(decoration.inst, "only a struct type has members");
   spv::Decoration kind = decoration.kind();
   unsigned allowed = site::whereAllowed(kind);
-  if (allowed & where)
-    return;
+  if (allowed & where) {
+    ctx.capabilities.use(kind);
+    return site::whereUsed(kind) & where;
+  }
   if (spv::name(kind).empty())
-    return ctx.warn(decoration.inst, "the decoration ", decoration.number, " on ",
-                    ctx.describe(decoration.inst[0]), " is unknown, and is ignored");
-  if (!allowed)
+    ctx.warn(decoration.inst, "the decoration ", decoration.number, " on ",
+             ctx.describe(decoration.inst[0]), " is unknown, and is ignored");
+  else if (!allowed)
     failAt(decoration.inst, "the decoration ", spv::name(kind), " is not supported");
-  ctx.warn(decoration.inst, spv::name(kind), " on ",
-           where == site::Member ? concat("member ", decoration.member, " of ") : "",
-           ctx.describe(decoration.inst[0]), " is ignored: ", describeSite(where),
-           " cannot have it");
+  else
+    ctx.warn(decoration.inst, spv::name(kind), " on ",
+             where == site::Member ? concat("member ", decoration.member, " of ") : "",
+             ctx.describe(decoration.inst[0]), " is ignored: ", describeSite(where),
+             " cannot have it");
+  return false;
 }
 
 void checkDecorations(Context &ctx, uint32_t id, site::Site where) {

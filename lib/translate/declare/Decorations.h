@@ -45,20 +45,26 @@ constexpr unsigned whereUsed(spv::Decoration kind) {
 }
 } // namespace site
 
-/// Fails or warns, unless the decoration has no effect there.
-void skipDecoration(Context &ctx, const Decoration &decoration, site::Site where);
+/// The part of applies() that may fail or warn.
+bool examineDecoration(Context &ctx, const Decoration &decoration, site::Site where);
 
 /// Whether the decoration means something where it stands. If not, it has been dealt with.
 inline bool applies(Context &ctx, const Decoration &decoration, site::Site where) {
-  if ((site::whereUsed(decoration.kind()) & where) &&
-      (decoration.member == kNone || where == site::Member)) [[likely]]
-    return true;
-  skipDecoration(ctx, decoration, where);
-  return false;
+  bool isUsual = (site::whereUsed(decoration.kind()) & where) &&
+                 !spv::needsCapability(decoration.kind()) &&
+                 (decoration.member == kNone || where == site::Member);
+  return isUsual || examineDecoration(ctx, decoration, where);
 }
 
 /// For an ID whose decorations are looked up one by one, or not at all.
 void checkDecorations(Context &ctx, uint32_t id, site::Site where);
+
+/// What an access must honour, and what it may rely on. Where two pointers meet, their duties unite
+/// and their promises intersect.
+inline constexpr Flags<Access> kDuties =
+    Access::Coherent | Access::Volatile | Access::Aliased | Access::NonUniform;
+inline constexpr Flags<Access> kPromises =
+    Access::Restrict | Access::NonWritable | Access::NonReadable;
 
 /// The decorations that variables and members have in common.
 struct Qualifiers {

@@ -21,6 +21,7 @@ ExecutionModeEntry readMode(Context &ctx, Instruction inst) {
   ExecutionModeEntry entry{modeOf(declared)};
   if (!hasExecutionMode(ctx.stage(), entry.mode))
     fail("a ", ctx.stage(), " shader cannot have the execution mode ", entry.mode);
+  ctx.capabilities.use(declared);
   bool takesIds =
       declared == spv::ExecutionMode::LocalSizeId || entry.mode == ExecutionMode::FPFastMathDefault;
   for (unsigned i = 0; i < numOperands(entry.mode); ++i) {
@@ -49,7 +50,7 @@ void translateExecutionModes(Context &ctx) {
     ExecutionModeEntry &entry = modes.push({ExecutionMode::LocalSize});
     std::copy_n(size.begin(), 3, entry.operands);
   }
-  for (uint32_t offset : ctx.module.executionModes()) {
+  for (uint32_t offset : ctx.executionModes()) {
     Instruction inst = ctx.module.at(offset);
     if (inst[0] != ctx.entry.function())
       continue;
@@ -62,6 +63,10 @@ void translateExecutionModes(Context &ctx) {
       modes.push(entry);
   }
   ctx.shader.setExecutionModes(modes.from(0));
+  if ((Stage::Compute | Stage::Task | Stage::Mesh).has(ctx.stage()) &&
+      !ctx.shader.find(ExecutionMode::LocalSize))
+    ctx.warn(ctx.entry.inst, "the entry point has no workgroup size: it needs LocalSize, "
+                             "LocalSizeId or a WorkgroupSize constant");
 }
 
 } // namespace spirnir::translator

@@ -57,6 +57,8 @@ void declareImage(Context &ctx, Instruction inst) {
                   .arrayed = inRange(inst[4], 0, 1, "an image's Arrayed") == 1,
                   .multisampled = inRange(inst[5], 0, 1, "an image's MS") == 1,
                   .shadow = inRange(inst[3], 0, 2, "an image's Depth") == 1};
+  ctx.capabilities.use(inst.as<spv::Dim>(2));
+  ctx.capabilities.use(inst.as<spv::ImageFormat>(7));
   bool storage = inRange(inst[6], 1, 2, "in Vulkan, an image's Sampled") == 2;
   if (!storage && (ImageDim::Subpass | ImageDim::Tile).has(image.dim))
     fail("the Sampled of an attachment must be 2");

@@ -98,6 +98,33 @@ const char *missingLayout(const MemberDecl &decl, const SpvType &type) {
   return inner->shape.number == Number::Bool ? "is a boolean, which has no size" : nullptr;
 }
 
+/// Just past the last byte of its last part. What padding follows that is free for another member.
+uint64_t endOfMember(const Member &member) {
+  uint64_t end = member.offset;
+  const Type *type = member.type;
+  for (; type->isAggregate() && type->length(); type = type->child(type->length() - 1)) {
+    uint64_t last = type->length() - 1;
+    end += type->is(TypeKind::Struct)
+               ? type->members().back().offset
+               : last * (type->isRowMajor() ? type->bitSize() / 8 : type->stride());
+  }
+  unsigned bytes = type->bitSize() / 8;
+  return end + bytes + uint64_t{type->numComponents() - 1} * std::max(type->stride(), bytes);
+}
+
+void warnOfOverlap(Context &ctx, const SpvType &type, std::span<const Member> members) {
+  if (!std::ranges::is_sorted(members, {}, &Member::offset)) {
+    std::span<Member> sorted = ctx.scratch.copy(members);
+    std::ranges::sort(sorted, {}, &Member::offset);
+    members = sorted;
+  }
+  for (size_t i = 1; i < members.size(); ++i)
+    if (endOfMember(members[i - 1]) > members[i].offset)
+      return ctx.warn(ctx.module.definition(type.id), "the members of ", ctx.describe(type.id),
+                      " at offsets ", members[i - 1].offset, " and ", members[i].offset,
+                      " overlap");
+}
+
 } // namespace
 
 Mode Types::modeOf(spv::StorageClass storage, const SpvType *pointee) {
@@ -155,7 +182,10 @@ Flavor Types::flavorOf(const SpvType &type, Mode mode) const {
   case Mode::PushConst:
   case Mode::Global:
   case Mode::ShaderRecord: return Flavor::LaidOut;
-  case Mode::Shared: return sharedLayout_ && type.holdsLayout ? Flavor::LaidOut : Flavor::Bare;
+  case Mode::Shared:
+    return sharedLayout_ && (type.holds & SpvType::Layout) ? Flavor::LaidOut : Flavor::Bare;
+  case Mode::FunctionTemp:
+  case Mode::ShaderTemp: return type.holds & SpvType::Descriptor ? Flavor::Holder : Flavor::Bare;
   default: return Flavor::Bare;
   }
 }
@@ -196,6 +226,7 @@ const Type *Types::buildFromChildren(const SpvType &type, Flavor flavor) {
   case Kind::RuntimeArray:
     return table.array(ir(*type.element, flavor), type.length, laidOut ? type.stride : 0);
   case Kind::Struct: return buildStruct(type, flavor);
+  case Kind::Handle: return table.pointer(modeOf(type), type.simple());
   case Kind::Void: return table.structure("", {}); // A variable of this type holds nothing.
   case Kind::Pointer: {
     Mode mode = modeOf(type);
@@ -226,18 +257,23 @@ const Type *Types::buildStruct(const SpvType &type, Flavor flavor) {
       decl.io.xfbOffset = decl.offset; // In an output, an Offset is one for transform feedback.
       member.io = &decl.io;
     }
+    // Compilers give a local copy of a buffer the buffer's type, whose promises it does not keep.
+    member.access = flavor == Flavor::LaidOut ? decl.access
+                                              : decl.access & (Access::Volatile | Access::Coherent);
     if (flavor != Flavor::LaidOut)
       continue;
     if (const char *missing = missingLayout(decl, declared))
       fail("member ", i, " of ", ctx_.describe(type.id),
            " is in memory with an explicit layout, but ", missing);
     member.offset = decl.offset;
-    member.access = decl.access;
     if (inner.is(Kind::Matrix))
       member.type = withMatrixLayout(ctx_, member.type, decl.matrixStride, decl.rowMajor == true);
   }
-  return ctx_.shader.types().structure(ctx_.module.name(type.id), members,
-                                       type.block && flavor != Flavor::Bare);
+  if (flavor == Flavor::LaidOut)
+    warnOfOverlap(ctx_, type, members);
+  return ctx_.shader.types().structure(
+      ctx_.module.name(type.id), members,
+      type.block && (flavor == Flavor::LaidOut || flavor == Flavor::Interface));
 }
 
 } // namespace spirnir::translator

@@ -17,7 +17,8 @@ const SpvType &SpvType::withoutArrays() const {
   return *type;
 }
 
-Types::Types(Context &ctx) : ctx_(ctx), table_(ctx.scratch, ctx.module.bound()) {}
+Types::Types(Context &ctx)
+    : ctx_(ctx), table_(ctx.makeTable<const SpvType *>(ctx.module.bound())) {}
 
 void Types::failNotType(uint32_t id) const {
   fail(ctx_.describe(id), " is not a type that has been declared by now");
@@ -44,7 +45,12 @@ void Types::failNotType(uint32_t id) const {
 }
 
 SpvType &Types::declareSimple(Instruction inst, Kind kind, const Type *simple) {
-  return addSimple(inst, kind, simple);
+  SpvType &type = addSimple(inst, kind, simple);
+  if (kind == Kind::Handle) {
+    type.holds |= SpvType::Descriptor;
+    type.ir[static_cast<size_t>(Flavor::Holder)] = nullptr;
+  }
+  return type;
 }
 
 void Types::declareVoid(Instruction inst) { add(inst, Kind::Void); }
@@ -56,7 +62,10 @@ void Types::readDecorations(SpvType &type) {
       continue;
     spv::Decoration kind = at->kind();
     if (at->member != kNone) {
-      type.holdsLayout |= kind == spv::Decoration::Offset;
+      if (kind == spv::Decoration::Offset)
+        type.holds |= SpvType::Layout;
+      else if (kind == spv::Decoration::Volatile || kind == spv::Decoration::Coherent)
+        type.holds |= SpvType::Duty;
     } else if (kind == spv::Decoration::Block || kind == spv::Decoration::BufferBlock) {
       if (!type.is(Kind::Struct))
         failAt(at->inst, "the target of ", spv::name(kind), " must be a struct, and ",
@@ -72,7 +81,8 @@ void Types::readDecorations(SpvType &type) {
         failAt(at->inst, ctx_.describe(type.id), " has two layouts, with ArrayStride ", stride,
                " and ", type.stride, ": each layout needs a type of its own");
       type.stride = static_cast<uint32_t>(stride);
-      type.holdsLayout |= !type.is(Kind::Pointer);
+      if (!type.is(Kind::Pointer))
+        type.holds |= SpvType::Layout;
     }
   }
 }
@@ -90,7 +100,7 @@ void Types::readDecorations(SpvType &type) {
   deepen(type, child);
   type.weight = static_cast<uint32_t>(
       std::min<uint64_t>(type.weight + uint64_t{child.weight} * count, UINT32_MAX));
-  type.holdsLayout |= child.holdsLayout;
+  type.holds |= child.holds;
 }
 
 void Types::declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize) {
@@ -101,6 +111,8 @@ void Types::declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize) {
                   : kind < ScalarKind::Float  ? Number::Integer
                   : kind == ScalarKind::Float ? Number::Float
                                               : Number::SmallFloat;
+  if (bitSize != 32 && number != Number::Bool && number != Number::SmallFloat)
+    ctx_.capabilities.useNumber(number == Number::Float, bitSize);
   SpvType &type = addSimple(inst, Kind::Scalar, scalar);
   type.shape = {number, static_cast<uint8_t>(bitSize), 1};
   type.length = 1;
@@ -154,18 +166,30 @@ void Types::declareMatrix(Instruction inst) {
   nest(type, column, type.length);
 }
 
+uint32_t Types::arrayLength(Instruction inst) {
+  uint64_t length = ctx_.values.constant(inst[2]);
+  const Type *counter = ctx_.values[inst[2]].type->simple();
+  bool negative = counter->scalarKind() == ScalarKind::Int && length >> (counter->bitSize() - 1);
+  bool isEmpty = length == 0 || negative;
+  if (!isEmpty && length <= UINT32_MAX && counter->bitSize() != 1) [[likely]]
+    return static_cast<uint32_t>(length);
+  std::string origin = ctx_.constants.describeSpecializations(inst[2]);
+  std::string fault =
+      concat("the length ", ctx_.describe(inst[2]), " of an array must be from 1 to ", UINT32_MAX,
+             origin.empty() ? "" : ", and is not with ", origin);
+  // A shader that is specialized to do without an array still declares it.
+  if (!isEmpty || origin.empty())
+    fail(fault);
+  ctx_.warn(inst, fault + "; it is taken as 1");
+  return 1;
+}
+
 void Types::declareArray(Instruction inst) {
   const SpvType &element = (*this)[inst[1]];
   bool sized = inst.op() == Op::TypeArray;
-  uint64_t length = sized ? ctx_.values.constant(inst[2]) : 0;
-  if (sized) {
-    const Type *counter = ctx_.values[inst[2]].type->simple();
-    bool negative = counter->scalarKind() == ScalarKind::Int && length >> (counter->bitSize() - 1);
-    if (length == 0 || length > UINT32_MAX || negative || counter->bitSize() == 1)
-      fail("the length ", ctx_.describe(inst[2]), " of an array must be from 1 to ", UINT32_MAX);
-  }
+  uint32_t length = sized ? arrayLength(inst) : 0;
   SpvType &type = add(inst, sized ? Kind::Array : Kind::RuntimeArray);
-  type.length = static_cast<uint32_t>(length);
+  type.length = length;
   type.element = &element;
   nest(type, element, std::max(type.length, 1U));
 }
@@ -180,6 +204,12 @@ void Types::declareStruct(Instruction inst) {
   type.members = members.data();
   for (const SpvType *member : members)
     nest(type, *member, 1);
+  if (!type.block)
+    return;
+  if (type.holds & SpvType::Block)
+    ctx_.warn(inst, "the Block ", ctx_.describe(type.id),
+              " holds another Block, which is taken as a plain struct");
+  type.holds |= SpvType::Block;
 }
 
 // A physical pointer may lead back to a struct that holds it. Its pointee counts toward no depth,

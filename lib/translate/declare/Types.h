@@ -43,6 +43,7 @@ enum class Flavor : uint8_t {
   Bare,      ///< Only names and precision count.
   LaidOut,   ///< Offsets, strides and access qualifiers count, and the layout must be complete.
   Interface, ///< Locations, interpolation and transform feedback count.
+  Holder,    ///< As Bare, but an image or a sampler is a pointer to its descriptor.
 };
 
 struct SpvType {
@@ -68,7 +69,14 @@ struct SpvType {
   Kind kind = Kind::Void;
   bool block = false; ///< Block or BufferBlock.
   bool bufferBlock = false;
-  bool holdsLayout = false; ///< It, or something in it, has an offset or a stride.
+  /// What it, or something in it, is or has.
+  enum Holding : uint8_t {
+    Layout = 1, ///< An offset or a stride.
+    Block = 2,
+    Descriptor = 4,
+    Duty = 8, ///< A Volatile or Coherent member.
+  };
+  uint8_t holds = 0;
   /// Number::None but for scalars and vectors. Any other leaf is 64 bits wide.
   alignas(4) Shape shape;
   uint32_t id = 0;
@@ -81,7 +89,7 @@ struct SpvType {
   const SpvType *element = nullptr;
   const SpvType *const *members = nullptr; ///< Or parameters.
   /// By flavor. Set from the start for what has no decorations: scalars, vectors, handles, objects.
-  mutable const Type *ir[3] = {};
+  mutable const Type *ir[4] = {};
 
   bool is(Kind other) const { return kind == other; }
   bool isLeaf() const { return kind <= Kind::Stored; }
@@ -143,6 +151,7 @@ public:
 
   /// Whether values of the two have the same parts, whatever their decorations.
   bool match(const SpvType &a, const SpvType &b) { return &a == &b || matchDistinct(a, b); }
+  bool hasSharedLayout() const { return sharedLayout_; }
   void allowSharedLayout() { sharedLayout_ = true; }
 
 private:
@@ -153,6 +162,7 @@ private:
   inline void nest(SpvType &type, const SpvType &child, uint32_t count);
   [[gnu::noinline]] void readDecorations(SpvType &type);
 
+  uint32_t arrayLength(Instruction inst);
   bool matchDistinct(const SpvType &a, const SpvType &b);
   Flavor flavorOf(const SpvType &type, Mode mode) const;
   [[gnu::noinline]] const Type *build(const SpvType &root, Flavor flavor);

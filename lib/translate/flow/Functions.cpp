@@ -4,6 +4,8 @@
 #include "translate/values/Walk.h"
 #include "verify/Verifier.h"
 
+#include <algorithm>
+
 namespace spirnir::translator {
 namespace {
 
@@ -17,11 +19,10 @@ Param parameterFor(Context &ctx, const SpvType &leaf) {
   return {.pointee = ctx.types.pointee(leaf), .mode = ctx.types.modeOf(leaf)};
 }
 
-/// An image or a sampler comes back as a pointer to its descriptor.
-const Type *resultSlotType(Context &ctx, const SpvType &result) {
-  return result.is(Kind::Handle)
-             ? ctx.shader.types().pointer(ctx.types.modeOf(result), result.simple())
-             : ctx.types.ir(result);
+/// A matrix has its layout from the member that holds it, so no pointer type says what that is.
+bool hasMatrixLayout(const Type *type) {
+  type = type->withoutArrays();
+  return (type->is(TypeKind::Matrix) || type->is(TypeKind::Vector)) && type->stride();
 }
 
 Hint inlineHint(uint32_t control) {
@@ -33,8 +34,8 @@ Hint inlineHint(uint32_t control) {
 } // namespace
 
 Functions::Functions(Context &ctx)
-    : ctx_(ctx), translated_(ctx.scratch.filled<Function *>(ctx.module.functions().size())),
-      queue_(ctx.scratch), arguments_(ctx.scratch) {}
+    : ctx_(ctx), callees_(ctx.makeTable<Callee>(ctx.module.functions().size())),
+      queue_(ctx.scratch, 4), arguments_(ctx.scratch) {}
 
 const SpvType &Functions::typeOf(const FunctionInfo &info) const {
   Instruction inst = ctx_.module.at(info.start);
@@ -54,8 +55,7 @@ void Functions::requireEntryPoint(uint32_t entryId) {
     fail("the entry point ", ctx_.describe(entryId), " must take nothing and return void");
   if (!ctx_.module.calls().empty())
     refuseRecursion(entry);
-  translated_[entry] = &ctx_.builder.function();
-  entry_ = entry;
+  queue_.push({&ctx_.builder.function(), entry, 0});
 }
 
 void Functions::refuseRecursion(uint32_t entryIndex) {
@@ -64,7 +64,7 @@ void Functions::refuseRecursion(uint32_t entryIndex) {
     uint32_t function, nextCall;
   };
   std::span<const FunctionInfo> functions = ctx_.module.functions();
-  std::span<State> states = ctx_.scratch.filled<State>(functions.size());
+  IdTable<State> states = ctx_.makeTable<State>(functions.size());
   ArenaVector<Visit> stack(ctx_.scratch);
   auto enter = [&](uint32_t function) {
     states[function] = State::Active;
@@ -89,32 +89,51 @@ void Functions::refuseRecursion(uint32_t entryIndex) {
   }
 }
 
+std::span<const Param> Functions::signatureOf(uint32_t index) {
+  Callee &callee = callees_[index];
+  if (!std::exchange(callee.hasSignature, true)) {
+    const SpvType &type = typeOf(ctx_.module.functions()[index]);
+    ctx_.values.expand(type.length);
+    ArenaVector<Param> params(ctx_.scratch);
+    if (!type.element->is(Kind::Void))
+      params.push({.pointee = ctx_.types.ir(*type.element, Mode::FunctionTemp)});
+    for (uint32_t i = 0; i < type.length; ++i)
+      flattenType(ctx_, *type.members[i],
+                  [&](const SpvType &leaf) { params.push(parameterFor(ctx_, leaf)); });
+    callee.signature = params.from(0);
+  }
+  return callee.signature;
+}
+
+Function *Functions::instantiate(uint32_t index, std::span<const Param> params) {
+  const FunctionInfo &info = ctx_.module.functions()[index];
+  uint32_t &latest = callees_[index].latestInstance;
+  for (uint32_t at = latest; at; at = queue_[at].previous) {
+    if (std::ranges::equal(params, queue_[at].function->params(), {}, &Param::pointee,
+                           &Param::pointee))
+      return queue_[at].function;
+    ctx_.values.expand(params.size());
+  }
+  if (latest)
+    ctx_.values.expand(info.end - info.start);
+  Instruction inst = ctx_.module.at(info.start);
+  Function *function = ctx_.shader.createFunction(ctx_.module.name(inst[1]), params);
+  function->setHint(inlineHint(inst[2]));
+  queue_.push({function, index, std::exchange(latest, static_cast<uint32_t>(queue_.size()))});
+  return function;
+}
+
 Function *Functions::require(uint32_t id) {
   uint32_t index = ctx_.module.functionIndex(id);
-  if (translated_[index])
-    return translated_[index];
-  const FunctionInfo &info = ctx_.module.functions()[index];
-  const SpvType &type = typeOf(info);
-  ctx_.values.expand(type.length);
-  ArenaVector<Param> params(ctx_.scratch);
-  if (!type.element->is(Kind::Void))
-    params.push({.pointee = resultSlotType(ctx_, *type.element)});
-  for (uint32_t i = 0; i < type.length; ++i)
-    flattenType(ctx_, *type.members[i],
-                [&](const SpvType &leaf) { params.push(parameterFor(ctx_, leaf)); });
-  Function *function = ctx_.shader.createFunction(ctx_.module.name(id), params.from(0));
-  function->setHint(inlineHint(ctx_.module.at(info.start)[2]));
-  queue_.push(index);
-  return translated_[index] = function;
+  return instantiate(index, signatureOf(index));
 }
 
 const FunctionInfo *Functions::enterNext() {
-  if (numEntered_ > queue_.size())
+  if (numEntered_ == queue_.size())
     return nullptr;
-  uint32_t index = numEntered_ ? queue_[numEntered_ - 1] : entry_;
-  ++numEntered_;
-  const FunctionInfo &info = ctx_.module.functions()[index];
-  ctx_.enterFunction(*translated_[index]);
+  Instance next = queue_[numEntered_++];
+  const FunctionInfo &info = ctx_.module.functions()[next.index];
+  ctx_.enterFunction(*next.function);
   ctx_.builder.setWordOffset(info.start);
   checkDecorations(ctx_, ctx_.module.at(info.start)[1], site::Function);
   defineParameters(info, typeOf(info));
@@ -125,7 +144,10 @@ Instr *Functions::loadParameter(uint32_t position) {
   const Param &param = ctx_.builder.function().params()[position];
   Instr *value = ctx_.builder.intrinsic(Intrinsic::load_param, {}, {position}, param.bitSize,
                                         param.numComponents);
-  return param.pointee ? ctx_.builder.derefCast(value, param.mode, param.pointee) : value;
+  if (!param.pointee)
+    return value;
+  ctx_.qualifiers.noteCast(param.mode);
+  return ctx_.builder.derefCast(value, param.mode, param.pointee);
 }
 
 void Functions::defineParameters(const FunctionInfo &info, const SpvType &type) {
@@ -147,6 +169,8 @@ void Functions::defineParameters(const FunctionInfo &info, const SpvType &type) 
         buildValue(ctx_, declared, [&](const SpvType &) { return loadParameter(position++); });
     if (declared.is(Kind::Pointer))
       definePointer(ctx_, inst, {.deref = cast<DerefInstr>(ctx_.values.leaf(value, declared))});
+    else if (declared.is(Kind::Handle))
+      ctx_.values.define(inst, value, ownQualifiers(ctx_, inst, value.instr()));
     else
       ctx_.values.define(inst, value);
     ctx_.values.result.clear();
@@ -168,12 +192,13 @@ Instr *Functions::asArgument(Instr *value, const Param &param) {
 }
 
 void Functions::translateCall(Instruction inst) {
-  Function *callee = require(inst[2]);
-  const SpvType &type = typeOf(ctx_.module.functions()[ctx_.module.functionIndex(inst[2])]);
+  uint32_t index = ctx_.module.functionIndex(inst[2]);
+  std::span<const Param> params = signatureOf(index);
+  const SpvType &type = typeOf(ctx_.module.functions()[index]);
   if (inst.numOperands() - 3 != type.length ||
       !ctx_.types.match(ctx_.types.result(inst), *type.element))
     fail("the call does not match the type of ", ctx_.describe(inst[2]));
-  std::span<const Param> params = callee->params();
+  std::span<Param> ownParams;
   arguments_.clear();
   DerefInstr *result =
       type.element->is(Kind::Void) ? nullptr : ctx_.prologue.local(params[0].pointee, "return_tmp");
@@ -181,13 +206,19 @@ void Functions::translateCall(Instruction inst) {
     arguments_.push(result);
   for (uint32_t i = 0; i < type.length; ++i)
     flattenValue(ctx_, *type.members[i], ctx_.values.ofType(inst, 3 + i, *type.members[i]),
-                 [&](Instr *leaf, const SpvType &) {
+                 [&](Instr *leaf, const SpvType &declared) {
+                   auto *deref = dyn_cast<DerefInstr>(leaf);
+                   if (deref && hasMatrixLayout(deref->type()) && declared.element &&
+                       canCopy(deref->type(), ctx_.types.pointee(declared))) {
+                     if (ownParams.empty())
+                       params = ownParams = ctx_.scratch.copy(params);
+                     ownParams[arguments_.size()] = {.pointee = deref->type(),
+                                                     .mode = deref->mode()};
+                   }
                    arguments_.push(asArgument(leaf, params[arguments_.size()]));
                  });
-  ctx_.builder.call(callee, arguments_.from(0));
-  if (type.element->is(Kind::Handle))
-    ctx_.values.define(inst, ctx_.builder.load(result));
-  else if (result)
+  ctx_.builder.call(instantiate(index, params), arguments_.from(0));
+  if (result)
     ctx_.values.define(inst, load(ctx_, {.deref = result}, *type.element));
 }
 
@@ -196,11 +227,7 @@ void Functions::storeResult(Instruction inst) {
     fail(result_ ? "this function must return a value" : "this function returns void");
   if (!result_)
     return;
-  Part value = ctx_.values.ofType(inst, 0, *resultType_);
-  if (resultType_->is(Kind::Handle))
-    ctx_.builder.store(result_, ctx_.values.leaf(value, *resultType_));
-  else
-    store(ctx_, {.deref = result_}, value, *resultType_);
+  store(ctx_, {.deref = result_}, ctx_.values.ofType(inst, 0, *resultType_), *resultType_);
 }
 
 } // namespace spirnir::translator

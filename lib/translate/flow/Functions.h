@@ -1,5 +1,8 @@
 // Signatures and calls. A function is translated once something that the entry point reaches calls
 // it. Aggregates are passed one leaf at a time, and a result comes back through a first parameter.
+//
+// A function that takes a pointer to a matrix in a buffer, or to a column of one, is translated
+// once for each layout that it is given.
 #pragma once
 
 #include "translate/declare/Types.h"
@@ -23,6 +26,18 @@ public:
   void storeResult(Instruction inst);
 
 private:
+  struct Callee {
+    std::span<const Param> signature;
+    uint32_t latestInstance; ///< In the queue, where 0 is the entry point, and stands for none.
+    bool hasSignature;
+  };
+  struct Instance {
+    Function *function;
+    uint32_t index;    ///< In the module's functions.
+    uint32_t previous; ///< Of the same function.
+  };
+  std::span<const Param> signatureOf(uint32_t index);
+  Function *instantiate(uint32_t index, std::span<const Param> params);
   const SpvType &typeOf(const FunctionInfo &info) const;
   void refuseRecursion(uint32_t entryIndex);
   void defineParameters(const FunctionInfo &info, const SpvType &type);
@@ -30,9 +45,8 @@ private:
   Instr *asArgument(Instr *value, const Param &param);
 
   Context &ctx_;
-  std::span<Function *> translated_;
-  uint32_t entry_ = 0;
-  ArenaVector<uint32_t> queue_; ///< The others.
+  IdTable<Callee> callees_;
+  ArenaVector<Instance> queue_;
   uint32_t numEntered_ = 0;
   ArenaVector<Instr *> arguments_;
   // Of the function being translated.

@@ -1,8 +1,11 @@
 // Inputs and outputs. A block becomes one variable a member; a built-in gets the mode that its
 // storage class and the stage give it; everything else needs a location.
 #include "ir/BuiltIns.h"
+#include "ir/MemoryLayout.h"
 #include "ir/OpenGl.h"
 #include "translate/Context.h"
+
+#include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
 
@@ -32,7 +35,8 @@ bool isArrayed(Stage stage, bool output, Flags<IoFlag> flags) {
 
 /// A member's own decorations, and its block variable's where it has none.
 Qualifiers inherit(const Qualifiers &block, const Member &member) {
-  Qualifiers merged{ioOf(member), block.access, block.relaxedPrecision || member.relaxedPrecision};
+  Qualifiers merged{ioOf(member), block.access | member.access,
+                    block.relaxedPrecision || member.relaxedPrecision};
   InterfaceInfo &io = merged.io;
   io.flags |= block.io.flags;
   if (io.interpolation == Interpolation::Smooth)
@@ -44,6 +48,27 @@ Qualifiers inherit(const Qualifiers &block, const Member &member) {
   if (io.xfbStride == kNone)
     io.xfbStride = block.io.xfbStride;
   return merged;
+}
+
+/// An Offset on a block captures all its members, tightly packed. Gives the end of this one.
+uint64_t capture(Context &ctx, InterfaceInfo &io, const Type *type, uint64_t start) {
+  MemoryLayout layout(ctx.scratch);
+  if (io.xfbOffset == kNone) {
+    start = llvm::alignTo(start, layout.alignment(type));
+    if (start >= kNone)
+      fail("the block is too large for transform feedback");
+    io.xfbOffset = static_cast<uint32_t>(start);
+  }
+  return io.xfbOffset + layout.size(type);
+}
+
+spv::BuiltIn inSpirv(BuiltIn builtIn) {
+  switch (builtIn) {
+#define SPIRNIR_BUILT_IN(id, ...)                                                                  \
+  case BuiltIn::id: return spv::BuiltIn::id;
+#include "spirnir/BuiltIns.def"
+  default: return spv::BuiltIn::Position;
+  }
 }
 
 } // namespace
@@ -92,6 +117,7 @@ Part Interface::splitBlock(const VariableDecl &decl, const SpvType &block, bool 
   auto *split = ctx_.scratch.make<SplitBlock>(
       SplitBlock{ctx_.scratch.uninitialized<VariableNode *>(members.size()), arrayed});
   uint64_t next = decl.io.location;
+  uint64_t nextCaptured = decl.io.xfbOffset;
   bool warned = false;
   for (uint32_t i = 0; i < members.size(); ++i) {
     const Member &member = members[i];
@@ -112,6 +138,8 @@ Part Interface::splitBlock(const VariableDecl &decl, const SpvType &block, bool 
       location = static_cast<uint32_t>(std::min<uint64_t>(next, kNone));
     if (!hasBuiltIn(member))
       next = uint64_t{location} + member.type->numLocations();
+    if (decl.io.xfbOffset != kNone)
+      nextCaptured = capture(ctx_, qualifiers.io, member.type, nextCaptured);
 
     const Type *type =
         arrayed ? ctx_.shader.types().array(member.type, decl.pointee->length) : member.type;
@@ -198,6 +226,9 @@ VariableNode *Interface::setAside(const VariableDecl &decl, BuiltIn builtIn) {
 Mode Interface::adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io) {
   Stage stage = ctx_.stage();
   BuiltIn builtIn = io.builtIn;
+  // Compilers declare all of gl_PerVertex, and only the use of a member needs its capability.
+  if (builtIn != BuiltIn::ClipDistance && builtIn != BuiltIn::CullDistance)
+    ctx_.capabilities.use(inSpirv(builtIn));
   if (std::exchange(io.location, kNone) != kNone || io.component)
     ctx_.warn(decl.inst, "the Location or Component of the built-in ", builtIn, " on ",
               ctx_.describe(decl.id), " is ignored (VUID-StandaloneSpirv-Location-04915)");
@@ -240,6 +271,17 @@ VariableNode *Interface::findDuplicate(const VariableDecl &decl, BuiltIn builtIn
     return first.node;
   }
   return nullptr;
+}
+
+void Interface::finish() {
+  if (mayOverlap_)
+    checkOverlap();
+  for (const Declared &declared : builtIns_)
+    if (declared.node->variable->io().builtIn == BuiltIn::FragDepth && declared.node->deref &&
+        !ctx_.shader.find(ExecutionMode::DepthReplacing))
+      ctx_.warn(declared.node->offset, describe(declared),
+                " is FragDepth, which needs the execution mode DepthReplacing "
+                "(VUID-FragDepth-FragDepth-04216)");
 }
 
 std::string Interface::describe(const Declared &declared) const {

@@ -10,10 +10,7 @@ public:
   explicit Interface(Context &ctx);
   Part declare(const VariableDecl &decl);
   /// Once every variable is known.
-  void finish() {
-    if (mayOverlap_)
-      checkOverlap();
-  }
+  void finish();
 
 private:
   struct Declared {

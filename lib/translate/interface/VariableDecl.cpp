@@ -1,35 +1,8 @@
 #include "translate/interface/VariableDecl.h"
-#include "translate/values/Walk.h"
+#include "translate/Context.h"
 #include "verify/Verifier.h"
 
-#include <algorithm>
-
 namespace spirnir::translator {
-
-namespace {
-
-/// Null unless every leaf is known at translation.
-const Constant *toConstant(Context &ctx, Part value, const SpvType &type) {
-  Shader &shader = ctx.shader;
-  if (value.is(Node::Kind::Null))
-    return shader.createZero();
-  const Constant *zero = nullptr;
-  auto leaf = [&](Part part, const SpvType &) -> const Constant * {
-    if (auto *known = part.as<ConstantNode>())
-      return shader.createConstant(std::span<const uint64_t>(known->components()));
-    if (!part.is(Node::Kind::Null) && !part.is(Node::Kind::Undef))
-      return nullptr;
-    return zero ? zero : zero = shader.createZero();
-  };
-  auto combine = [&](std::span<const Constant *const> parts) -> const Constant * {
-    return std::ranges::count(parts, nullptr) ? nullptr : shader.createConstant(parts);
-  };
-  return foldLeaves(
-      ctx, type, value, [](Part whole, uint32_t index) { return whole.element(index); }, leaf,
-      combine);
-}
-
-} // namespace
 
 VariableDecl::VariableDecl(Context &ctx, Instruction inst)
     : inst(inst), id(inst[1]), storage(inst.as<spv::StorageClass>(2)),

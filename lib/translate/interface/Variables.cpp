@@ -58,6 +58,7 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
   uint32_t resume = ctx_.builder.wordOffset();
   ctx_.visit(inst);
   VariableDecl decl(ctx_, inst);
+  ctx_.capabilities.use(decl.storage);
   bool isIo = decl.storage == spv::StorageClass::Input || decl.storage == spv::StorageClass::Output;
   if (!listed && (isIo || ctx_.module.version() >= 0x00010400))
     ctx_.warn(inst, "the entry point uses ", ctx_.describe(id),
@@ -93,6 +94,9 @@ Part Variables::declareWhole(const VariableDecl &decl) {
   else if (decl.io.location != kNone && (isDescriptor(mode) || mode == Mode::PushConst))
     ctx_.warn(decl.inst, "the Location of ", ctx_.describe(decl.id),
               " is ignored: it is no input or output");
+  if (mode == Mode::Shared && !hasExecutionMode(ctx_.stage(), ExecutionMode::LocalSize))
+    ctx_.warn(decl.inst, ctx_.describe(decl.id), " has storage class Workgroup, and a ",
+              ctx_.stage(), " shader has no workgroup (VUID-StandaloneSpirv-None-04645)");
   if (isDescriptor(mode) && !isHeap(decl))
     bind(decl, *variable);
   if (decl.initializer && !initialize(ctx_, *variable, initializerOf(ctx_, decl), *decl.pointee))
@@ -163,11 +167,13 @@ void Variables::declareLocal(Instruction inst) {
   VariableDecl decl(ctx_, inst);
   if (decl.storage != spv::StorageClass::Function || !decl.pointee)
     fail("a variable in a function must have a type, and storage class Function");
-  DerefInstr *deref = ctx_.prologue.local(ctx_.types.ir(*decl.pointee), ctx_.module.name(decl.id));
+  DerefInstr *deref = ctx_.prologue.local(ctx_.types.ir(*decl.pointee, Mode::FunctionTemp),
+                                          ctx_.module.name(decl.id));
   Variable &variable = *deref->variable();
   variable.setAccess(decl.access & Access::Volatile);
   variable.setRelaxedPrecision(decl.relaxedPrecision);
-  if (decl.initializer && !initialize(ctx_, variable, initializerOf(ctx_, decl), *decl.pointee))
+  if (decl.initializer && !ctx_.tables.copy(deref, decl.initializer) &&
+      !initialize(ctx_, variable, initializerOf(ctx_, decl), *decl.pointee))
     storeInitializer(ctx_, decl, {.deref = deref});
   ctx_.values.defineAs(inst, *decl.pointer, deref, variable.access());
 }

@@ -38,7 +38,7 @@ bool keepsComponentDerefs(Mode mode, Stage stage) {
   if (from.block) {
     DerefInstr *variable = ctx.prologue.derefOf(*from.block->members[index]);
     return {.deref = from.index ? elementOf(ctx, variable, from.index) : variable,
-            .access = from.access};
+            .access = from.access | variable->variable()->access()};
   }
   from.access |= from.deref->type()->members()[index].access;
   from.deref = ctx.builder.derefStruct(from.deref, static_cast<uint32_t>(index));
@@ -142,15 +142,20 @@ Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand, const S
   return pointerOperand(ctx, inst, operand);
 }
 
+Flags<Access> ownQualifiers(Context &ctx, Instruction inst, Instr *pointer) {
+  Qualifiers own;
+  for (const Decoration *at = ctx.module.decorations(inst[1]); at; at = at->next)
+    own.read(*at);
+  if (pointer && own.access.has(kDuties))
+    ctx.qualifiers.noteDuties(ctx.builder.function(), pointer, own.access & kDuties);
+  // What a parameter promises holds for one call, and an access speaks for the whole invocation.
+  return inst.op() == Op::FunctionParameter ? own.access & kDuties : own.access;
+}
+
 void definePointer(Context &ctx, Instruction inst, const Pointer &pointer) {
   if (!ctx.types.result(inst).is(Kind::Pointer))
     fail("the result must be a pointer");
-  Flags<Access> access = pointer.access;
-  for (const Decoration *at = ctx.module.decorations(inst[1]); at; at = at->next) {
-    Qualifiers qualifiers;
-    qualifiers.read(*at);
-    access |= qualifiers.access;
-  }
+  Flags<Access> access = pointer.access | ownQualifiers(ctx, inst, pointer.deref);
   if (!pointer.block && !pointer.index)
     return ctx.values.define(inst, pointer.deref, access);
   auto *node = ctx.scratch.make<PointerNode>();

@@ -1,4 +1,4 @@
-// Loads, stores and copies. Aggregates go one vector at a time.
+// Loads and stores. Aggregates go one vector at a time.
 #include "translate/memory/Memory.h"
 #include "translate/declare/ConstantOperands.h"
 #include "translate/memory/Pointers.h"
@@ -20,7 +20,9 @@ void checkPointee(Context &ctx, const Pointer &pointer, const SpvType &type) {
   bool isValue = type.is(Kind::Scalar) || type.is(Kind::Vector) || type.is(Kind::Pointer);
   bool fits = held && (isValue ? held->isValue() && held->bitSize() == type.shape.bitSize &&
                                      held->numComponents() == type.shape.components
-                               : type.isLeaf() && held == type.simple());
+                               : type.isLeaf() &&
+                                     (held == type.simple() || (held->is(TypeKind::Pointer) &&
+                                                                held->element() == type.simple())));
   if (!fits) [[unlikely]]
     fail("the pointer does not lead to a value of type ", ctx.describe(type.id));
 }
@@ -33,12 +35,13 @@ Instr *loadLeaf(Context &ctx, const Pointer &from, const SpvType &type, MemoryAc
   checkPointee(ctx, from, type);
   Builder &builder = ctx.builder;
   Flags<Access> access = accessOf(from) | memory.access;
-  if (type.is(Kind::Handle))
+  if (type.is(Kind::Handle) && !from.deref->type()->is(TypeKind::Pointer))
     return from.deref;
   if (type.is(Kind::Stored))
     return copyStored(ctx, from.deref, access);
   if (!from.index)
     return builder.load(from.deref, access, memory.alignment, memory.scope);
+  ctx.values.result.keepOperandsPrecise();
   if (from.deref->type()->is(TypeKind::Vector))
     return builder.extractComponent(builder.load(from.deref, access, 0, memory.scope), from.index);
   return builder.intrinsic(Intrinsic::cmat_extract, {from.deref, elementIndex(ctx, from)}, {},
@@ -65,7 +68,8 @@ void storeComponent(Context &ctx, const Pointer &to, Instr *scalar, Flags<Access
 void storeLeaf(Context &ctx, const Pointer &to, Instr *value, const SpvType &type,
                MemoryAccess memory) {
   checkPointee(ctx, to, type);
-  if (isReadOnly(to.deref->mode()) || type.is(Kind::Handle)) [[unlikely]]
+  if (isReadOnly(to.deref->mode()) ||
+      (type.is(Kind::Handle) && !to.deref->type()->is(TypeKind::Pointer))) [[unlikely]]
     fail("memory of mode ", to.deref->mode(), " and type ", ctx.describe(type.id),
          " cannot be written");
   Flags<Access> access = accessOf(to) | memory.access;
@@ -104,15 +108,6 @@ MemoryAccess memoryAccessAt(Context &ctx, Instruction inst, uint32_t operand) {
   return inst.has(operand) ? readMemoryAccess(ctx, inst, operand) : MemoryAccess();
 }
 
-/// OpCopyMemorySized: both sides are cast to an array of words, or of the widest unit that fits.
-const Type *typeOfBytes(Context &ctx, uint64_t size) {
-  unsigned unit = size % 4 == 0 ? 4 : size % 2 == 0 ? 2 : 1;
-  if (size == 0 || size > UINT32_MAX)
-    fail("cannot copy ", size, " bytes");
-  return ctx.shader.types().array(Type::get(ScalarKind::Uint, unit * 8),
-                                  static_cast<uint32_t>(size / unit), unit);
-}
-
 } // namespace
 
 MemoryAccess readMemoryAccess(Context &ctx, Instruction inst, uint32_t &operand) {
@@ -134,8 +129,12 @@ MemoryAccess readMemoryAccess(Context &ctx, Instruction inst, uint32_t &operand)
       memory.access |= flag;
   if (mask & Bit::Aligned) {
     memory.alignment = inst[operand++];
-    if (!std::has_single_bit(memory.alignment))
-      fail("the alignment ", memory.alignment, " is not a power of two");
+    if (!std::has_single_bit(memory.alignment)) {
+      // A multiple of 12 is one of 4, and 0 says nothing.
+      uint32_t given = std::exchange(memory.alignment, memory.alignment & -memory.alignment);
+      ctx.warn(inst, "the alignment ", given, " is not a power of two, and ",
+               given ? concat("is taken as ", memory.alignment) : "is ignored");
+    }
   }
   for (uint32_t bit : {Bit::MakePointerAvailable, Bit::MakePointerVisible})
     if (mask & bit)
@@ -211,7 +210,14 @@ namespace {
 [[gnu::noinline]] void translateAnyStore(Context &ctx, Instruction inst) {
   const Value &value = ctx.values[inst[1]];
   Pointer to = pointerOperand(ctx, inst, 0, *value.type);
+  if (value.type->isTree() && to.deref && !inst.has(2) && ctx.tables.copy(to.deref, inst[1]))
+    return;
   store(ctx, to, value.part, *value.type, memoryAccessAt(ctx, inst, 2));
+  if (value.type->holds & SpvType::Descriptor)
+    ctx.warn(inst, ctx.describe(inst[1]),
+             " is or holds an image, a sampler or an acceleration structure, which "
+             "must not be stored (VUID-StandaloneSpirv-OpTypeImage-06924); a pointer to its "
+             "descriptor is");
 }
 
 } // namespace
@@ -236,44 +242,6 @@ namespace {
   if (!deref || inst.has(2) || isReadOnly(deref->mode()))
     return translateAnyStore(ctx, inst);
   ctx.builder.store(deref, ctx.values.leaf(value), 0xf, pointer.access);
-}
-
-void translateCopyMemory(Context &ctx, Instruction inst) {
-  bool sized = inst.op() == Op::CopyMemorySized;
-  uint32_t operand = sized ? 3 : 2;
-  MemoryAccess write = readMemoryAccess(ctx, inst, operand);
-  MemoryAccess read = inst.has(operand) ? readMemoryAccess(ctx, inst, operand) : write;
-  write.access = write.access.without(Access::MakeVisible);
-  read.access = read.access.without(Access::MakeAvailable);
-
-  Pointer to, from;
-  if (sized) {
-    const Type *bytes = typeOfBytes(ctx, ctx.values.constant(inst[2]));
-    for (auto [pointer, position] : {std::pair(&to, 0U), std::pair(&from, 1U)}) {
-      Pointer given = pointerOperand(ctx, inst, position);
-      DerefInstr *deref = toDeref(ctx, given);
-      *pointer = {.deref = ctx.builder.derefCast(deref, deref->mode(), bytes),
-                  .access = given.access};
-    }
-  } else {
-    const SpvType *type = ctx.values.typeOf(inst, 1).element;
-    if (!type)
-      type = ctx.values.typeOf(inst, 0).element;
-    if (!type)
-      fail("one of the pointers must have a type");
-    to = pointerOperand(ctx, inst, 0, *type);
-    from = pointerOperand(ctx, inst, 1, *type);
-    // copy_deref has no place for a scope or an alignment, which only physical pointers need.
-    auto isPlain = [](const Pointer &pointer, MemoryAccess memory) {
-      return pointer.deref && !pointer.index && memory.scope == Scope::None &&
-             pointer.deref->mode() != Mode::Global;
-    };
-    if (!isPlain(to, write) || !isPlain(from, read))
-      return store(ctx, to, load(ctx, from, *type, read), *type, write);
-  }
-  checkInstr(*ctx.builder.intrinsic(Intrinsic::copy_deref, {to.deref, from.deref},
-                                    {accessOf(to) | write.access, accessOf(from) | read.access}),
-             ctx.builder.function());
 }
 
 } // namespace spirnir::translator

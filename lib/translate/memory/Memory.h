@@ -15,7 +15,10 @@ void translatePointerComparison(Context &ctx, Instruction inst);
 // Memory.cpp
 void translateLoad(Context &ctx, Instruction inst);
 void translateStore(Context &ctx, Instruction inst);
+
+// Copies.cpp
 void translateCopyMemory(Context &ctx, Instruction inst);
+void translateCopyMemorySized(Context &ctx, Instruction inst);
 
 // MemoryModel.cpp
 void translateAtomicUpdate(Context &ctx, Instruction inst, AtomicOp op);
@@ -29,7 +32,7 @@ inline constexpr HandlerRow kMemoryHandlers[] = {
     {Op::Load, translateLoad},
     {Op::Store, translateStore},
     {Op::CopyMemory, translateCopyMemory},
-    {Op::CopyMemorySized, translateCopyMemory},
+    {Op::CopyMemorySized, translateCopyMemorySized},
     {Op::AccessChain, translateAccessChain},
     {Op::InBoundsAccessChain, translateAccessChain},
     {Op::PtrAccessChain, translatePointerChain},

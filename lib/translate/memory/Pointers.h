@@ -19,6 +19,8 @@ MemoryAccess readMemoryAccess(Context &ctx, Instruction inst, uint32_t &operand)
 Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand);
 /// As used for a value of the given type: an untyped pointer is cast to it.
 Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand, const SpvType &pointee);
+/// Those that decorate the instruction's result, which is the given pointer or handle.
+Flags<Access> ownQualifiers(Context &ctx, Instruction inst, Instr *pointer);
 void definePointer(Context &ctx, Instruction inst, const Pointer &pointer);
 
 /// A pointer, a handle or a stored value.

@@ -130,6 +130,7 @@ void translateVectorShuffle(Context &ctx, Instruction inst) {
 }
 
 void translateExtractDynamic(Context &ctx, Instruction inst) {
+  ctx.values.result.keepOperandsPrecise();
   if (isWideOperand(ctx, inst, 2))
     return extractFromWide(ctx, inst);
   unsigned width = ctx.values.typeOf(inst, 2).shape.components;
@@ -138,6 +139,7 @@ void translateExtractDynamic(Context &ctx, Instruction inst) {
 }
 
 void translateInsertDynamic(Context &ctx, Instruction inst) {
+  ctx.values.result.keepOperandsPrecise();
   if (hasWideResult(ctx, inst))
     return insertIntoWide(ctx, inst);
   Shape shape = ctx.types.result(inst).shape;
@@ -153,6 +155,8 @@ void translateCopyObject(Context &ctx, Instruction inst) {
   bool isQualified = !ctx.values.result.flags().empty() && type.shape.number != Number::None;
   if (auto *pointer = part.as<PointerNode>())
     return definePointer(ctx, inst, pointer->pointer);
+  if (type.is(Kind::Pointer) && ctx.module.decorations(inst[1]) && !part.as<TexelPointerNode>())
+    return definePointer(ctx, inst, pointerOperand(ctx, inst, 2));
   if (auto *pair = part.as<SampledImageNode>();
       pair && ctx.values.result.flags().has(InstrFlag::NonUniform))
     for (DerefInstr *handle : {pair->texture, pair->sampler})

@@ -3,14 +3,22 @@
 
 namespace spirnir::translator {
 
-// A promise that no pass of ours would use, so only its operand is checked.
-void translateAssume(Context &ctx, Instruction inst) { ctx.values.boolean(inst, 0); }
+// Passes look for hints only in a shader that has their capability.
+static bool keepsHints(Context &ctx) {
+  return ctx.capabilities.has(spv::Capability::ExpectAssumeKHR);
+}
 
-// The result is the value, whatever it was expected to be.
-void translateExpect(Context &ctx, Instruction inst) {
-  const SpvType &type = ctx.types.result(inst);
-  ctx.values.ofType(inst, 3, type);
-  ctx.values.define(inst, ctx.values.ofType(inst, 2, type));
+void translateAssume(Context &ctx, Instruction inst) {
+  Instr *condition = ctx.values.boolean(inst, 0);
+  if (keepsHints(ctx))
+    ctx.builder.intrinsic(Intrinsic::assume, {condition});
+}
+
+Instr *expectedLane(const Lane &lane) {
+  Instr *value = lane.shaped(2, lane.type().shape);
+  Instr *expected = lane.shaped(3, lane.type().shape);
+  return keepsHints(lane.ctx) ? lane.ctx.builder.intrinsic(Intrinsic::expect, {value, expected})
+                              : value;
 }
 
 // Only numbers can be `undef` in the IR: a pointer or a stored value is a deref already.

@@ -2,16 +2,17 @@
 #pragma once
 
 #include "translate/Handler.h"
+#include "translate/values/WideVectors.h"
 
 namespace spirnir::translator {
 
 void translateAssume(Context &ctx, Instruction inst);
-void translateExpect(Context &ctx, Instruction inst);
+Instr *expectedLane(const Lane &lane);
 void translateFreeze(Context &ctx, Instruction inst);
 
 inline constexpr HandlerRow kHintHandlers[] = {
     {Op::AssumeTrueKHR, translateAssume},
-    {Op::ExpectKHR, translateExpect},
+    {Op::ExpectKHR, componentwise<expectedLane>},
     {Op::FreezeKHR, checked<translateFreeze>},
 };
 

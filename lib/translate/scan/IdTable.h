@@ -4,26 +4,30 @@
 #include "support/Failure.h"
 #include "support/Scratch.h"
 
-#include <cstdlib>
 #include <memory>
 
 namespace spirnir::translator {
 
+/// Gives pages back to the system.
+struct Unmap {
+  size_t bytes = 0;
+  void operator()(void *memory) const;
+};
+/// Zeroed pages, which cost nothing until they are touched.
+std::unique_ptr<void, Unmap> mapZeroes(size_t bytes);
+
 template <class T> class IdTable {
 public:
-  /// A module may claim a bound far above the IDs that it uses. calloc() then maps pages that cost
-  /// nothing until they are touched.
-  IdTable(Arena &scratch, uint32_t bound) : bound_(bound) {
+  /// A module may claim a bound far above the IDs that it uses, and one of many entry points uses
+  /// few of them, which `isSparse` says. Clearing the whole would then cost more than all else.
+  IdTable(Arena &scratch, uint32_t bound, bool isSparse = false) : bound_(bound) {
     static_assert(std::is_trivially_copyable_v<T>);
-    constexpr size_t kLargestCleared = size_t{256} << 10;
     size_t bytes = bound * sizeof(T);
-    if (bytes <= kLargestCleared) {
+    if (bytes <= (isSparse ? size_t{128} << 10 : size_t{1} << 20)) {
       entries_ = static_cast<T *>(std::memset(scratch.allocate(bytes), 0, bytes));
       return;
     }
-    mapped_.reset(std::calloc(bound, sizeof(T)));
-    if (!mapped_)
-      fail("out of memory");
+    mapped_ = mapZeroes(bytes);
     entries_ = static_cast<T *>(mapped_.get());
   }
 
@@ -36,12 +40,9 @@ public:
   T *data() const { return entries_; }
 
 private:
-  struct Free {
-    void operator()(void *memory) const { std::free(memory); }
-  };
   T *entries_;
   uint32_t bound_;
-  std::unique_ptr<void, Free> mapped_;
+  std::unique_ptr<void, Unmap> mapped_;
 };
 
 } // namespace spirnir::translator

@@ -232,6 +232,7 @@ void Module::addEntryPoint(Instruction inst) {
   Id &id = ids_[target];
   if (id.definition) [[unlikely]]
     refuseIfGroup(target);
+  decorationFilter_ |= uint64_t{kind != Decoration::kMemberName} << kind % 64;
   id.decorations = new (scratch_.allocate(sizeof(Decoration)))
       Decoration{inst, id.decorations, member, kind, firstOperand};
 }

@@ -83,6 +83,10 @@ public:
       fail(describe(id), " is never defined");
     return at(ids_[id].definition);
   }
+  /// The offset of what defines it; 0 for any word that is no ID.
+  uint32_t findDefinition(uint32_t word) const {
+    return word < bound() ? ids_[word].definition : 0;
+  }
   /// From OpName. A zero byte follows it.
   std::string_view name(uint32_t id) const {
     return ids_[id].name ? at(ids_[id].name).string(1) : "";
@@ -95,6 +99,10 @@ public:
       if (at->member == kNone && at->kind() == kind)
         return at;
     return nullptr;
+  }
+  /// False only if nothing in the module has a decoration of this kind.
+  bool mayHave(spv::Decoration kind) const {
+    return decorationFilter_ >> static_cast<uint32_t>(kind) % 64 & 1;
   }
   /// For messages: `%12 "name"`.
   Deferred describe(uint32_t id) const { return {spell, this, id}; }
@@ -160,6 +168,7 @@ private:
   uint32_t startOfDeclarations_ = 0;
   uint32_t endOfDeclarations_ = 0;
   uint32_t current_ = 0; ///< The offset being scanned.
+  uint64_t decorationFilter_ = 0;
   uint64_t groupBudget_;
 };
 

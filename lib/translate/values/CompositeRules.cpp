@@ -1,4 +1,5 @@
 #include "translate/values/CompositeRules.h"
+#include "translate/values/WideVectors.h"
 
 namespace spirnir::translator {
 
@@ -60,17 +61,18 @@ Part replicatedElement(Context &ctx, Instruction inst, const SpvType &type) {
 
 unsigned checkShuffle(Context &ctx, Instruction inst, uint32_t operand) {
   const SpvType &type = ctx.types.result(inst);
-  Shape first = ctx.values.typeOf(inst, operand).shape,
-        second = ctx.values.typeOf(inst, operand + 1).shape;
-  if (!type.is(Kind::Vector) || inst.numOperands() != operand + 2 + type.length ||
-      first.withComponents(type.length) != type.shape ||
-      second.withComponents(type.length) != type.shape)
+  const SpvType &first = ctx.values.typeOf(inst, operand),
+                &second = ctx.values.typeOf(inst, operand + 1);
+  auto component = [](const SpvType &vector) { return pieceType(vector).shape.withComponents(1); };
+  if ((!type.is(Kind::Vector) && !type.is(Kind::WideVector)) ||
+      inst.numOperands() - operand - 2 != type.length || component(first) != component(type) ||
+      component(second) != component(type))
     fail("a shuffle needs two vectors of its result's component type, and a lane for each "
          "component");
   for (uint32_t i = operand + 2; inst.has(i); ++i)
-    if (inst[i] >= first.components + second.components && inst[i] != kNone)
+    if (inst[i] >= uint64_t{widthOf(first)} + widthOf(second) && inst[i] != kNone)
       fail("lane ", inst[i], " is in neither vector");
-  return first.components;
+  return widthOf(first);
 }
 
 } // namespace spirnir::translator

@@ -9,6 +9,8 @@
 
 namespace spirnir::translator {
 
+class Lane;
+
 class Constants {
 public:
   explicit Constants(Context &ctx);
@@ -25,6 +27,8 @@ public:
   uint32_t workgroupSize() const { return workgroupSize_; }
   /// Of a scalar or vector constant of the given kind.
   Components components(uint32_t id, Number kind);
+  /// The specialization constants that a constant is worked out from, with their values.
+  std::string describeSpecializations(uint32_t id);
 
 private:
   inline uint64_t literal(Instruction inst, const SpvType &type) const;
@@ -43,10 +47,14 @@ private:
 
   // SpecConstantOp.cpp
   Part operation(Instruction inst, const SpvType &type);
-  Part arithmetic(Instruction inst, const SpvType &type, AluOp op, Number operands, bool swapped);
-  Part convertFloat(Instruction inst, const SpvType &type);
+  Part laneOfOperation(const Lane &lane, Op op);
+  Components arithmetic(const Lane &lane, AluOp op, Number operands, bool swapped);
+  Components conversion(const Lane &lane, ScalarKind from, ScalarKind to);
+  /// A scalar or a vector of any length, whose components `get(index)` gives.
+  template <class Get> Part gather(const SpvType &type, Get get);
+  Part bitcast(Instruction inst, const SpvType &type);
   FloatControls floatControls();
-  Part select(Instruction inst, const SpvType &type);
+  Part select(const Lane &lane);
   Part shuffle(Instruction inst, const SpvType &type);
   Part extract(Instruction inst, const SpvType &type);
   Part insert(Instruction inst, const SpvType &type);

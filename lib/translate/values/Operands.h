@@ -9,6 +9,12 @@ namespace spirnir::translator {
 inline Number numberOf(Operand operand) {
   return operand.kind == Operand::Kind::Float ? Number::Float : Number::Integer;
 }
+/// Whether a conversion may read or give the type as this kind.
+inline bool isReadAs(const SpvType &type, ScalarKind kind) {
+  Number number = type.shape.number;
+  return kind == ScalarKind::Float ? number >= Number::Float : number == Number::Integer;
+}
+
 /// Fails unless the type is a scalar or vector of this kind.
 inline Shape resultShape(Context &ctx, const SpvType &type, Number number) {
   if (type.shape.number != number)

@@ -47,6 +47,10 @@ void ResultDecorations::read(const Decoration *decorations, site::Site where) {
   ctx_.builder.setAluFlags(flags.without(kResultOnly));
 }
 
+void ResultDecorations::keepOperandsPrecise() {
+  ctx_.builder.setAluFlags(ctx_.builder.aluFlags().without(InstrFlag::RelaxedPrecision));
+}
+
 void ResultDecorations::clear() {
   flags_ = {};
   ctx_.builder.setAluFlags({});

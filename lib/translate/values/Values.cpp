@@ -20,7 +20,7 @@ std::string describeShape(Shape shape) {
 
 Values::Values(Context &ctx)
     : regions(ctx.scratch), result(ctx), ctx_(ctx), types_(ctx.types),
-      table_(ctx.scratch, ctx.module.bound()),
+      table_(ctx.makeTable<Value>(ctx.module.bound())),
       expansionBudget_(ctx.options.limits.aggregateElements + uint64_t{ctx.module.numWords()} * 2) {
 }
 
@@ -45,6 +45,7 @@ void Values::failShape(uint32_t id, Shape wanted) {
 }
 
 Instr *Values::uint32(Instruction inst, uint32_t operand) {
+  result.keepOperandsPrecise();
   return ctx_.builder.convert(integer(inst, operand), ScalarKind::Uint, ScalarKind::Uint, 32);
 }
 
@@ -77,12 +78,18 @@ void Values::defineAdapted(Instruction inst, Instr *value, Flags<Access> access)
   table_[inst[1]].set(adapt(value, type), type, regions.current(), access);
 }
 
+Instr *Values::castTo(Instr *pointer, const SpvType &type) {
+  Mode mode = types_.modeOf(type);
+  ctx_.qualifiers.noteCast(mode);
+  return ctx_.builder.derefCast(pointer, mode, types_.pointee(type));
+}
+
 Instr *Values::adapt(Instr *value, const SpvType &type) {
   if (!type.isLeaf() || !type.shape.fits(value))
     fail("the result type ", ctx_.describe(type.id), " does not fit the result, which has ",
          counted(value->numComponents(), "component"), " of ", counted(value->bitSize(), "bit"));
   if (type.shape.number == Number::None && !isa<DerefInstr>(value))
-    value = ctx_.builder.derefCast(value, types_.modeOf(type), types_.pointee(type));
+    value = castTo(value, type);
   return result.flags().empty() ? value : result.qualify(value);
 }
 
@@ -109,7 +116,7 @@ Instr *Values::anyLeaf(Part part, const SpvType &type) {
   if (!type.isLeaf() || !type.shape.fits(value))
     fail("a value does not fit its type ", ctx_.describe(type.id));
   if (type.shape.number == Number::None && !isa<DerefInstr>(value))
-    value = ctx_.builder.derefCast(value, types_.modeOf(type), types_.pointee(type));
+    value = castTo(value, type);
   return value;
 }
 

@@ -125,6 +125,7 @@ private:
   [[noreturn]] void failExpansion() const;
   [[gnu::noinline]] void defineAdapted(Instruction inst, Instr *value, Flags<Access> access);
   [[gnu::noinline]] Instr *anyLeaf(Part part, const SpvType &type);
+  Instr *castTo(Instr *pointer, const SpvType &type);
   Instr *materialize(Part part, const SpvType &type);
   Instr *materializeStored(Part part, const SpvType &type);
 

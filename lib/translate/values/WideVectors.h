@@ -18,6 +18,11 @@ inline const SpvType &pieceType(const SpvType &type) {
   return type.is(SpvType::Kind::WideVector) ? *type.element : type;
 }
 
+/// Of a scalar or a vector of any length.
+inline uint32_t widthOf(const SpvType &type) {
+  return type.is(SpvType::Kind::WideVector) ? type.length : type.shape.components;
+}
+
 inline bool hasWideResult(Context &ctx, Instruction inst) {
   return ctx.types.result(inst).is(SpvType::Kind::WideVector);
 }

@@ -59,14 +59,8 @@ Error translateSelected(const Job &job, StringRef module, StringRef path, llvm::
 
   // Translation repeats any warning of the listing, and is what --strict applies to.
   diagnostics.clear();
-  std::vector<ShaderPtr> shaders;
-  for (const EntryPoint &entry : entryPoints) {
-    options.entryPoint = entry.name;
-    options.stage = entry.stage;
-    if (!shaders.emplace_back(translateFor(job.environment, bytes, options, diagnostics)))
-      break;
-  }
-  if (shaders.back() && !job.allowsUnknownIds)
+  std::vector<ShaderPtr> shaders = translateEach(job.environment, bytes, options, diagnostics);
+  if (!shaders.empty() && !job.allowsUnknownIds)
     warnOfUnknownIds(options, *shaders.back(), diagnostics);
   removeRepeats(diagnostics);
   if (Error error = tell(diagnostics, path, log))

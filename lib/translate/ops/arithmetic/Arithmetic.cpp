@@ -161,8 +161,7 @@ void translateSelect(Context &ctx, Instruction inst) {
       return chosen;
     return copyStored(ctx, ctx.builder.derefCast(chosen, Mode::FunctionTemp, leaf.simple()));
   };
-  Flags<Access> access = ctx.values[inst[3]].access & ctx.values[inst[4]].access;
-  ctx.values.define(inst, mapLeaves(ctx, type, whole, descend, select), access);
+  ctx.values.define(inst, mapLeaves(ctx, type, whole, descend, select));
 }
 
 // OpDot: Σ aᵢ·bᵢ. bfloat16 has no arithmetic of its own, and any order and precision will do.

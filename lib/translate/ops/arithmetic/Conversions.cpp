@@ -8,11 +8,6 @@ namespace {
 
 using Kind = SpvType::Kind;
 
-bool isReadAs(const SpvType &type, ScalarKind kind) {
-  Number number = type.shape.number;
-  return kind == ScalarKind::Float ? number >= Number::Float : number == Number::Integer;
-}
-
 /// Vulkan allows a rounding mode only on a conversion to a half float, and only these two.
 AluOp roundedOp(const Decoration &decoration, const Type &result, ScalarKind from) {
   auto mode = static_cast<spv::FPRoundingMode>(decoration.operand());

@@ -172,6 +172,7 @@ void translateExpansion(Context &ctx, Instruction inst) {
 // A chain that ends in a component is cut at the vector, which is interpolated as a whole.
 void translateInterpolation(Context &ctx, Instruction inst, Intrinsic op) {
   requireStage(ctx, op);
+  ctx.values.result.keepOperandsPrecise();
   Pointer interpolant = pointerOperand(ctx, inst, kFirstArgument, ctx.types.result(inst));
   if (!interpolant.deref || !interpolant.deref->type()->isValue() ||
       (op != Intrinsic::interp_deref_at_vertex &&

@@ -20,6 +20,7 @@ Image::Image(Context &ctx, uint32_t id, DerefInstr *deref, Flags<Access> qualifi
     : texture(deref), access(qualifiers) {
   if (!deref || !deref->type()->hasImageInfo())
     fail(ctx.describe(id), " must be an image");
+  ctx.values.result.keepOperandsPrecise();
   if (deref->flags().has(InstrFlag::NonUniform))
     access |= Access::NonUniform;
 }

@@ -148,8 +148,10 @@ void translateSampledImage(Context &ctx, Instruction inst) {
 void translateImageOfSampledImage(Context &ctx, Instruction inst) {
   Image image(ctx, inst, kImage);
   requireResult(ctx, inst, TypeKind::Texture, image);
-  ctx.values.define(inst, Part(image.texture),
-                    image.access | nonUniformity(ctx.values.result.flags()));
+  Flags<Access> access = image.access | nonUniformity(ctx.values.result.flags());
+  if (access.has(Access::NonUniform))
+    ctx.qualifiers.noteDuties(ctx.builder.function(), image.texture, Access::NonUniform);
+  ctx.values.define(inst, Part(image.texture), access);
 }
 
 void translateSampling(Context &ctx, Instruction inst, TexOp op, unsigned variant) {

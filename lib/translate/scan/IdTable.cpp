@@ -1,0 +1,23 @@
+#include "translate/scan/IdTable.h"
+
+#include <llvm/Support/Memory.h>
+
+namespace spirnir::translator {
+
+using llvm::sys::Memory;
+
+std::unique_ptr<void, Unmap> mapZeroes(size_t bytes) {
+  std::error_code error;
+  llvm::sys::MemoryBlock block =
+      Memory::allocateMappedMemory(bytes, nullptr, Memory::MF_READ | Memory::MF_WRITE, error);
+  if (error)
+    fail("out of memory");
+  return {block.base(), Unmap{block.allocatedSize()}};
+}
+
+void Unmap::operator()(void *memory) const {
+  llvm::sys::MemoryBlock block(memory, bytes);
+  (void)Memory::releaseMappedMemory(block);
+}
+
+} // namespace spirnir::translator
