@@ -1,6 +1,7 @@
 #include "analysis/TripCount.h"
 
 #include "analysis/Cfg.h"
+#include "analysis/Tree.h"
 #include "ir/OpTraits.h"
 
 #include <algorithm>

@@ -12,12 +12,6 @@
 
 namespace spirnir {
 
-/// Whether it has the form of a loop that only wraps its body, for breaks to leave.
-inline bool endsInBreak(const Loop &loop) {
-  const JumpInstr *jump = loop.body().lastBlock()->jump();
-  return !loop.hasContinueConstruct() && jump && jump->jumpKind() == JumpKind::Break;
-}
-
 struct TripCount {
   /// How often the header runs at most: for `for (i = 0; i < 4; ++i)`, five times.
   uint32_t headerRuns = 0;

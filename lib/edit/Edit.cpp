@@ -1,5 +1,6 @@
 #include "edit/Edit.h"
 #include "analysis/Cfg.h"
+#include "analysis/Tree.h"
 #include "support/Failure.h"
 
 namespace spirnir {
@@ -47,11 +48,7 @@ void conformPhi(Function &function, const Cfg &cfg, PhiInstr *phi, std::span<Inc
 /// after it.
 If *finalExitAround(const Block *block) {
   auto *branch = dyn_cast<If>(block->prev() ? block->prev() : block->parent());
-  auto *loop = branch ? dyn_cast<Loop>(branch->parent()) : nullptr;
-  if (!loop || branch->list() != &loop->continueList() || branch->after()->next())
-    return nullptr;
-  bool exits = branch->thenList().lastBlock()->jump() || branch->elseList().lastBlock()->jump();
-  return exits ? branch : nullptr;
+  return branch && endsContinueConstruct(*branch) ? branch : nullptr;
 }
 
 } // namespace

@@ -7,34 +7,13 @@
 // Each block, at its end, hands its values to the phis after it. A loop header's phis are written
 // before the back edge is, and patched.
 #include "analysis/Cfg.h"
+#include "analysis/Tree.h"
 #include "emit/module/RayDialects.h"
 #include "emit/ops/Instructions.h"
 #include "support/Failure.h"
 
 namespace spirnir::emit {
 namespace {
-
-bool isEmpty(const CfList &list) {
-  return list.firstBlock() == list.lastBlock() && list.firstBlock()->instrs().empty();
-}
-
-/// Whether it is the conditional break that ends a continue construct.
-bool isLoopExit(const If &branch) {
-  const auto *loop = dyn_cast<Loop>(branch.parent());
-  return loop && branch.list() == &loop->continueList() &&
-         (branch.thenList().lastBlock()->jump() || branch.elseList().lastBlock()->jump());
-}
-
-/// The branch of `if (c) break` or `if (c) continue`, either way round; null for any other if.
-const Block *loneJump(const If &branch) {
-  const bool inThen = isEmpty(branch.elseList());
-  const Block *block = (inThen ? branch.thenList() : branch.elseList()).firstBlock();
-  const auto *jump = dyn_cast<JumpInstr>(block->instrs().front());
-  return jump && (JumpKind::Break | JumpKind::Continue).has(jump->jumpKind()) &&
-                 (inThen || isEmpty(branch.thenList()))
-             ? block
-             : nullptr;
-}
 
 /// The masks of selections, loops and functions all have these bits.
 uint32_t controlOf(Hint hint) { return static_cast<uint32_t>(hint); }
@@ -274,10 +253,11 @@ private:
   }
 
   void writeIf(const If &branch) {
-    if (isLoopExit(branch))
+    const JumpInstr *jump = loneJump(branch);
+    if (endsContinueConstruct(branch))
       writeLoopExit(branch);
-    else if (const Block *exit = loneJump(branch); exit && branch.hint() == Hint::None)
-      writeConditionalJump(branch, *exit);
+    else if (jump && branch.hint() == Hint::None && !cfg_.successors(jump->block()).empty())
+      writeConditionalJump(branch, *jump->block());
     else
       writeSelection(branch);
   }
@@ -296,9 +276,9 @@ private:
   void writeSelection(const If &branch) {
     Value condition = body_.get(branch.condition());
     const Block *targets[] = {branch.thenList().firstBlock(), branch.elseList().firstBlock()};
-    if (isEmpty(branch.elseList()))
+    if (isEmptyBranch(branch.elseList()))
       fold(std::exchange(targets[1], branch.after()));
-    else if (isEmpty(branch.thenList()))
+    else if (isEmptyBranch(branch.thenList()))
       fold(std::exchange(targets[0], branch.after()));
     body_.effect(Op::SelectionMerge, {labelOf(branch.after()), controlOf(branch.hint())});
     body_.effect(Op::BranchConditional, {condition, labelOf(targets[0]), labelOf(targets[1])});

@@ -77,8 +77,6 @@ struct Guard {
   Block *bypass() const { return branchOf(*branch, !side).firstBlock(); }
 };
 
-bool hasPhis(const Block &block) { return dyn_cast<PhiInstr>(block.instrs().front()); }
-
 /// The block, if the list holds only a discard, a jump, or one and then the other.
 Block *onlyExit(const CfList &list) {
   Block *block = onlyBlock(list);

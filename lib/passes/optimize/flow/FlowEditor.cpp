@@ -35,7 +35,7 @@ bool dissolveLeadingPhis(Function &function, const Cfg &cfg) {
   bool any = false;
   for (Block *block : cfg.blocks())
     if (!block->prev() && !dyn_cast<Loop>(block->parent()) &&
-        dyn_cast<PhiInstr>(block->instrs().front())) {
+        hasPhis(*block)) {
       dissolvePhis(function, block);
       any = true;
     }
@@ -132,19 +132,6 @@ If *FlowEditor::createIf(Instr *condition, uint32_t wordOffset) {
 void FlowEditor::dissolvePhisAfter(If *branch, const CfList &taken) {
   for (PhiInstr *phi : phisOf(branch->after()))
     replaceInstr(phi, incoming(*phi, taken.lastBlock()));
-}
-
-bool endsContinueConstruct(const If &branch) {
-  const auto *loop = dyn_cast<Loop>(branch.parent());
-  return loop && branch.list() == &loop->continueList() &&
-         (branch.thenList().lastBlock()->jump() || branch.elseList().lastBlock()->jump());
-}
-
-Loop *loopAround(const CfNode *node) {
-  CfNode *owner = node->parent();
-  while (owner && !isa<Loop>(owner))
-    owner = owner->parent();
-  return cast<Loop>(owner);
 }
 
 void swapBranches(If &branch) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analysis/Cfg.h"
+#include "analysis/Tree.h"
 #include "edit/Edit.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -61,26 +62,8 @@ private:
   bool addedPaths_ = false;
 };
 
-inline CfList &branchOf(const If &branch, bool condition) {
-  return condition ? branch.thenList() : branch.elseList();
-}
-
-/// Null unless the list is one block.
-inline Block *onlyBlock(const CfList &list) {
-  return list.firstBlock() == list.lastBlock() ? list.firstBlock() : nullptr;
-}
-inline bool isEmptyBranch(const CfList &list) {
-  return onlyBlock(list) && list.firstBlock()->instrs().empty();
-}
-
 /// An if that a pass has taken out of the tree.
 inline bool isRemoved(const If &branch) { return !branch.condition(); }
-
-/// Whether it is the conditional break that ends a continue construct, which must keep its form.
-bool endsContinueConstruct(const If &branch);
-
-/// The innermost loop around a node, or null.
-Loop *loopAround(const CfNode *node);
 
 /// Exchanges the branches. The caller negates the condition.
 void swapBranches(If &branch);

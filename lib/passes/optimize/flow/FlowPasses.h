@@ -16,6 +16,8 @@ bool removeJumps(Shader &shader);
 bool propagateConditions(Shader &shader);
 bool mergeIfs(Shader &shader);
 bool flattenIfs(Shader &shader, const Target *target);
+bool makeDiscardsConditional(Shader &shader, const Target *target);
+bool lowerConditionalDiscards(Shader &shader);
 bool unrollLoops(Shader &shader);
 bool hoistInvariants(Shader &shader);
 

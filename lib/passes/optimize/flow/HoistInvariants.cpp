@@ -3,9 +3,10 @@
 // Only code that stands in the loop itself moves, not that under an if. What can be speculated
 // moves from anywhere there. What may fault, as a load from a uniform buffer, moves only from the
 // header, which runs whenever the loop is entered.
+#include "analysis/Cfg.h"
 #include "analysis/Mobility.h"
+#include "analysis/Tree.h"
 #include "passes/clean/CleanPasses.h"
-#include "passes/optimize/flow/FlowEditor.h"
 #include "passes/optimize/flow/FlowPasses.h"
 
 #include <algorithm>

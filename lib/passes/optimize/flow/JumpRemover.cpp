@@ -30,7 +30,7 @@ bool JumpRemover::unwrap(FlowEditor::Nested at) {
   kind_ = JumpKind::Break;
   target_ = loop->after();
   Survey found = survey(loop->body(), editor_.maxDepth());
-  if (found.goesOn || found.continues || !found.breaks || !canRemove(at, found, true))
+  if (found.goesOn || found.continues || !canRemove(at, found, true))
     return false;
 
   Block *before = loop->before(), *header = loop->header(), *after = loop->after();
@@ -42,7 +42,8 @@ bool JumpRemover::unwrap(FlowEditor::Nested at) {
 
   Block *last = loop->body().lastBlock();
   dissolveConstruct(loop, loop->body());
-  mergeBlocks(last, after);
+  // With no break at all, the body ends the invocation, and the block after it is empty.
+  last->jump() ? after->list()->remove(after) : mergeBlocks(last, after);
   mergeBlocks(before, cast<Block>(before->next()));
   return true;
 }

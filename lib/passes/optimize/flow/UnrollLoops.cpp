@@ -114,12 +114,8 @@ private:
 
   /// The break of `if (c) break`, either way round; null for any other if.
   static Block *plainExit(const If *test) {
-    for (bool side : {true, false})
-      if (Block *exit = test ? onlyBlock(branchOf(*test, side)) : nullptr;
-          exit && endsIn(exit, JumpKind::Break) && !exit->jump()->prev() &&
-          isEmptyBranch(branchOf(*test, !side)))
-        return exit;
-    return nullptr;
+    const JumpInstr *jump = test ? loneJump(*test) : nullptr;
+    return jump && jump->jumpKind() == JumpKind::Break ? jump->block() : nullptr;
   }
 
   bool becomesStraight(const TripCount &count) const {
