@@ -10,6 +10,7 @@ namespace spirnir {
 namespace {
 
 constexpr uint32_t kBranchWork = 12;
+constexpr uint16_t kLargestSmallBound = 1024;
 
 bool isHeader(const Block &block) {
   const auto *loop = dyn_cast<Loop>(block.parent());
@@ -27,7 +28,7 @@ std::optional<uint64_t> absorbing(const AluInstr &alu) {
 
 TripCounter::TripCounter(const Function &function, Arena &scratch)
     : function_(function), scratch_(scratch), controls_(FloatControls::of(function.shader())),
-      known_(scratch), carried_(scratch), open_(scratch) {}
+      facts_(function, scratch), known_(scratch), carried_(scratch), open_(scratch) {}
 
 std::optional<TripCount> TripCounter::count(const Loop &loop, Bounds bounds) {
   growTable(blocks_, function_.numBlockIndices(), scratch_);
@@ -195,7 +196,7 @@ std::optional<Components> TripCounter::valueOf(const AluInstr &alu, unsigned pos
   return read;
 }
 
-std::optional<Components> TripCounter::compute(const AluInstr &alu) const {
+std::optional<Components> TripCounter::compute(const AluInstr &alu) {
   Components sources[4];
   for (unsigned i = 0; i < alu.numSrcs(); ++i) {
     std::optional<Components> source = valueOf(alu, i);
@@ -208,7 +209,7 @@ std::optional<Components> TripCounter::compute(const AluInstr &alu) const {
 }
 
 /// A scalar that is known though one of its sources is not, as in `i < 4 && i < n`.
-std::optional<Components> TripCounter::computeFromPart(const AluInstr &alu) const {
+std::optional<Components> TripCounter::computeFromPart(const AluInstr &alu) {
   if (alu.op() == AluOp::bcsel) {
     std::optional<Components> condition = valueOf(alu, 0);
     return condition ? valueOf(alu, (*condition)[0] ? 1 : 2) : std::nullopt;
@@ -217,7 +218,30 @@ std::optional<Components> TripCounter::computeFromPart(const AluInstr &alu) cons
     for (unsigned i = 0; i < 2; ++i)
       if (std::optional<Components> source = valueOf(alu, i); source && (*source)[0] == *settles)
         return source;
-  return std::nullopt;
+  return compareWithRange(alu);
+}
+
+/// As in `i < min(n, 4)`: an order that is the same at both ends of a range is so all through it.
+std::optional<Components> TripCounter::compareWithRange(const AluInstr &alu) {
+  const Operand::Kind kind = info(alu.op()).srcs[0].kind;
+  const bool isSigned = kind == Operand::Kind::Int;
+  if (alu.bitSize() != 1 || alu.numSrcs() != 2 || (!isSigned && kind != Operand::Kind::Uint))
+    return std::nullopt;
+  const unsigned counter = isDecidedByTrip(alu.src(1));
+  if (!isDecidedByTrip(alu.src(counter)))
+    return std::nullopt;
+  const IntegerFacts end = facts_.integer(AluSrc::of(&alu, 1 - counter));
+  // It may have a say in a later trip.
+  decidedAny_ |= isSigned ? end.smax <= kLargestSmallBound : end.umax <= kLargestSmallBound;
+  auto compareWith = [&](uint64_t bound) {
+    Components sides[2] = {};
+    sides[counter] = *valueOf(alu, counter);
+    sides[1 - counter][0] = bound & end.mask();
+    return evaluate(alu.op(), end.bitSize, 1, sides);
+  };
+  const Components atLeast = compareWith(isSigned ? static_cast<uint64_t>(end.smin) : end.umin);
+  const Components atMost = compareWith(isSigned ? static_cast<uint64_t>(end.smax) : end.umax);
+  return atLeast == atMost ? std::optional(atLeast) : std::nullopt;
 }
 
 /// The value that all the edges bring which this trip may take.

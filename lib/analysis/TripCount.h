@@ -1,11 +1,13 @@
 // How often a loop runs at most, found by running it on what is constant.
 //
-// Each trip follows the branches that constants leave open, and takes every other value as unknown.
+// Each trip follows the branches that constants leave open, and takes every other value as unknown,
+// but for its range.
 // The loop is over when a trip cannot reach the back edge. This needs no pattern for the counter,
 // so floats, shifts, several counters, flags and exits under other ifs are all alike, and what
 // wraps around does so here too. It reads only the tree, which may change between two questions.
 #pragma once
 
+#include "analysis/values/ValueFacts.h"
 #include "ir/Evaluate.h"
 #include "spirnir/Shader.h"
 #include "support/Scratch.h"
@@ -67,14 +69,16 @@ private:
   bool isDecidedByTrip(const Instr *instr) const;
   std::optional<Components> valueOf(const Instr *instr) const;
   std::optional<Components> valueOf(const AluInstr &alu, unsigned position) const;
-  std::optional<Components> compute(const AluInstr &alu) const;
-  std::optional<Components> computeFromPart(const AluInstr &alu) const;
+  std::optional<Components> compute(const AluInstr &alu);
+  std::optional<Components> computeFromPart(const AluInstr &alu);
+  std::optional<Components> compareWithRange(const AluInstr &alu);
   std::optional<Components> join(const PhiInstr &phi, const Block *ignored);
   void learn(const Instr *instr, const Components &value);
 
   const Function &function_;
   Arena &scratch_;
   FloatControls controls_;
+  ValueFacts facts_;
   std::span<BlockState> blocks_;
   std::span<uint32_t> slots_; ///< By instruction, into `known_`; stale unless that agrees.
   ArenaVector<Known> known_;  ///< In this trip.

@@ -131,7 +131,7 @@ constexpr auto kPerformance = steps("remove_hints") + kIntoSsa + steps(
     "propagate_invariant", "simplify",
 
     // Loops and ifs
-    "remove_jumps", "merge_ifs", "propagate_conditions", "unroll_loops", "simplify",
+    "remove_jumps", "merge_ifs", "propagate_conditions", "flatten_ifs", "unroll_loops", "simplify",
     "remove_jumps", "merge_ifs", "unroll_loops", "simplify",
 
     // Memory

@@ -38,9 +38,8 @@ public:
       if (dead_.judge(block))
         continue;
       values_.enterBlock();
-      if (auto *branch = simplifier_ && !block->prev() ? dyn_cast<If>(block->parent()) : nullptr)
-        simplifier_->facts().assume(branch->condition(), block->list() == &branch->thenList(),
-                                    block);
+      if (simplifier_)
+        assumeConditionOf(block);
       for (Instr *instr : block->instrs()) {
         if (simplifier_ && isa<AluInstr>(instr)) {
           changed_ |= simplifier_->visit(*cast<AluInstr>(instr));
@@ -62,6 +61,17 @@ public:
   }
 
 private:
+  /// A condition is known in each branch, and after an if whose other branch leaves.
+  void assumeConditionOf(const Block *block) {
+    const Block *from = block;
+    if (dyn_cast<If>(block->prev()) && cfg_.predecessors(block).size() == 1)
+      from = cfg_.predecessors(block)[0];
+    else if (block->prev())
+      return;
+    if (const auto *branch = dyn_cast<If>(from->parent()))
+      simplifier_->facts().assume(branch->condition(), from->list() == &branch->thenList(), block);
+  }
+
   Instr *simplify(Instr *instr) {
     switch (instr->kind()) {
     case InstrKind::Alu: return simplifyAlu(*cast<AluInstr>(instr));
