@@ -18,12 +18,13 @@ namespace spirnir {
   X(Vertex, "vertex") X(TessCtrl, "tess_ctrl") X(TessEval, "tess_eval") X(Geometry, "geometry") \
   X(Fragment, "fragment") X(Compute, "compute") X(Task, "task") X(Mesh, "mesh") \
   X(RayGen, "raygen") X(AnyHit, "any_hit") X(ClosestHit, "closest_hit") X(Miss, "miss") \
-  X(Intersection, "intersection") X(Callable, "callable")
+  X(Intersection, "intersection") X(Callable, "callable") X(Kernel, "kernel")
 SPIRNIR_ENUM(Stage, SPIRNIR_STAGES)
 
 /// Where a variable lives. `uniform` holds every opaque descriptor but storage images, and OpenGL's
 /// loose uniforms.
 /// `mem_constant` is read-only data that goes with the shader, as its variable's initializer.
+/// No variable is `generic`: such a deref leads into global, shared or function_temp memory.
 #define SPIRNIR_MODES(X) \
   X(FunctionTemp, "function_temp") X(ShaderTemp, "shader_temp") X(ShaderIn, "shader_in") \
   X(ShaderOut, "shader_out") X(SystemValue, "system_value") X(Uniform, "uniform") \
@@ -33,7 +34,7 @@ SPIRNIR_ENUM(Stage, SPIRNIR_STAGES)
   X(IncomingCallableData, "incoming_callable_data") X(RayHitAttrib, "ray_hit_attrib") \
   X(ShaderRecord, "shader_record") X(HitObjectAttrib, "hit_object_attrib") \
   X(TileImage, "tile_image") X(Constant, "mem_constant") \
-  X(AtomicCounter, "atomic_counter")
+  X(AtomicCounter, "atomic_counter") X(Generic, "generic")
 SPIRNIR_ENUM(Mode, SPIRNIR_MODES)
 
 /// Qualifiers of a variable, a member or one access. An access repeats those of what it reaches.
@@ -108,8 +109,17 @@ SPIRNIR_ENUM(MemoryUse, SPIRNIR_MEMORY_USES)
 #define SPIRNIR_ENVIRONMENTS(X) X(Vulkan, "vulkan") X(OpenGl, "opengl") X(OpenCl, "opencl")
 SPIRNIR_ENUM(Environment, SPIRNIR_ENVIRONMENTS)
 
-#define SPIRNIR_MEMORY_MODELS(X) X(Glsl450, "glsl450") X(Vulkan, "vulkan")
+/// OpenCL's also say how many bits an address has in memory.
+#define SPIRNIR_MEMORY_MODELS(X) \
+  X(Glsl450, "glsl450") X(Vulkan, "vulkan") X(OpenCl32, "opencl32") X(OpenCl64, "opencl64")
 SPIRNIR_ENUM(MemoryModel, SPIRNIR_MEMORY_MODELS)
+
+/// A kernel's argument is a value, or a pointer into one of three address spaces. The buffer for
+/// printf comes last, and is the driver's to give.
+#define SPIRNIR_ARGUMENT_KINDS(X) \
+  X(Value, "value") X(Global, "global") X(Constant, "constant") X(Local, "local") \
+  X(PrintfBuffer, "printf_buffer")
+SPIRNIR_ENUM(ArgumentKind, SPIRNIR_ARGUMENT_KINDS)
 
 #define SPIRNIR_ATOMIC_OPS(X) \
   X(IAdd, "iadd") X(IMin, "imin") X(UMin, "umin") X(IMax, "imax") X(UMax, "umax") X(IAnd, "iand") \

@@ -92,6 +92,15 @@ struct SpecConstant {
   uint64_t value = 0;
 };
 
+/// Where a kernel reads an argument, in its push constants. A pointer to local memory is an offset
+/// into what follows the kernel's own shared memory, and any other pointer is an address.
+struct KernelArgument {
+  const char *name = "";
+  ArgumentKind kind = ArgumentKind::Value;
+  /// In bytes.
+  uint32_t offset = 0, size = 0, alignment = 1;
+};
+
 struct ShaderDeleter {
   SPIRNIR_API void operator()(Shader *shader) const;
 };
@@ -135,6 +144,11 @@ public:
   void setCapabilities(std::span<const std::string_view> names);
   std::span<const SpecConstant> specConstants() const { return specConstants_; }
   void setSpecConstants(std::span<const SpecConstant> constants);
+  std::span<const KernelArgument> kernelArguments() const { return kernelArguments_; }
+  void setKernelArguments(std::span<const KernelArgument> arguments);
+  /// The formats and strings that a kernel's printf records name by their index.
+  std::span<const char *const> printfStrings() const { return printfStrings_; }
+  void setPrintfStrings(std::span<const std::string_view> strings);
 
   /// Those that declareOp() of DriverOps.h added.
   std::span<const DriverOp *const> driverOps() const { return driverOps_; }
@@ -193,6 +207,8 @@ private:
   Environment environment_ = Environment::Vulkan;
   bool sampleShading_ = false;
   std::span<const DriverOp *> driverOps_;
+  std::span<const KernelArgument> kernelArguments_;
+  std::span<const char *const> printfStrings_;
 };
 
 Block *Function::createBlock() {

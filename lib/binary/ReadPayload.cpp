@@ -46,6 +46,14 @@ private:
     shader_.setSpecConstants(readList<SpecConstant>([&] { return readSpecConstant(); }));
     for (uint32_t left = in_.count(); left > 0; --left)
       readDriverOp();
+    if (shader_.stage() != Stage::Kernel)
+      return;
+    shader_.setKernelArguments(readList<KernelArgument>([&] {
+      auto argument = in_.read<KernelArgument>();
+      argument.name = scratch_.copy(types_.name());
+      return argument;
+    }));
+    shader_.setPrintfStrings(readTexts());
   }
 
   SpecConstant readSpecConstant() {

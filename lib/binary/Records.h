@@ -52,6 +52,10 @@ template <> inline constexpr auto kFields<TexInfo> = std::tuple(
 template <> inline constexpr auto kFields<SpecConstant> = std::tuple(
     &SpecConstant::id, &SpecConstant::defaultValue, &SpecConstant::value);
 
+template <> inline constexpr auto kFields<KernelArgument> = std::tuple(
+    &KernelArgument::kind, &KernelArgument::offset, &KernelArgument::size,
+    &KernelArgument::alignment);
+
 template <> inline constexpr auto kFields<Param> = std::tuple(
     &Param::mode, &Param::bitSize, &Param::numComponents);
 

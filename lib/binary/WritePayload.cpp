@@ -59,6 +59,13 @@ private:
       writeList(op->srcs, [&](Operand operand) { out_.text(spell(operand)); });
       writeList(op->attrs, [&](std::string_view name) { out_.text(name); });
     });
+    if (shader_.stage() != Stage::Kernel)
+      return;
+    writeList(shader_.kernelArguments(), [&](const KernelArgument &argument) {
+      out_.write(argument);
+      types_.name(argument.name);
+    });
+    writeList(shader_.printfStrings(), [&](const char *text) { out_.text(text); });
   }
 
   void writeVariables(const List<Variable> &variables) {

@@ -102,6 +102,9 @@ void writeShader(Module &module, const Shader &shader) {
 std::vector<uint32_t> writeModule(std::span<const Shader *const> shaders) {
   if (shaders.empty())
     fail("a module needs at least one shader");
+  for (const Shader *shader : shaders)
+    if (shader->stage() == Stage::Kernel)
+      fail("writing an OpenCL kernel as SPIR-V is not supported");
   Module module(shaders);
   llvm::StringSet<> entryPoints;
   for (const Shader *shader : shaders) {

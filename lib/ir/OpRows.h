@@ -77,11 +77,11 @@ constexpr Memory AtBuffer(uint8_t source, Flags<MemoryUse> uses) {
 // NOLINTEND(readability-identifier-naming)
 
 constexpr Flags<Stage> stagesOf(std::string_view letters) {
-  constexpr std::string_view kLetterOfEachStage = "VCEGFKTMRAHSIL";
+  constexpr std::string_view kLetterOfEachStage = "VCEGFKTMRAHSILO";
   Flags<Stage> stages;
   for (char letter : letters == "*" ? kLetterOfEachStage : letters)
     stages |= static_cast<Stage>(kLetterOfEachStage.find(letter));
-  return stages;
+  return stages.has(Stage::Compute) ? stages | Stage::Kernel : stages;
 }
 
 constexpr AluInfo aluInfo(Operand result, std::initializer_list<Operand> srcs, bool commutative) {

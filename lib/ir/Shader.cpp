@@ -97,6 +97,20 @@ void Shader::setSpecConstants(std::span<const SpecConstant> constants) {
   specConstants_ = copies;
 }
 
+void Shader::setKernelArguments(std::span<const KernelArgument> arguments) {
+  std::span<KernelArgument> copies = arena_.copy(arguments);
+  for (KernelArgument &argument : copies)
+    argument.name = arena_.copy(argument.name);
+  kernelArguments_ = copies;
+}
+
+void Shader::setPrintfStrings(std::span<const std::string_view> strings) {
+  std::span<const char *> copies = arena_.uninitialized<const char *>(strings.size());
+  for (size_t i = 0; i < strings.size(); ++i)
+    copies[i] = arena_.copy(strings[i]);
+  printfStrings_ = copies;
+}
+
 Variable *Shader::createVariable(List<Variable> &list, Mode mode, const Type *type,
                                  std::string_view name) {
   const char *copy = arena_.copy(name);

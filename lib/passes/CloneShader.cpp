@@ -49,6 +49,9 @@ private:
     for (SpecConstant &constant : constants)
       constant.type = copy(constant.type, types_);
     to_.setSpecConstants(constants);
+    to_.setKernelArguments(from_.kernelArguments());
+    to_.setPrintfStrings(
+        std::vector<std::string_view>(from_.printfStrings().begin(), from_.printfStrings().end()));
   }
 
   void declare(const Function &function) {

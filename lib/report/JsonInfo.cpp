@@ -142,6 +142,23 @@ void writeDeclared(OStream &json, const Shader &shader) {
     json.attribute("default", numberOf(constant.defaultValue, constant.type));
     json.attribute("value", numberOf(constant.value, constant.type));
   });
+  if (shader.stage() == Stage::Kernel) {
+    writeObjects(json, "arguments", shader.kernelArguments(), [&](const KernelArgument &argument) {
+      bool isValue = argument.kind == ArgumentKind::Value;
+      bool isHidden = argument.kind == ArgumentKind::PrintfBuffer;
+      writeString(json, "name", argument.name);
+      writeString(json, "kind", isValue || isHidden ? name(argument.kind) : "pointer");
+      writeString(json, "address_space",
+                  isValue ? "private" : name(isHidden ? ArgumentKind::Global : argument.kind));
+      json.attribute("offset", argument.offset);
+      json.attribute("size", argument.size);
+      json.attribute("alignment", argument.alignment);
+    });
+    json.attributeArray("printf_strings", [&] {
+      for (const char *text : shader.printfStrings())
+        writeString(json, text);
+    });
+  }
   json.attributeArray("capabilities", [&] {
     for (const char *capability : shader.capabilities())
       writeString(json, capability);

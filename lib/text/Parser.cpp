@@ -115,6 +115,8 @@ public:
     shader_.setCapabilities(capabilities_);
     shader_.setExecutionModes(executionModes_);
     shader_.setSpecConstants(specConstants_);
+    shader_.setKernelArguments(kernelArguments_);
+    shader_.setPrintfStrings(printfStrings_);
     shader_.setSampleShading(shader_.sampleShading() || declaresSampleShading(shader_));
 
     Position end = in_.position();
@@ -163,6 +165,10 @@ private:
       executionMode();
     else if (in_.accept("spec_const"))
       specConstant();
+    else if (in_.accept("kernel_argument"))
+      kernelArgument();
+    else if (in_.accept("printf_string"))
+      printfStrings_.emplace_back(shader_.arena().copy(in_.name()));
     else
       in_.expected("a declaration such as decl_var or impl");
   }
@@ -184,6 +190,17 @@ private:
     for (uint32_t &operand : std::span(entry.operands, numOperands(entry.mode)))
       operand = in_.number();
     executionModes_.push_back(entry);
+  }
+
+  void kernelArgument() {
+    auto numberAfter = [&](std::string_view word) {
+      if (!in_.accept(word))
+        in_.expected("an argument's offset, size and align");
+      return in_.number();
+    };
+    ArgumentKind kind = in_.enumerator<ArgumentKind>("kind of argument");
+    kernelArguments_.push_back({shader_.arena().copy(in_.name()), kind, numberAfter("offset"),
+                                numberAfter("size"), numberAfter("align")});
   }
 
   void specConstant() {
@@ -233,6 +250,8 @@ private:
   std::vector<std::string_view> capabilities_;
   std::vector<ExecutionModeEntry> executionModes_;
   std::vector<SpecConstant> specConstants_;
+  std::vector<KernelArgument> kernelArguments_;
+  std::vector<std::string_view> printfStrings_;
   std::vector<std::pair<Function *, Position>> bodies_;
 };
 

@@ -119,6 +119,12 @@ public:
       printDriverOp(out_, *op);
     for (const SpecConstant &constant : shader_.specConstants())
       printSpecConstant(constant);
+    for (const KernelArgument &argument : shader_.kernelArguments())
+      out_ << "kernel_argument " << argument.kind << ' ' << spelt(argument.name) << " offset "
+           << argument.offset << " size " << argument.size << " align " << argument.alignment
+           << '\n';
+    for (const char *text : shader_.printfStrings())
+      out_ << "printf_string " << spelt(text) << '\n';
     for (const Type *structure : symbols_.structs())
       printStruct(structure);
     printSharedConstants();

@@ -88,8 +88,8 @@ void checkVariableKind(const Variable &variable, const Shader &shader) {
   Mode mode = variable.mode();
   BuiltIn builtIn = variable.io().builtIn;
   bool isHeap = mode == Mode::Uniform && has(builtIn, BuiltInTrait::Heap);
-  if (mode == Mode::Global)
-    fail("no variable has mode global");
+  if (mode == Mode::Generic || (mode == Mode::Global && shader.stage() != Stage::Kernel))
+    fail("no variable has mode ", mode);
   if (isInterfaceMode(mode))
     checkInterface(variable, stage);
   else if (builtIn != BuiltIn::None && !isHeap)
