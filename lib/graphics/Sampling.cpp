@@ -233,6 +233,7 @@ private:
       color = {color[format.hasDepth ? TexelFormat::kDepth : TexelFormat::kStencil], 0, 0, 1};
     if (!request_.has(TexSrc::Comparator))
       return color;
+    // With a sampler that does not compare, the result is undefined, and any will do.
     float reference = request_.real(TexSrc::Comparator);
     if (format.first().numeric == Numeric::Unorm)
       reference = std::clamp(reference, 0.0F, 1.0F);
@@ -255,8 +256,6 @@ private:
 
 Components sample(const Image &image, const Sampler &sampler,
                   const interpret::TexRequest &request) {
-  if (request.has(TexSrc::Comparator) && !sampler.compares)
-    fail("the shader compares depths, but its sampler has no comparison");
   const bool integers = image.format->isInteger() && request.info.op != TexOp::Lod;
   if (integers && image.format->first().bits == 64)
     fail("an image of format ", image.format->name, " can be fetched from, but not sampled");

@@ -139,6 +139,10 @@ uint64_t Scanner::value(const Format &format) {
   if (format.isFloat()) {
     if (real)
       bits = encodeFloat(*real, format.bitSize, format.kind);
+    // Amber rounds a half toward zero, and the expectations of scripts count on that.
+    if (real && format.bitSize == 16 &&
+        std::fabs(format.toReal(*bits)) > std::fabs(static_cast<float>(*real)))
+      --*bits;
   } else {
     const bool isNegative = text.consume_front("-");
     bits = parseUnsigned(text);

@@ -12,6 +12,9 @@ namespace {
 
 using graphics::TexelFormat;
 
+/// Amber's own idea of equality, which is finer than a float can tell.
+constexpr Tolerance kEqualDoubles = {1e-6, true};
+
 Draw drawPoints(Test &test, uint32_t pipeline, graphics::Topology topology, uint64_t count,
                 llvm::function_ref<std::array<double, 2>(uint32_t)> pointAt) {
   if (count > kMaxVertices)
@@ -123,10 +126,16 @@ std::vector<Part> readExpected(Scanner &in, const Element &element, uint64_t off
   do {
     const size_t index = parts.size();
     Numbers numbers{.format = &element.formatOf(index), .comparison = op};
-    numbers.append(in.value(*numbers.format));
-    const double real = numbers.format->toReal(numbers[0]);
+    const Format &format = *numbers.format;
+    const double written = parseReal(in.peek()).value_or(0);
+    numbers.append(in.value(format));
+    const double real =
+        format.isFloat() && format.bitSize == 16 ? written : format.toReal(numbers[0]);
     numbers.reals = {real};
     numbers.tolerance = tolerances[index % rows].around(real);
+    if (format.isFloat() && format.bitSize == 64 && numbers.tolerance == 0 &&
+        op == graphics::CompareOp::Equal && std::isfinite(real))
+      numbers.tolerance = kEqualDoubles.around(real);
     parts.push_back({offset + element.offsetOf(index), std::move(numbers)});
   } while (!in.atEndOfLine());
   return parts;

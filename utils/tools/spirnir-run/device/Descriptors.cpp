@@ -2,6 +2,7 @@
 
 #include "analysis/info/GatherInfo.h"
 #include "graphics/BoundImages.h"
+#include "ir/Descriptors.h"
 #include "support/Failure.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -95,6 +96,12 @@ void Descriptors::matchWith(const Shader &shader) {
     array.kind = isCombined ? DescriptorKind::CombinedImageSampler : use.kind;
     array.count = std::max(array.count, use.count);
   }
+  // A buffer needs its descriptor even if the shader only compares its pointer.
+  for (const Variable *variable : shader.variables())
+    if (auto found = arrays_.find({variable->descriptorSet(), variable->binding()});
+        found != arrays_.end() && !found->second.kind && isBufferMode(variable->mode()))
+      found->second.kind = variable->mode() == Mode::Ubo ? DescriptorKind::UniformBuffer
+                                                         : DescriptorKind::StorageBuffer;
   const uint64_t read = uint64_t{info.pushConstantOffset} + info.pushConstantSize;
   const uint32_t most = owner_.gpu.properties.limits.maxPushConstantsSize;
   if (std::max<uint64_t>(read, pushConstants_.size()) > most)
