@@ -30,6 +30,7 @@ if(SPIRNIR_BUILD_LAYER)
 endif()
 
 if(SPIRNIR_BUILD_TOOLS)
+  add_subdirectory(utils/conformance)
   add_subdirectory(utils/script)
   foreach(tool spirnir spirnir-opt spirnir-run spirnir-stress)
     add_subdirectory(utils/tools/${tool})

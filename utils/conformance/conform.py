@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs one conformance test: as translated, after each pipeline, and after SPIR-V out.
 
-A test is a shader in GLSL or SPIR-V assembly whose comments hold its case after "CASE:", or a table
-of instructions and their results. docs/running.md describes both.
+A test is a shader in GLSL or SPIR-V assembly whose comments hold its case after "CASE:", a table
+of instructions and their results, or an Amber script. docs/conformance.md describes them.
 """
 
 import argparse
@@ -29,10 +29,28 @@ def run(*command: str | Path, explain: Callable[[str], str] = str) -> None:
         sys.exit(f"{' '.join(map(str, command))}\n{done.stdout}{explain(done.stderr)}")
 
 
-def conform(test: Path, folder: Path) -> None:
+def run_on_device(*arguments: str | Path, explain: Callable[[str], str] = str) -> None:
+    for mode in (["--original"], [], ["-O", "--link"]):
+        run("spirnir-run", "--quiet", "--device", *mode, *arguments, explain=explain)
+
+
+def conform_script(test: Path, target_env: str, device: bool) -> None:
+    text = test.read_bytes().replace(b"\0", b"")  # Enough of UTF-16 to find a keyword in.
+    if not re.search(rb"(?m)^\s*(EXPECT|(relative\s+)?probe)\s", text):
+        sys.exit(f"{test}: the script expects nothing")
+    version = f"--target-env={target_env}"
+    # Each run compiles the shaders again, so these are fewer than a case gets.
+    for options in ([], ["-O"], ["--passes=backend"],
+                    ["--link", "--passes=performance,backend,performance"]):
+        run("spirnir-run", "--quiet", UNDEFINED, version, *options, test)
+    if device:
+        run_on_device(version, test)
+
+
+def conform_case(test: Path, folder: Path, device: bool) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     module, case, written = (folder / name for name in ("module.spv", "case.json", "written.spv"))
-    text = test.read_text(encoding="utf-8")
+    text = test.read_text(encoding="utf-8-sig")
     explain: Callable[[str], str] = str
     if test.suffix == ".table":
         table = Table(text)
@@ -66,11 +84,19 @@ def conform(test: Path, folder: Path) -> None:
     if '"spec"' not in case.read_text():
         run("spirnir", "--emit=spv", "-o", written, module)
         execute(written, "")
+    if device:
+        run_on_device(f"--module={module}", case, explain=explain)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("test", type=Path)
     parser.add_argument("folder", type=Path, help="where to leave the module and the case")
+    parser.add_argument("--device", action="store_true", help="run it on a Vulkan device too")
+    parser.add_argument("--target-env", default="spv1.0",
+                        help="the SPIR-V version of a script's shaders")
     arguments = parser.parse_args()
-    conform(arguments.test, arguments.folder)
+    if arguments.test.suffix in (".amber", ".vkscript"):
+        conform_script(arguments.test, arguments.target_env, arguments.device)
+    else:
+        conform_case(arguments.test, arguments.folder, arguments.device)
