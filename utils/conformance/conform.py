@@ -30,8 +30,8 @@ def run(*command: str | Path, explain: Callable[[str], str] = str) -> None:
 
 
 def run_on_device(*arguments: str | Path, explain: Callable[[str], str] = str) -> None:
-    for mode in (["--original"], [], ["-O", "--link"]):
-        run("spirnir-run", "--quiet", "--device", *mode, *arguments, explain=explain)
+    for mode in ("--original", "", "-O --link"):
+        run("spirnir-run", "--quiet", "--device", *mode.split(), *arguments, explain=explain)
 
 
 def conform_script(test: Path, target_env: str, device: bool) -> None:
@@ -40,9 +40,8 @@ def conform_script(test: Path, target_env: str, device: bool) -> None:
         sys.exit(f"{test}: the script expects nothing")
     version = f"--target-env={target_env}"
     # Each run compiles the shaders again, so these are fewer than a case gets.
-    for options in ([], ["-O"], ["--passes=backend"],
-                    ["--link", "--passes=performance,backend,performance"]):
-        run("spirnir-run", "--quiet", UNDEFINED, version, *options, test)
+    for options in ("", "-O", "--passes=backend", "--link -O --passes=backend,performance"):
+        run("spirnir-run", "--quiet", UNDEFINED, version, *options.split(), test)
     if device:
         run_on_device(version, test)
 
