@@ -67,6 +67,8 @@ constexpr Pass kPasses[] = {
     {"propagate_conditions", "Makes a condition a constant in the code that it guards", plain<propagateConditions>},
     {"merge_ifs", "Merges an if into the one before it that decides its way", plain<mergeIfs>},
     {"flatten_ifs", "Turns cheap ifs into selects, and joins nested ifs and ifs that only leave", optimizing<flattenIfs>},
+    {"conditional_discard", "Turns an if that only discards into terminate_if or demote_if", optimizing<makeDiscardsConditional>},
+    {"lower_conditional_discard", "Turns terminate_if and demote_if into ifs", plain<lowerConditionalDiscards>},
     {"unroll_loops", "Unrolls the loops whose trips have a small bound", plain<unrollLoops>},
     {"hoist_invariants", "Moves what is the same on every trip out of its loop", plain<hoistInvariants>},
 
@@ -139,8 +141,8 @@ constexpr auto kPerformance = steps("remove_hints") + kIntoSsa + steps(
 
     // What memory passes uncover in loops and ifs
     "remove_jumps", "merge_ifs", "propagate_conditions", "unroll_loops", "simplify",
-    "remove_jumps", "flatten_ifs", "hoist_invariants", "shrink_vectors", "simplify",
-    "keep_bool_as_int32");
+    "remove_jumps", "flatten_ifs", "conditional_discard", "hoist_invariants", "shrink_vectors",
+    "simplify", "keep_bool_as_int32");
 
 constexpr auto kBackend = kDriver + steps(
     "lower_io_to_temporaries", "combine_clip_cull_distances", "lower_indirect_derefs", "lower_tex",

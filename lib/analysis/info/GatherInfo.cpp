@@ -41,7 +41,7 @@ Flags<ShaderFeature> featuresOf(const IntrinsicInstr *instr) {
     return condition ? features : Flags<ShaderFeature>();
   };
   if (has(instr->op(), IntrinsicTrait::Discards))
-    return when(!has(instr->op(), IntrinsicTrait::Halts), Demote) | Discard;
+    return when(instr->op() == demote || instr->op() == demote_if, Demote) | Discard;
   if (has(instr->op(), IntrinsicTrait::Derivative))
     return Derivatives;
   switch (instr->op()) {

@@ -129,6 +129,8 @@ private:
     for (const Instr *instr = block.firstNonPhi(); instr && !isa<JumpInstr>(instr);
          instr = instr->next()) {
       wordOffset_ = instr->wordOffset();
+      if (state(&block).inContinue && isIntrinsic(instr, Intrinsic::terminate_if))
+        fail("SPIR-V cannot terminate in a continue construct; run lower_continue_constructs first");
       writeInstr(body_, *instr);
     }
     writeTerminator(block);

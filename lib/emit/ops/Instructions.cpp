@@ -64,6 +64,26 @@ Value writeAbort(Body &body, const DerefInstr &message) {
   return {};
 }
 
+Op terminationOp(const Body &body) {
+  return body.module.isAtLeast(6) || body.capabilities.declared(spv::kTerminateInvocation)
+             ? Op::TerminateInvocation
+             : Op::Kill;
+}
+
+Value writeConditionalDiscard(Body &body, const IntrinsicInstr &instr) {
+  const bool terminates = instr.op() == Intrinsic::terminate_if;
+  Value condition = body.get(instr.src(0));
+  Id discarding = body.module.newId(), onward = body.module.newId();
+  body.effect(Op::SelectionMerge, {onward, 0U});
+  body.effect(Op::BranchConditional, {condition, discarding, onward});
+  body.startBlock(discarding);
+  body.effect(terminates ? terminationOp(body) : Op::DemoteToHelperInvocation, {});
+  if (!terminates)
+    body.effect(Op::Branch, {onward});
+  body.startBlock(onward);
+  return {};
+}
+
 Written writeStageIntrinsic(Body &body, const IntrinsicInstr &instr) {
   using enum Intrinsic;
   switch (instr.op()) {
@@ -74,12 +94,9 @@ Written writeStageIntrinsic(Body &body, const IntrinsicInstr &instr) {
   case interp_deref_at_vertex:
     return interpolate(body, instr, "SPV_AMD_shader_explicit_vertex_parameter",
                        spv::AmdShaderExplicitVertexParameter::InterpolateAtVertexAMD);
-  case terminate:
-    return writePlain(body, instr,
-                      body.module.isAtLeast(6) ||
-                              body.capabilities.declared(spv::kTerminateInvocation)
-                          ? Op::TerminateInvocation
-                          : Op::Kill);
+  case terminate: return writePlain(body, instr, terminationOp(body));
+  case terminate_if:
+  case demote_if: return writeConditionalDiscard(body, instr);
   case abort: return writeAbort(body, *instr.deref());
   case emit_vertex: return writeStreamOp(body, instr, Op::EmitVertex, Op::EmitStreamVertex);
   case end_primitive: return writeStreamOp(body, instr, Op::EndPrimitive, Op::EndStreamPrimitive);

@@ -47,6 +47,15 @@ bool runControl(Wave &wave, const IntrinsicInstr &instr) {
     break;
   case terminate:
   case demote: wave.discard(wave.active()); break;
+  case terminate_if:
+  case demote_if: {
+    LaneMask lanes = 0;
+    wave.forEachLane([&](unsigned lane) { lanes |= wave.scalar(instr.src(0), lane) ? laneBit(lane) : 0; });
+    wave.discard(lanes);
+    if (instr.op() == terminate_if)
+      wave.halt(lanes);
+    break;
+  }
   case is_helper_invocation:
     wave.define(instr,
                 [&](unsigned lane) { return Components{(wave.helpers() & laneBit(lane)) != 0}; });
