@@ -130,7 +130,8 @@ private:
          instr = instr->next()) {
       wordOffset_ = instr->wordOffset();
       if (state(&block).inContinue && isIntrinsic(instr, Intrinsic::terminate_if))
-        fail("SPIR-V cannot terminate in a continue construct; run lower_continue_constructs first");
+        fail(
+            "SPIR-V cannot terminate in a continue construct; run lower_continue_constructs first");
       writeInstr(body_, *instr);
     }
     writeTerminator(block);

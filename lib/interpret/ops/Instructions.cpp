@@ -50,7 +50,8 @@ bool runControl(Wave &wave, const IntrinsicInstr &instr) {
   case terminate_if:
   case demote_if: {
     LaneMask lanes = 0;
-    wave.forEachLane([&](unsigned lane) { lanes |= wave.scalar(instr.src(0), lane) ? laneBit(lane) : 0; });
+    wave.forEachLane(
+        [&](unsigned lane) { lanes |= wave.scalar(instr.src(0), lane) ? laneBit(lane) : 0; });
     wave.discard(lanes);
     if (instr.op() == terminate_if)
       wave.halt(lanes);

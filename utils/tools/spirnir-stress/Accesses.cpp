@@ -1,5 +1,6 @@
-// Draws accesses to arrays, to the buffer and to shared memory, at indices that may or may not
-// meet. An invocation touches only words of its own, so the order of invocations does not matter.
+// Draws accesses to arrays, to the buffer, to shared memory and to the output, at indices that may
+// or may not meet. An invocation touches only words of its own, so the order of invocations does
+// not matter.
 #include "BlockWriter.h"
 
 #include <utility>
@@ -22,13 +23,16 @@ void BlockWriter::fillTables() {
     if (way == 0)
       emit(Op::Store, 0, {table.id, globals_.anyTable()});
     else if (way == 1)
-      emit(Op::CopyMemory, 0, {table.id, find(kPrivateTablePointer)});
+      emit(Op::CopyMemory, 0,
+           {table.id, program_.isFragment ? Id{kInputTable} : find(kPrivateTablePointer)});
     for (uint32_t i = 0; way == 2 && i < kTableWords; ++i)
       emit(Op::Store, 0, {elementOf(table, number(i)), pick(kUint)});
   }
 }
 
-void BlockWriter::fillShared() {
+void BlockWriter::fillSharedOrOutput() {
+  if (program_.isFragment)
+    emit(Op::Store, 0, {kOutput, pick(kPair)});
   for (uint32_t i = 0; !program_.isFragment && i < kOwnWords; ++i)
     emit(Op::Store, 0, {ownWord(true, number(i)), pick(kUint)});
 }
@@ -89,6 +93,15 @@ void BlockWriter::drawOwnWordAccess() {
   default:
     random_.oneIn(2) ? emit(Op::Store, 0, {word, pick(kUint)}) : offer(Op::Load, kUint, {word});
   }
+}
+
+void BlockWriter::drawOutputAccess() {
+  if (random_.oneIn(3)) {
+    emit(Op::Store, 0, {kOutput, pick(kPair)});
+    return;
+  }
+  Id word = emit(Op::AccessChain, kOutputPointer, {kOutput, number(random_.below(kOutputWords))});
+  random_.oneIn(2) ? emit(Op::Store, 0, {word, pick(kUint)}) : offer(Op::Load, kUint, {word});
 }
 
 } // namespace spirnir::stress

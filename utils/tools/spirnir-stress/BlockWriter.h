@@ -102,9 +102,10 @@ protected:
   // Accesses.cpp
   void declareTables();
   void fillTables();
-  void fillShared();
+  void fillSharedOrOutput();
   void drawTableAccess();
   void drawOwnWordAccess();
+  void drawOutputAccess();
 
   Program &program_;
   Globals &globals_;

@@ -100,7 +100,7 @@ private:
       emit(Op::Store, 0, {variable, pick(type)});
     if (isEntryPoint()) {
       fold(digest_, offer(Op::Load, kUint, {kLane}));
-      fillShared();
+      fillSharedOrOutput();
     }
     fillTables();
   }
@@ -244,14 +244,17 @@ private:
     case 21:
     case 22: drawAccesses(&CodeDrawer::drawOwnWordAccess); break;
     default:
-      if (program_.isFragment && random_.oneIn(4))
-        emit(Op::DemoteToHelperInvocation, 0, {});
+      if (program_.isFragment)
+        drawAccesses(&CodeDrawer::drawOutputAccess);
     }
   }
 
   void drawBlock() {
-    // Empty blocks matter too: they are what passes remove.
-    if (!random_.oneIn(4)) {
+    if (node_->onlyDiscards) {
+      if (node_->terminator.op == Op::Kill)
+        return;
+      emit(Op::DemoteToHelperInvocation, 0, {});
+    } else if (!random_.oneIn(4)) { // Empty blocks matter too: they are what passes remove.
       for (uint32_t count = node_->predecessors.empty() ? 0 : random_.below(3); count; --count) {
         Value phi{program_.bound++, random_.among(kDataTypes)};
         node_->phis.push_back({Op::Phi, phi.type, phi.id});
@@ -261,8 +264,6 @@ private:
         drawInstruction();
       Id type = random_.among(kDataTypes);
       observe({pick(type), type});
-    } else if (program_.isFragment && node_->predecessors.size() == 1 && random_.oneIn(24)) {
-      emit(Op::DemoteToHelperInvocation, 0, {});
     }
     runCounters();
     finishTerminator(node_->terminator);
@@ -273,8 +274,7 @@ private:
       terminator.operands[0] = node_->tests ? testCounter(counters_[*node_->tests]) : condition();
     else if (terminator.op == Op::Switch)
       terminator.operands[0] = fewBits(3);
-    else if ((terminator.op == Op::Kill && random_.oneIn(2)) ||
-             (terminator.op == Op::Return && isEntryPoint()))
+    else if (terminator.op == Op::Kill || (terminator.op == Op::Return && isEntryPoint()))
       fold(bufferWord(0), emit(Op::Load, kUint, {digest_}));
     else if (terminator.op == Op::Return && routine_.returnType != kVoid)
       terminator = {.op = Op::ReturnValue, .operands = {pick(routine_.returnType)}};

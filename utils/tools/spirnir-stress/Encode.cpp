@@ -54,13 +54,16 @@ private:
     }
     putText(Op::ExtInstImport, {kGlsl}, "GLSL.std.450");
     put(Op::MemoryModel, AddressingModel::Logical, spv::MemoryModel::GLSL450);
-    put(Op::EntryPoint, program_.isFragment ? ExecutionModel::Fragment : ExecutionModel::GLCompute,
-        entry, kMain, 0, kLane);
     if (program_.isFragment) {
+      put(Op::EntryPoint, ExecutionModel::Fragment, entry, kMain, 0, kLane, kInputTable, kOutput);
       put(Op::ExecutionMode, entry, spv::ExecutionMode::OriginUpperLeft);
       put(Op::Decorate, kLane, Decoration::Location, 0);
       put(Op::Decorate, kLane, Decoration::Flat);
+      put(Op::Decorate, kInputTable, Decoration::Location, 1);
+      put(Op::Decorate, kInputTable, Decoration::Flat);
+      put(Op::Decorate, kOutput, Decoration::Location, 0);
     } else {
+      put(Op::EntryPoint, ExecutionModel::GLCompute, entry, kMain, 0, kLane);
       put(Op::ExecutionMode, entry, spv::ExecutionMode::LocalSize, kLanes, 1, 1);
       put(Op::Decorate, kLane, Decoration::BuiltIn, spv::BuiltIn::LocalInvocationIndex);
     }
@@ -100,7 +103,13 @@ private:
           kParamTypes[2]);
     put(Op::Variable, kInputPointer, kLane, StorageClass::Input);
     put(Op::Variable, kBlockPointer, kBuffer, StorageClass::StorageBuffer);
-    if (!program_.isFragment) {
+    if (program_.isFragment) {
+      put(Op::TypePointer, kInputTablePointer, StorageClass::Input, kTable);
+      put(Op::TypePointer, kOutputPairPointer, StorageClass::Output, kPair);
+      put(Op::TypePointer, kOutputPointer, StorageClass::Output, kUint);
+      put(Op::Variable, kInputTablePointer, kInputTable, StorageClass::Input);
+      put(Op::Variable, kOutputPairPointer, kOutput, StorageClass::Output);
+    } else {
       put(Op::Constant, kUint, kSharedLength, kLanes * kOwnWords);
       put(Op::TypeArray, kSharedWords, kUint, kSharedLength);
       put(Op::TypePointer, kSharedWordsPointer, StorageClass::Workgroup, kSharedWords);

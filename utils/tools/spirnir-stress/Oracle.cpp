@@ -29,6 +29,11 @@ public:
     values_[kShared] = {kBufferWords};
     values_[kLane] = {static_cast<uint32_t>(memory_.size())};
     memory_.push_back(lane);
+    values_[kInputTable] = {static_cast<uint32_t>(memory_.size())};
+    for (uint32_t i = 0; i < kTableWords; ++i)
+      memory_.push_back(inputWord(lane, i));
+    values_[kOutput] = {static_cast<uint32_t>(memory_.size())};
+    memory_.resize(memory_.size() + kOutputWords);
     for (const Routine &routine : program.routines)
       for (const Node &node : routine.nodes)
         nodes_[node.label] = &node;
@@ -39,6 +44,9 @@ public:
 
   bool ranTooLong() const { return blocksLeft_ == 0; }
   uint32_t bufferWord(uint32_t index) const { return memory_[index]; }
+  uint32_t outputWord(uint32_t index) const {
+    return killed_ || demoted_ ? 0 : memory_[values_[kOutput][0] + index];
+  }
 
 private:
   void define(const Inst &inst, Data data) {
@@ -162,6 +170,8 @@ private:
   bool canWrite(uint32_t position) const { return !demoted_ || position >= kBufferWords; }
 
   unsigned pointeeWords(Id pointer) const {
+    if (pointer == kOutput)
+      return kOutputWords;
     if (types_[pointer] == kLocalTablePointer || types_[pointer] == kPrivateTablePointer)
       return kTableWords;
     for (Id type : kDataTypes)
@@ -190,6 +200,8 @@ std::optional<Results> workOut(const Program &program) {
     results[lane] = invocation.bufferWord(lane);
     for (uint32_t i = 0, at = kFirstOwnWord + lane * kOwnWords; i < kOwnWords; ++i)
       results[at + i] = invocation.bufferWord(at + i);
+    for (uint32_t i = 0; i < kOutputWords; ++i)
+      results[kBufferWords + lane * kOutputWords + i] = invocation.outputWord(i);
   }
   return results;
 }

@@ -48,6 +48,11 @@ enum FixedId : Id {
   kSharedWordsPointer,
   kSharedPointer,
   kShared, ///< Only in compute shaders: kOwnWords for each invocation.
+  kInputTablePointer,
+  kInputTable, ///< Only in fragment shaders, as is the output.
+  kOutputPairPointer,
+  kOutputPointer,
+  kOutput,
   kFirstDerived,
 };
 inline constexpr Id kDataTypes[] = {kBool, kUint, kPair, kRecord};
@@ -63,6 +68,9 @@ inline constexpr uint32_t kLanes = 4, kTableWords = 6;
 /// then some words for each to work in.
 inline constexpr uint32_t kOwnWords = 4, kFirstBallot = kLanes, kFirstOwnWord = 2 * kLanes,
                           kBufferWords = kFirstOwnWord + kLanes * kOwnWords;
+/// A fragment's output has two words.
+inline constexpr uint32_t kOutputWords = 2;
+constexpr uint32_t inputWord(uint32_t lane, uint32_t index) { return 1000 * lane + 7 * index; }
 
 struct Inst {
   Op op = Op::Nop;
@@ -80,6 +88,7 @@ struct Node {
   /// The counters of its routine that it sets to their start, steps, and tests. A test leaves the
   /// loop by its second target.
   std::optional<uint32_t> resets, steps, tests;
+  bool onlyDiscards = false; ///< By its terminator, or else by a demote.
 };
 
 struct Routine {
@@ -120,7 +129,8 @@ Program drawProgram(Random &random);
 /// words are the set and the instruction.
 std::optional<uint32_t> computeWord(Op op, std::span<const uint32_t> words);
 
-using Results = std::array<uint32_t, kBufferWords>;
+/// The buffer, and then each invocation's output, or zeros where it has none.
+using Results = std::array<uint32_t, kBufferWords + kLanes * kOutputWords>;
 /// What the invocations leave in a buffer of zeros, but for the ballots. Empty if one of them runs
 /// too long.
 std::optional<Results> workOut(const Program &program);

@@ -182,7 +182,10 @@ private:
     fork(header, first, second);
     const Around inner = around.nested();
     Node *open = place(first);
-    if (random_.oneIn(3) && inner.depth < kMaxDepth)
+    first->onlyDiscards = program_.isFragment && random_.oneIn(5);
+    if (first->onlyDiscards && !inner.inContinue && random_.oneIn(2))
+      std::exchange(open, nullptr)->terminator.op = Op::Kill;
+    else if (random_.oneIn(3) && inner.depth < kMaxDepth)
       open = drawPlainIf(open, inner);
     else if (random_.oneIn(4))
       open = drawExit(open, inner);

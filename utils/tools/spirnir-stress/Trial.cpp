@@ -83,8 +83,12 @@ private:
         .invocations = kLanes,
         .maxSteps = 5'000'000,
         .undefinedByte = static_cast<uint8_t>(trial_.seed % 2 ? 0xcd : 0)};
-    for (uint32_t lane = 0; lane < kLanes; ++lane)
+    for (uint32_t lane = 0; lane < kLanes; ++lane) {
       job.inputs.set({.invocation = lane}, lane, ScalarKind::Uint, 32);
+      for (uint32_t i = 0; i < kTableWords; ++i)
+        job.inputs.set({.invocation = lane, .location = 1 + i}, inputWord(lane, i),
+                       ScalarKind::Uint, 32);
+    }
     interpret::Outcome outcome;
     interpret::run(shader, job, outcome, diagnostics_);
     requireSilence();
@@ -96,6 +100,12 @@ private:
         ballots[i] = word;
       else if (word != trial_.expected[i])
         fail("word ", i, " of the buffer is ", word, ", not ", trial_.expected[i]);
+    }
+    for (uint32_t i = 0; i < kLanes * kOutputWords; ++i) {
+      interpret::Port port{.invocation = i / kOutputWords, .component = i % kOutputWords};
+      if (uint64_t word = outcome.outputs.get(port, 32).value_or(0);
+          word != trial_.expected[kBufferWords + i])
+        fail("word ", i, " of the outputs is ", word, ", not ", trial_.expected[kBufferWords + i]);
     }
     if (ballots != ballots_.value_or(ballots))
       fail("the ballots have changed");
@@ -160,7 +170,10 @@ std::string Trial::caseFile(const std::string &modulePath) const {
   using llvm::json::Array, llvm::json::Object;
   Array inputs;
   for (uint32_t lane = 0; lane < kLanes; ++lane)
-    inputs.push_back(Object{{"invocation", lane}, {"location", 0}, {"u32", Array{lane}}});
+    for (uint32_t location = 0; location <= kTableWords; ++location)
+      inputs.push_back(Object{{"invocation", lane},
+                              {"location", location},
+                              {"u32", Array{location ? inputWord(lane, location - 1) : lane}}});
   auto expect = [&](uint32_t first, uint32_t end) {
     return Object{{"offset", 4 * first},
                   {"u32", Array(std::span(expected).subspan(first, end - first))}};

@@ -27,8 +27,7 @@ bool foldDiscard(FlowEditor &editor, If *branch, Simplifier &simplifier) {
   const std::optional<Intrinsic> op = conditionalForm(guarded);
   Block *before = branch->before(), *after = branch->after();
   if (!op || !isEmptyBranch(bypass) || branch->hint() == Hint::Never ||
- isa<LoadConstInstr>(branch->condition()) ||
-      (op == Intrinsic::demote_if && hasPhis(*after)))
+      isa<LoadConstInstr>(branch->condition()) || (op == Intrinsic::demote_if && hasPhis(*after)))
     return false;
 
   Builder &builder =
