@@ -3,13 +3,14 @@
 #include "text/Syntax.h"
 
 #include <algorithm>
-#include <deque>
 
 namespace spirnir::text {
 
+static uint64_t tagOf(const Type *structure) { return reinterpret_cast<uintptr_t>(structure); }
+
 // Pointers nest from the left and arrays from the right, so a stack of the open pointers is enough.
 const Type *Declarations::type() {
-  std::vector<Mode> pointers;
+  ArenaVector<Mode> pointers(scratch);
   const Type *result = nullptr;
   while (!result && in_.accept("ptr")) {
     in_.expect('<');
@@ -19,11 +20,11 @@ const Type *Declarations::type() {
       result = shader_.types().pointer(mode, nullptr);
     } else {
       in_.expect(',');
-      pointers.push_back(mode);
+      pointers.push(mode);
     }
   }
   result = withDimensions(result ? result : baseType());
-  for (; !pointers.empty(); pointers.pop_back()) {
+  for (; !pointers.empty(); pointers.pop()) {
     in_.expect('>');
     result = withDimensions(shader_.types().pointer(pointers.back(), result));
   }
@@ -35,9 +36,9 @@ const Type *Declarations::withDimensions(const Type *element) {
   struct Dimension {
     uint32_t length = 0, stride = 0;
   };
-  std::vector<Dimension> dimensions;
+  ArenaVector<Dimension> dimensions(scratch);
   while (in_.accept('[')) {
-    Dimension &dimension = dimensions.emplace_back();
+    Dimension &dimension = dimensions.push();
     if (Position at = in_.position(); isDigit(in_.peek())) {
       dimension.length = in_.number();
       if (!dimension.length)
@@ -46,7 +47,7 @@ const Type *Declarations::withDimensions(const Type *element) {
     }
     in_.fieldsUntil(']', {Field("stride", dimension.stride)});
   }
-  for (; !dimensions.empty(); dimensions.pop_back())
+  for (; !dimensions.empty(); dimensions.pop())
     element = shader_.types().array(element, dimensions.back().length, dimensions.back().stride);
   return element;
 }
@@ -54,8 +55,10 @@ const Type *Declarations::withDimensions(const Type *element) {
 const Type *Declarations::baseType() {
   Position at = in_.position();
   std::string_view word = in_.peekWord();
-  if (numericType(word))
-    return numeric(in_.word("a type"), at);
+  if (std::optional<NumericType> named = numericType(word)) {
+    in_.word("a type");
+    return numeric(*named, at);
+  }
   if (std::optional<TypeKind> kind = typeKeyword(word)) {
     in_.expect(word);
     return keywordType(*kind);
@@ -65,8 +68,8 @@ const Type *Declarations::baseType() {
   return structs_.get(in_, in_.symbol());
 }
 
-const Type *Declarations::numeric(std::string_view word, Position at) {
-  auto [column, columns] = *numericType(word);
+const Type *Declarations::numeric(NumericType named, Position at) {
+  auto [column, columns] = named;
   uint32_t stride = 0;
   bool rowMajor = false;
   if (column->is(TypeKind::Vector) && in_.accept('<'))
@@ -125,7 +128,7 @@ const Type *Declarations::keywordType(TypeKind kind) {
   }
 }
 
-std::string Declarations::declaredName(const Symbol &symbol) {
+std::string_view Declarations::declaredName(const Symbol &symbol) {
   return in_.accept("named") ? in_.name() : symbol.name;
 }
 
@@ -133,25 +136,27 @@ void Declarations::declareStruct() {
   if (std::string_view word = in_.peekWord(); numericType(word) || typeKeyword(word))
     in_.failAt(in_.position(), word, " is a built-in type; put the struct's name in quotes");
   Symbol symbol = in_.symbol();
-  std::string name = declaredName(symbol);
+  std::string_view name = declaredName(symbol);
   bool block = false;
   in_.optionalFields(structFields(block));
 
-  std::vector<Member> members;
-  std::deque<std::pair<std::string, InterfaceInfo>> pointees;
+  ArenaVector<Member> members(scratch);
   for (in_.expect('{'); !in_.accept('}');) {
-    Member &member = members.emplace_back(Member{.type = type()});
-    auto &[memberName, io] = pointees.emplace_back(in_.name(), InterfaceInfo());
-    member.name = memberName.c_str();
-    member.io = &io;
-    in_.optionalFields(fieldsOf(member, io));
+    Member &member = members.push(Member{.type = type()});
+    member.name = scratch.copy(in_.name());
+    auto *io = scratch.make<InterfaceInfo>();
+    member.io = io;
+    if (in_.peek() == '(')
+      in_.optionalFields(fieldsOf(member, *io));
   }
-  const Type *structure = shader_.types().structure(name, members, block);
+  const Type *structure = shader_.types().structure(name, members.from(0), block);
   structs_.define(in_, symbol, structure);
   for (uint32_t index = 0; index < structure->length(); ++index) {
-    auto entry = members_.try_emplace({structure, structure->members()[index].name}, index).first;
-    if (entry->second != index)
-      entry->second = kNone;
+    std::string_view memberName = structure->members()[index].name;
+    // Types are interned, so two declarations may give the same one.
+    if (!members_.insert(memberName, index, tagOf(structure)))
+      if (uint32_t &known = *members_.find(memberName, tagOf(structure)); known != index)
+        known = kNone;
   }
 }
 
@@ -163,13 +168,13 @@ uint32_t Declarations::member(const Type *structure) {
       in_.failAt(at, typeName(structure), " has no member ", index);
     return index;
   }
-  std::string name = in_.name();
-  auto entry = members_.find({structure, name});
-  if (entry == members_.end())
+  std::string_view name = in_.name();
+  const uint32_t *index = members_.find(name, tagOf(structure));
+  if (!index)
     in_.failAt(at, typeName(structure), " has no member ", spelt(name));
-  if (entry->second == kNone)
+  if (*index == kNone)
     in_.failAt(at, typeName(structure), " has several members ", spelt(name), "; give the index");
-  return entry->second;
+  return *index;
 }
 
 /// Null, with nothing read, where a list of elements has to follow.
@@ -179,12 +184,12 @@ const Constant *Declarations::constantWithoutElements(const Type *type) {
     return shader_.createZero();
   if (in_.peek() == '$') {
     std::string_view name = in_.wordAfter('$', "a constant");
-    auto entry = constants_.find(name);
-    if (entry == constants_.end())
+    const SharedConstant *shared = constants_.find(name);
+    if (!shared)
       in_.failAt(at, "unknown constant $", name);
-    if (entry->second.type != type)
+    if (shared->type != type)
       in_.failAt(at, "$", name, " is not of this type and layout: ", typeName(type));
-    return entry->second.value;
+    return shared->value;
   }
   if (type->isAggregate() && type->length())
     return nullptr;
@@ -241,7 +246,7 @@ void Declarations::declareConstant() {
   Position at = in_.position();
   std::string_view name = in_.wordAfter('$', "a constant's name such as $0");
   in_.expect('=');
-  if (!constants_.emplace(name, SharedConstant{constant(declared), declared}).second)
+  if (!constants_.insert(name, {constant(declared), declared}))
     in_.failAt(at, "constant $", name, " is declared twice");
 }
 
@@ -249,16 +254,18 @@ void Declarations::declareVariable(Function *function, SymbolTable<Variable> &sc
   auto mode = in_.enumerator<Mode>("mode");
   const Type *declared = type();
   Symbol symbol = in_.symbol();
-  std::string name = declaredName(symbol);
+  std::string_view name = declaredName(symbol);
   Variable *variable = function ? shader_.createLocal(*function, declared, name)
                                 : shader_.createVariable(mode, declared, name);
   variable->setMode(mode);
   scope.define(in_, symbol, variable);
   record(variable, symbol.at);
 
-  VariableQualifiers qualifiers;
-  in_.optionalFields(fieldsOf(qualifiers));
-  qualifiers.applyTo(*variable);
+  if (in_.peek() == '(') {
+    VariableQualifiers qualifiers;
+    in_.optionalFields(fieldsOf(qualifiers));
+    qualifiers.applyTo(*variable);
+  }
   if (in_.accept('='))
     variable->setInitializer(constant(declared));
 }

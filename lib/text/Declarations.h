@@ -3,23 +3,20 @@
 
 #include "text/Scanner.h"
 
-#include <map>
-#include <unordered_map>
-
 namespace spirnir::text {
 
 /// The entities of one kind, by symbol.
 template <class T> class SymbolTable {
 public:
-  explicit SymbolTable(std::string_view kind) : kind_(kind) {}
+  SymbolTable(std::string_view kind, Arena &scratch) : kind_(kind), entities_(scratch) {}
 
   void define(const Scanner &in, const Symbol &symbol, T *entity) {
-    if (!entities_.emplace(symbol.key(), entity).second)
+    if (!entities_.insert(symbol.name, entity, symbol.repetition))
       in.failAt(symbol.at, kind_, " ", symbol.spelling(), " is declared twice");
   }
   T *find(const Symbol &symbol) const {
-    auto entry = entities_.find(symbol.key());
-    return entry == entities_.end() ? nullptr : entry->second;
+    T **entity = entities_.find(symbol.name, symbol.repetition);
+    return entity ? *entity : nullptr;
   }
   T *get(const Scanner &in, const Symbol &symbol) const {
     T *entity = find(symbol);
@@ -30,18 +27,19 @@ public:
 
 private:
   std::string_view kind_;
-  std::unordered_map<std::string, T *> entities_;
+  NameTable<T *> entities_;
 };
 
 class Declarations {
 public:
-  Declarations(Scanner &in, Shader &shader) : in_(in), shader_(shader) {}
+  Declarations(Scanner &in, Shader &shader, Arena &scratch)
+      : scratch(scratch), in_(in), shader_(shader) {}
 
   const Type *type();
   /// The index of a member that is given by name or by number.
   uint32_t member(const Type *structure);
   /// The name that a declaration gives: its symbol's, unless `named "..."` comes next.
-  std::string declaredName(const Symbol &symbol);
+  std::string_view declaredName(const Symbol &symbol);
 
   /// Each of these starts after its keyword.
   void declareStruct();
@@ -50,11 +48,13 @@ public:
   void declareVariable(Function *function, SymbolTable<Variable> &scope);
 
   /// Where a node was written, for the verifier's complaints.
-  void record(const void *node, Position at) { positions_.emplace_back(node, at); }
+  void record(const void *node, Position at) { positions_.push({node, at}); }
   std::optional<Position> positionOf(const void *node) const;
 
-  SymbolTable<Variable> globals{"variable"};
-  SymbolTable<Function> functions{"function"};
+  /// It lasts until the shader is read.
+  Arena &scratch;
+  SymbolTable<Variable> globals{"variable", scratch};
+  SymbolTable<Function> functions{"function", scratch};
 
 private:
   struct SharedConstant {
@@ -62,8 +62,13 @@ private:
     const Type *type;
   };
 
+  struct Written {
+    const void *node;
+    Position at;
+  };
+
   const Type *baseType();
-  const Type *numeric(std::string_view word, Position at);
+  const Type *numeric(NumericType named, Position at);
   const Type *keywordType(TypeKind kind);
   template <class Info> const Type *scalarAnd(Info &info);
   const Type *withDimensions(const Type *element);
@@ -72,11 +77,11 @@ private:
 
   Scanner &in_;
   Shader &shader_;
-  SymbolTable<const Type> structs_{"type"};
-  /// kNone for a name that several members have.
-  std::map<std::pair<const Type *, std::string_view>, uint32_t> members_;
-  std::unordered_map<std::string_view, SharedConstant> constants_;
-  std::vector<std::pair<const void *, Position>> positions_;
+  SymbolTable<const Type> structs_{"type", scratch};
+  /// Tagged with the struct. kNone for a name that several members have.
+  NameTable<uint32_t> members_{scratch};
+  NameTable<SharedConstant> constants_{scratch};
+  ArenaVector<Written> positions_{scratch};
 };
 
 } // namespace spirnir::text

@@ -8,7 +8,7 @@ Fields declarationFields(DriverOp &op) { return {Field(op.flags), Field("stages"
 
 Operand parseOperand(Scanner &in) {
   Position at = in.position();
-  std::string text = in.name();
+  std::string_view text = in.name();
   std::optional<Operand> operand = operandSpelt(text);
   if (!operand)
     in.failAt(at, spelt(text), " is no operand such as f, u32x1 or \"x*x*\"");

@@ -5,6 +5,7 @@
 #include "ir/Properties.h"
 
 #include <cstring>
+#include <memory>
 
 namespace spirnir::text {
 
@@ -14,7 +15,6 @@ public:
   /// As the value to leave out: there is none, so the field is always printed.
   static constexpr uint64_t kAlwaysShown = UINT64_MAX;
 
-  Field() = default;
   template <class T>
   Field(std::string_view key, T &storage, AttrInfo reading, uint64_t omitted)
       : key_(key), reading_(reading), omitted_(omitted), storage_(&storage), size_(sizeof(T)) {}
@@ -70,16 +70,23 @@ private:
 class Fields {
 public:
   Fields(std::initializer_list<Field> fields = {}) { add(fields); } // NOLINT(*-member-init)
+  Fields(const Fields &other) : size_(other.size_) {                // NOLINT(*-member-init)
+    std::uninitialized_copy(other.begin(), other.end(), fields_);
+  }
+  Fields &operator=(const Fields &) = delete;
   Fields &add(std::initializer_list<Field> fields) {
     for (const Field &field : fields)
-      fields_[size_++] = field;
+      new (fields_ + size_++) Field(field);
     return *this;
   }
   const Field *begin() const { return fields_; }
   const Field *end() const { return fields_ + size_; }
 
 private:
-  Field fields_[16];
+  /// In a union, so that those not in use cost nothing to make or to copy.
+  union {
+    Field fields_[16];
+  };
   unsigned size_ = 0;
 };
 

@@ -40,16 +40,16 @@ Shape impliedShape(Intrinsic op, std::span<Instr *const> srcs) {
 Instr *InstrParser::value() {
   Position at = in_.position();
   std::string_view name = in_.wordAfter('%', kValue);
-  auto entry = values_.find(name);
-  if (entry == values_.end())
+  Instr **known = values_.find(name);
+  if (!known)
     in_.failAt(at, "%", name, " is not defined before this use");
-  return entry->second;
+  return *known;
 }
 
 // The numbers after a constant's name only repeat it. One that was edited must not go unnoticed.
 void InstrParser::checkEcho(const Instr *value, Swizzle swizzle, unsigned count) {
   Position at = in_.position();
-  if (!in_.atLiteralList())
+  if (in_.peek() != '(' || !in_.atLiteralList())
     return;
   const auto *constant = dyn_cast<LoadConstInstr>(value);
   bool matches = constant && count <= Swizzle::kLanes;
@@ -92,14 +92,12 @@ AluSrc InstrParser::aluSource() {
   return {whole, swizzle, count};
 }
 
-std::vector<Instr *> InstrParser::sourceList() {
-  std::vector<Instr *> srcs;
+std::span<Instr *const> InstrParser::sourceList() {
+  sources_.clear();
   if (in_.peek() == '(')
-    in_.list([&] { srcs.push_back(source()); });
-  return srcs;
+    in_.list([&] { sources_.push(source()); });
+  return sources_.from(0);
 }
-
-void InstrParser::fieldsAndFlags(Fields fields) { in_.optionalFields(fields.add({Field(flags_)})); }
 
 Shape InstrParser::requiredShape() const {
   if (!shape_)
@@ -148,7 +146,7 @@ Instr *InstrParser::arrayDeref(DerefKind kind) {
   Instr *index = in_.peek() == '%' ? source() : builder_.immInt(in_.literal(32, ScalarKind::Int));
   in_.expect(']');
   uint32_t stride = 0;
-  fieldsAndFlags(derefFields(kind, stride));
+  fieldsAndFlags([&] { return derefFields(kind, stride); });
   return kind == DerefKind::Array ? builder_.derefArray(parent, index)
                                   : builder_.derefPtrAsArray(parent, index, stride);
 }
@@ -175,7 +173,7 @@ Instr *InstrParser::deref(DerefKind kind) {
     in_.expect(')');
     Instr *pointer = source();
     uint32_t alignment = 0;
-    fieldsAndFlags(derefFields(kind, alignment));
+    fieldsAndFlags([&] { return derefFields(kind, alignment); });
     return builder_.derefCast(pointer, mode, type, alignment);
   }
   default: return arrayDeref(kind);
@@ -185,7 +183,7 @@ Instr *InstrParser::deref(DerefKind kind) {
 Instr *InstrParser::intrinsic() {
   auto op = in_.enumerator<Intrinsic>("intrinsic");
   const IntrinsicInfo &entry = info(op);
-  std::vector<Instr *> srcs = sourceList();
+  std::span<Instr *const> srcs = sourceList();
   if (srcs.size() != entry.numSrcs)
     in_.failAt(opAt_, op, " takes ", counted(entry.numSrcs, "source"));
 
@@ -196,7 +194,7 @@ Instr *InstrParser::intrinsic() {
     requiredShape();
   if (instr->hasAttr(Attr::WriteMask))
     instr->setAttr(Attr::WriteMask, fullWriteMask(*instr));
-  fieldsAndFlags(fieldsOf(*instr));
+  fieldsAndFlags([&] { return fieldsOf(*instr); });
   return instr;
 }
 
@@ -205,42 +203,44 @@ Instr *InstrParser::driverOp() {
   const DriverOp *op = findDriverOp(builder_.shader(), name);
   if (!op)
     in_.failAt(opAt_, "no decl_op declares ", name);
-  std::vector<Instr *> srcs = sourceList();
+  std::span<Instr *const> srcs = sourceList();
   if (srcs.size() != op->srcs.size())
     in_.failAt(opAt_, name, " takes ", counted(op->srcs.size(), "source"));
   IntrinsicInstr *instr = buildOp(builder_, op, srcs, {}, shape_.bitSize, shape_.numComponents);
   if (op->result.kind != Operand::Kind::Void && !hasPossibleShape(*instr))
     requiredShape();
-  fieldsAndFlags(fieldsOf(*op, *instr));
+  fieldsAndFlags([&] { return fieldsOf(*op, *instr); });
   return instr;
 }
 
 Instr *InstrParser::tex(TexOp op) {
-  std::vector<TexSource> srcs;
+  ArenaVector<TexSource> &srcs = texSources_;
+  srcs.clear();
   in_.list([&] {
     if (srcs.size() == std::size(EnumNames<TexSrc>::all))
       in_.failAt(in_.position(), "more sources than there are kinds of them");
     auto role = in_.enumerator<TexSrc>("texture source");
     in_.expect(':');
-    srcs.push_back({role, source()});
+    srcs.push({role, source()});
   });
   TexInfo texInfo{.op = op};
-  fieldsAndFlags(fieldsOf(texInfo));
+  fieldsAndFlags([&] { return fieldsOf(texInfo); });
   Shape shape = requiredShape();
-  return builder_.tex(texInfo, srcs, shape.bitSize, shape.numComponents);
+  return builder_.tex(texInfo, srcs.from(0), shape.bitSize, shape.numComponents);
 }
 
 Instr *InstrParser::constant() {
-  std::vector<uint64_t> components;
+  ArenaVector<uint64_t> &components = components_;
+  components.clear();
   unsigned bitSize = shape_.bitSize;
   in_.list([&] {
     if (!bitSize)
-      bitSize = in_.peekWord() == "true" || in_.peekWord() == "false" ? 1 : 32;
-    components.push_back(in_.literal(bitSize));
+      bitSize = in_.sees("true") || in_.sees("false") ? 1 : 32;
+    components.push(in_.literal(bitSize));
   });
   if (components.empty() || components.size() > kMaxComponents)
     in_.failAt(opAt_, "a constant has 1 to ", kMaxComponents, " components");
-  return builder_.constant(bitSize, components);
+  return builder_.constant(bitSize, components.from(0));
 }
 
 // Sources may be defined further down, so they are only counted now, and read again at the end.
@@ -250,14 +250,14 @@ Instr *InstrParser::phi() {
   in_.list([&] {
     in_.word("a block's label");
     in_.expect(':');
-    if (auto known = values_.find(in_.wordAfter('%', kValue)); !shape_ && known != values_.end())
-      shape_ = shapeOf(known->second);
+    if (std::string_view name = in_.wordAfter('%', kValue); !shape_ && values_.find(name))
+      shape_ = shapeOf(*values_.find(name));
     if (in_.peek() == '(')
       in_.skipBracketed('(', ')');
     ++count;
   });
   Shape shape = requiredShape();
-  return phis_.emplace_back(builder_.phi(count, shape.bitSize, shape.numComponents), list).first;
+  return phis_.push({builder_.phi(count, shape.bitSize, shape.numComponents), list}).instr;
 }
 
 void InstrParser::resolvePhis() {
@@ -266,11 +266,11 @@ void InstrParser::resolvePhis() {
     in_.list([&, phi = instr, position = 0U]() mutable {
       Position at = in_.position();
       std::string_view label = in_.word("a block's label");
-      auto block = labels_.find(label);
-      if (block == labels_.end())
+      Block **block = labels_.find(label);
+      if (!block)
         in_.failAt(at, "no block has the label ", label);
       in_.expect(':');
-      phi->setIncoming(position++, block->second, source());
+      phi->setIncoming(position++, *block, source());
     });
   }
 }
@@ -278,7 +278,7 @@ void InstrParser::resolvePhis() {
 void InstrParser::defineLabel(Block *block) {
   Position at = in_.position();
   std::string_view label = in_.word("a block's label");
-  if (!labels_.emplace(label, block).second)
+  if (!labels_.insert(label, block))
     in_.failAt(at, "two blocks have the label ", label);
   in_.expect(':');
 }
@@ -300,15 +300,15 @@ Instr *InstrParser::operation() {
     return call(op == "closure");
   if (op == "undef")
     return builder_.undef(requiredShape().bitSize, shape_.numComponents);
-  if (auto kind = fromName<DerefKind>(op))
+  if (auto kind = lookUp<DerefKind>(op))
     return deref(*kind);
-  if (auto kind = fromName<JumpKind>(op))
-    return builder_.jump(*kind);
-  if (auto aluOp = fromName<AluOp>(op))
+  if (auto aluOp = lookUp<AluOp>(op))
     return alu(*aluOp);
-  if (auto texOp = fromName<TexOp>(op))
+  if (auto kind = lookUp<JumpKind>(op))
+    return builder_.jump(*kind);
+  if (auto texOp = lookUp<TexOp>(op))
     return tex(*texOp);
-  if (fromName<Intrinsic>(op))
+  if (lookUp<Intrinsic>(op))
     in_.failAt(opAt_, "an intrinsic is written with an at sign: @", op);
   in_.failAt(opAt_, "unknown instruction '", op, "'");
 }
@@ -326,8 +326,7 @@ void InstrParser::instruction(Block *block) {
   flags_ = {};
   builder_.setCursor({block, nullptr});
   Instr *instr = operation();
-  if (in_.peek() == '(')
-    fieldsAndFlags({});
+  fieldsAndFlags([] { return Fields(); });
   instr->setFlags(flags_);
   declarations_.record(instr, opAt_);
 
@@ -336,7 +335,7 @@ void InstrParser::instruction(Block *block) {
                                    : "this instruction has no result");
   if (shape_ && shape_ != shapeOf(instr))
     in_.failAt(start, "the size of this result is ", instr->bitSize(), "x", instr->numComponents());
-  if (!name.empty() && !values_.emplace(name, instr).second)
+  if (!name.empty() && !values_.insert(name, instr))
     in_.failAt(nameAt, "%", name, " is defined twice");
 }
 

@@ -26,9 +26,14 @@ private:
   DerefInstr *parentDeref();
   void checkEcho(const Instr *value, Swizzle swizzle, unsigned count);
   AluSrc aluSource();
-  std::vector<Instr *> sourceList();
-  /// The list after the operands: these fields, and the flags.
-  void fieldsAndFlags(Fields fields);
+  /// It holds until the next call.
+  std::span<Instr *const> sourceList();
+  /// The list after the operands: these fields, and the flags. Most instructions have none, so the
+  /// fields are made only if need be.
+  template <class MakeFields> void fieldsAndFlags(MakeFields makeFields) {
+    if (in_.accept('('))
+      in_.fieldsUntil(')', makeFields().add({Field(flags_)}));
+  }
   Shape requiredShape() const;
 
   Instr *operation();
@@ -45,16 +50,23 @@ private:
   Scanner &in_;
   Declarations &declarations_;
   Builder builder_;
-  SymbolTable<Variable> locals_{"variable"};
-  std::unordered_map<std::string_view, Instr *> values_;
-  std::unordered_map<std::string_view, Block *> labels_;
-  /// With where its list of sources is.
-  std::vector<std::pair<PhiInstr *, Position>> phis_;
+  Arena &scratch_ = declarations_.scratch;
+  SymbolTable<Variable> locals_{"variable", scratch_};
+  NameTable<Instr *> values_{scratch_};
+  NameTable<Block *> labels_{scratch_};
+  struct OpenPhi {
+    PhiInstr *instr;
+    Position sources;
+  };
+  ArenaVector<OpenPhi> phis_{scratch_};
 
   // Of the current instruction.
   Position opAt_ = 0;
   Shape shape_; ///< Zero when it is left to be inferred.
   Flags<InstrFlag> flags_;
+  ArenaVector<Instr *> sources_{scratch_};
+  ArenaVector<TexSource> texSources_{scratch_};
+  ArenaVector<uint64_t> components_{scratch_};
 };
 
 } // namespace spirnir::text

@@ -1,6 +1,8 @@
 #include "text/Numbers.h"
 #include "ir/Evaluate.h"
+#include "text/Syntax.h"
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -118,6 +120,14 @@ ScalarKind guessKind(std::span<const uint64_t> components, unsigned bitSize) {
 
 std::optional<uint64_t> readLiteral(std::string_view text, unsigned bitSize,
                                     std::optional<ScalarKind> kind) {
+  // Most are short decimal integers, which cannot overflow on the way.
+  if (text.size() - 1 < 10 && (!kind || kind == ScalarKind::Uint || kind == ScalarKind::Int) &&
+      std::ranges::all_of(text, isDigit)) {
+    uint64_t number = 0;
+    for (char digit : text)
+      number = number * 10 + (digit - '0');
+    return number <= UINT64_MAX >> (64 - bitSize) ? std::optional(number) : std::nullopt;
+  }
   if (text == "true" || text == "false")
     return bitSize == 1 ? std::optional(text == "true") : std::nullopt;
   bool negative = text.starts_with('-');

@@ -106,11 +106,13 @@ private:
 
 class ShaderParser {
 public:
-  ShaderParser(Scanner &in, Shader &shader) : in_(in), shader_(shader), declarations_(in, shader) {}
+  ShaderParser(Scanner &in, Shader &shader)
+      : in_(in), shader_(shader), scratch_(shader.limits().memoryBytes),
+        declarations_(in, shader, scratch_) {}
 
   /// Starts after the line that opens the shader, which is at `start`.
   void parse(Position start) {
-    while (!in_.atEnd() && in_.peekWord() != "shader" && in_.peekWord() != "spirnir")
+    while (!in_.atEnd() && !in_.sees("shader") && !in_.sees("spirnir"))
       declaration();
     shader_.setCapabilities(capabilities_);
     shader_.setExecutionModes(executionModes_);
@@ -181,7 +183,7 @@ private:
 
   void capabilities() {
     do
-      capabilities_.emplace_back(shader_.arena().copy(in_.name()));
+      capabilities_.push_back(in_.name());
     while (in_.accept(','));
   }
 
@@ -229,7 +231,7 @@ private:
 
   void function() {
     Symbol symbol = in_.symbol();
-    std::string name = declarations_.declaredName(symbol);
+    std::string_view name = declarations_.declaredName(symbol);
     std::vector<Param> params;
     if (in_.peek() == '(')
       in_.list([&] { params.push_back(param()); });
@@ -246,6 +248,7 @@ private:
 
   Scanner &in_;
   Shader &shader_;
+  Scratch<size_t{32} << 10> scratch_;
   Declarations declarations_;
   std::vector<std::string_view> capabilities_;
   std::vector<ExecutionModeEntry> executionModes_;

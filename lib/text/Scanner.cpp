@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 
 namespace spirnir::text {
 namespace {
@@ -38,97 +39,46 @@ std::string alternatives(std::span<const std::string_view> names) {
 
 } // namespace
 
-std::string Symbol::key() const {
-  return repetition == kNone ? name : name + '\0' + concat(repetition);
-}
-
 std::string Symbol::spelling() const {
   if (repetition == kNone)
     return spelt(name);
   return concat(name.empty() ? "" : spelt(name), "#", repetition);
 }
 
-void Scanner::advance(size_t bytes) {
-  for (endOfLast_ = at_ += bytes; !atEnd();) {
-    char c = peek();
-    if (c == ' ' || (c >= '\t' && c <= '\r')) {
-      ++at_;
-      continue;
-    }
-    if (c != '/' && c != '\x1b' && static_cast<uint8_t>(c) < 0x80)
+void Scanner::skipBlanks() {
+  static constexpr ByteSet kSpaces([](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); });
+  for (size_t rare = 0;; at_ += rare) {
+    const char *at = at_;
+    while (at != end_ && kSpaces(*at))
+      ++at;
+    at_ = at;
+    if (atEnd() || !kMayBeBlank(*at) || !(rare = rareBlankLength()))
       return;
-    std::string_view rest = text_.substr(at_);
-    if (rest.starts_with("//")) {
-      while (!atEnd() && peek() != '\n' && peek() != '\r')
-        ++at_;
-    } else if (rest.starts_with("/*")) {
-      size_t end = rest.find("*/", 2);
-      if (end == kNowhere)
-        failAt(at_, "this comment has no end");
-      at_ += end + 2;
-    } else if (size_t length = colorCodeLength(rest)) {
-      endOfLast_ += at_ == endOfLast_ ? length : 0;
-      at_ += length;
-    } else if (rest.starts_with(kByteOrderMark)) {
-      at_ += kByteOrderMark.size();
-    } else if (rest.starts_with(kNoBreakSpace)) {
-      at_ += kNoBreakSpace.size();
-    } else {
-      return;
-    }
   }
 }
 
-std::string_view Scanner::wordAt(Position at) const {
-  const char *begin = text_.data() + at, *end = begin, *last = text_.data() + text_.size();
-  while (end != last && isWordChar(*end))
-    ++end;
-  return {begin, end};
+[[gnu::noinline]] size_t Scanner::rareBlankLength() {
+  std::string_view rest(at_, end_);
+  if (rest.starts_with("//"))
+    return std::min(hasCarriageReturn_ ? rest.find_first_of("\r\n") : rest.find('\n'), rest.size());
+  if (rest.starts_with("/*")) {
+    size_t end = rest.find("*/", 2);
+    if (end == kNowhere)
+      failAt(position(), "this comment has no end");
+    return end + 2;
+  }
+  if (size_t length = colorCodeLength(rest)) {
+    endOfLast_ += at_ == endOfLast_ ? length : 0;
+    return length;
+  }
+  for (std::string_view blank : {kByteOrderMark, kNoBreakSpace})
+    if (rest.starts_with(blank))
+      return blank.size();
+  return 0;
 }
 
-bool Scanner::accept(char punctuation) {
-  if (peek() != punctuation)
-    return false;
-  advance(1);
-  return true;
-}
-
-bool Scanner::accept(std::string_view piece) {
-  if (peek() != piece[0] ||
-      (isWordChar(piece[0]) ? peekWord() : text_.substr(at_, piece.size())) != piece)
-    return false;
-  advance(piece.size());
-  return true;
-}
-
-void Scanner::expect(char punctuation) {
-  if (!accept(punctuation))
-    expected(excerpt({&punctuation, 1}));
-}
-
-void Scanner::expect(std::string_view piece) {
-  if (!accept(piece))
-    expected(excerpt(piece));
-}
-
-void Scanner::closeList(char close) {
-  if (!accept(close))
-    expected("',' or " + excerpt({&close, 1}));
-}
-
-std::string_view Scanner::word(std::string_view what) {
-  std::string_view found = peekWord();
-  if (found.empty())
-    expected(what);
-  advance(found.size());
-  return found;
-}
-
-std::string_view Scanner::wordAfter(char sigil, std::string_view what) {
-  if (peek() != sigil)
-    expected(what);
-  ++at_;
-  return word(what);
+void Scanner::expectedPiece(std::string_view others, std::string_view piece) const {
+  expected(concat(others, excerpt(piece)));
 }
 
 char Scanner::escape(Position &at) const {
@@ -146,39 +96,46 @@ char Scanner::escape(Position &at) const {
   return static_cast<char>(byte);
 }
 
-std::string Scanner::string() {
-  std::string value;
-  Position at = at_ + 1;
-  for (; at < text_.size() && text_[at] != '"' && text_[at] != '\n';)
-    value += text_[at] == '\\' ? escape(at) : text_[at++];
+std::string_view Scanner::string() {
+  Position start = position(), at = start + 1;
+  auto goesOn = [&] { return at < text_.size() && text_[at] != '"' && text_[at] != '\n'; };
+  while (goesOn() && text_[at] != '\\')
+    ++at;
+  std::string_view value = text_.substr(start + 1, at - start - 1);
+  if (goesOn()) {
+    std::string &built = unescaped_.emplace_front(value);
+    while (goesOn())
+      built += text_[at] == '\\' ? escape(at) : text_[at++];
+    value = built;
+  }
   if (at == text_.size() || text_[at] != '"')
-    failAt(at_, "this string does not end on its line");
+    failAt(start, "this string does not end on its line");
   if (value.find('\0') != kNowhere)
-    failAt(at_, "a name cannot hold a zero byte");
-  advance(at + 1 - at_);
+    failAt(start, "a name cannot hold a zero byte");
+  advance(at + 1 - start);
   return value;
 }
 
-std::string Scanner::name() {
+std::string_view Scanner::name() {
   if (peek() == '"')
     return string();
   if (isDigit(peek()))
     expected("a name");
-  return std::string(word("a name"));
+  return word("a name");
 }
 
 Symbol Scanner::symbol() {
-  Symbol result{at_};
+  Symbol result{position()};
   if (peek() != '#')
     result.name = name();
   // After a space, it is the next symbol: in "S #1", a nameless variable of type S.
-  if ((at_ == result.at || at_ == endOfLast_) && accept('#'))
+  if ((position() == result.at || at_ == endOfLast_) && accept('#'))
     result.repetition = number(31);
   return result;
 }
 
 uint32_t Scanner::number(unsigned bitSize) {
-  Position at = at_;
+  Position at = position();
   if (!isDigit(peek()))
     expected("a number");
   std::string_view digits = word("a number");
@@ -189,35 +146,35 @@ uint32_t Scanner::number(unsigned bitSize) {
 }
 
 uint64_t Scanner::literal(unsigned bitSize, std::optional<ScalarKind> kind) {
-  Position end = at_;
-  while (end < text_.size() &&
-         (isWordChar(text_[end]) || text_[end] == '.' || text_[end] == '-' || text_[end] == '+'))
-    ++end;
-  std::string_view spelling = text_.substr(at_, end - at_);
+  static constexpr ByteSet kInLiteral(
+      [](char c) { return isWordChar(c) || c == '.' || c == '-' || c == '+'; });
+  std::string_view spelling(at_, std::find_if_not(at_, end_, std::cref(kInLiteral)));
   if (spelling.empty())
     expected("a number");
   std::optional<uint64_t> bits = readLiteral(spelling, bitSize, kind);
   if (!bits)
-    failAt(at_, excerpt(spelling), " is no ", bitSize, "-bit ",
+    failAt(position(), excerpt(spelling), " is no ", bitSize, "-bit ",
            kind ? spirnir::name(*kind) : "value");
   advance(spelling.size());
   return *bits;
 }
 
 bool Scanner::atLiteralList() {
-  Position start = at_;
+  const char *start = at_;
   if (!accept('('))
     return false;
-  std::string_view first = peekWord();
-  bool found = isDigit(peek()) || peek() == '-' || first == "true" || first == "false" ||
-               first == "inf" || first == "nan";
+  bool found = isDigit(peek()) || peek() == '-' || sees("true") || sees("false") || sees("inf") ||
+               sees("nan");
   at_ = start;
   return found;
 }
 
 Shape Scanner::shape() {
-  Position at = at_;
+  Position at = position();
   std::string_view spelling = word("a size such as 32 or 32x4");
+  // Nearly every line starts with one of these.
+  if (spelling == "32" || spelling == "64")
+    return {spelling == "32" ? 32U : 64U, 1};
   size_t x = spelling.find('x');
   uint64_t bitSize = readLiteral(spelling.substr(0, x), 8, ScalarKind::Uint).value_or(0);
   uint64_t count =
@@ -230,14 +187,18 @@ Shape Scanner::shape() {
 }
 
 uint32_t Scanner::choice(std::span<const std::string_view> names, std::string_view what) {
-  Position at = at_;
+  std::string_view found = peekWord();
+  auto match = std::ranges::find(names, found);
+  if (match == names.end() || found.empty())
+    failChoice(names, what);
+  advance(found.size());
+  return static_cast<uint32_t>(match - names.begin());
+}
+
+void Scanner::failChoice(std::span<const std::string_view> names, std::string_view what) const {
   if (peekWord().empty())
     expected(concat("the ", what));
-  std::string_view found = word(what);
-  auto match = std::ranges::find(names, found);
-  if (match == names.end())
-    failAt(at, "unknown ", what, " ", excerpt(found), alternatives(names));
-  return static_cast<uint32_t>(match - names.begin());
+  failAt(position(), "unknown ", what, " ", excerpt(peekWord()), alternatives(names));
 }
 
 uint32_t Scanner::fieldValue(const Field &field) {
@@ -260,7 +221,7 @@ uint32_t Scanner::fieldValue(const Field &field) {
 
 /// `seen` has a bit for each field with a key that was given.
 void Scanner::field(const Fields &fields, uint32_t &seen) {
-  Position at = at_;
+  Position at = position();
   std::string_view key = word("an attribute");
   for (const Field &candidate : fields) {
     if (candidate.key() == key) {
@@ -271,8 +232,10 @@ void Scanner::field(const Fields &fields, uint32_t &seen) {
       expect('=');
       return candidate.set(fieldValue(candidate));
     }
+    if (!candidate.key().empty())
+      continue;
     std::span<const std::string_view> flags = candidate.names();
-    if (auto flag = std::ranges::find(flags, key); candidate.key().empty() && flag != flags.end())
+    if (auto flag = std::ranges::find(flags, key); flag != flags.end())
       return candidate.set(candidate.get() | 1U << (flag - flags.begin()));
   }
   std::vector<std::string_view> known;
@@ -292,31 +255,30 @@ void Scanner::fieldsUntil(char close, const Fields &fields) {
   closeList(close);
 }
 
-void Scanner::optionalFields(const Fields &fields) {
-  if (accept('('))
-    fieldsUntil(')', fields);
-}
-
 void Scanner::skipBracketed(char open, char close) {
-  Position start = at_;
+  Position start = position();
   expect(open);
+  static constexpr ByteSet kMayMatter(
+      [](char c) { return std::string_view("{}()\"/").find(c) != kNowhere; });
+  assert(kMayMatter(open) && kMayMatter(close) && "these are not brackets that it looks for");
   for (size_t depth = 1; depth;) {
-    char c = peek();
+    at_ = std::find_if(at_, end_, std::cref(kMayMatter));
     if (atEnd())
       failAt(start, "this ", excerpt({&open, 1}), " is never closed");
-    depth += (c == open) - (c == close);
-    if (c == '"')
+    depth += (*at_ == open) - (*at_ == close);
+    if (*at_ == '"')
       string();
     else
-      advance(std::max<size_t>(peekWord().size(), 1));
+      at_ += *at_ == '/' ? std::max<size_t>(rareBlankLength(), 1) : 1;
   }
+  advance(0);
 }
 
 void Scanner::expected(std::string_view what) const {
   if (atEnd())
-    failAt(at_, "expected ", what, ", but the text ends");
-  size_t length = std::max(peekWord().size(), firstCharacter(text_.substr(at_)).length);
-  failAt(at_, "expected ", what, ", found ", excerpt(text_.substr(at_, length)));
+    failAt(position(), "expected ", what, ", but the text ends");
+  size_t length = std::max(peekWord().size(), firstCharacter(text_.substr(position())).length);
+  failAt(position(), "expected ", what, ", found ", excerpt(text_.substr(position(), length)));
 }
 
 Diagnostic Scanner::located(Position at, std::string message) const {

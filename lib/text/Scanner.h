@@ -4,6 +4,10 @@
 
 #include "support/Failure.h"
 #include "text/Fields.h"
+#include "text/NameTable.h"
+#include "text/Syntax.h"
+
+#include <forward_list>
 
 namespace spirnir::text {
 
@@ -21,40 +25,70 @@ struct Shape {
 /// How a struct, variable or function is referred to: its name, and perhaps "#n".
 struct Symbol {
   Position at;
-  std::string name;
+  std::string_view name;
   uint32_t repetition = kNone;
 
-  /// Equal for equal symbols only.
-  std::string key() const;
   std::string spelling() const;
 };
 
 class Scanner {
 public:
-  explicit Scanner(std::string_view text) : text_(text) {}
+  explicit Scanner(std::string_view text)
+      : text_(text), at_(text.data()), end_(at_ + text.size()), endOfLast_(at_),
+        hasCarriageReturn_(text.find('\r') != std::string_view::npos) {}
   /// Moves to the first piece, which can fail.
   void start() { advance(0); }
 
-  Position position() const { return at_; }
+  Position position() const { return at_ - text_.data(); }
   /// To a position that it has had.
-  void seek(Position position) { at_ = position; }
-  bool atEnd() const { return at_ == text_.size(); }
+  void seek(Position position) { at_ = text_.data() + position; }
+  bool atEnd() const { return at_ == end_; }
   /// Zero at the end.
-  char peek() const { return atEnd() ? '\0' : text_.data()[at_]; }
+  char peek() const { return atEnd() ? '\0' : *at_; }
   /// Letters, digits and underscores; empty before anything else.
-  std::string_view peekWord() const { return wordAt(at_); }
+  std::string_view peekWord() const {
+    const char *end = at_;
+    while (end != end_ && isWordChar(*end))
+      ++end;
+    return {at_, end};
+  }
 
   /// These take punctuation or a whole word.
-  bool accept(char punctuation);
-  bool accept(std::string_view piece);
-  void expect(char punctuation);
-  void expect(std::string_view piece);
+  bool sees(std::string_view piece) const {
+    if (peek() != piece[0] || !std::string_view(at_, end_).starts_with(piece))
+      return false;
+    const char *after = at_ + piece.size();
+    return after == end_ || !isWordChar(piece[0]) || !isWordChar(*after);
+  }
+  bool accept(char punctuation) { return peek() == punctuation && advance(1); }
+  [[gnu::always_inline]] bool accept(std::string_view piece) {
+    return peek() == piece[0] && sees(piece) && advance(piece.size());
+  }
+  void expect(char punctuation) {
+    if (!accept(punctuation))
+      expectedPiece("", {&punctuation, 1});
+  }
+  void expect(std::string_view piece) {
+    if (!accept(piece))
+      expectedPiece("", piece);
+  }
 
-  std::string_view word(std::string_view what);
+  std::string_view word(std::string_view what) {
+    std::string_view found = peekWord();
+    if (found.empty())
+      expected(what);
+    advance(found.size());
+    return found;
+  }
   /// The word in "%word" or "$word".
-  std::string_view wordAfter(char sigil, std::string_view what);
-  /// An identifier or a quoted string.
-  std::string name();
+  std::string_view wordAfter(char sigil, std::string_view what) {
+    if (peek() != sigil)
+      expected(what);
+    ++at_;
+    return word(what);
+  }
+  /// An identifier or a quoted string. It lives as long as the scanner and its text.
+  std::string_view name();
   Symbol symbol();
   uint32_t number(unsigned bitSize = 32);
   uint64_t literal(unsigned bitSize, std::optional<ScalarKind> kind = std::nullopt);
@@ -65,7 +99,12 @@ public:
   /// The index of the next word among the names.
   uint32_t choice(std::span<const std::string_view> names, std::string_view what);
   template <NamedEnum E> E enumerator(std::string_view what) {
-    return static_cast<E>(choice(EnumNames<E>::all, what));
+    std::string_view found = peekWord();
+    std::optional<E> known = lookUp<E>(found);
+    if (!known)
+      failChoice(EnumNames<E>::all, what);
+    advance(found.size());
+    return *known;
   }
 
   /// Calls `item` for each of "(a, b, c)". The list may be empty, and may end in a comma.
@@ -76,7 +115,10 @@ public:
     closeList(')');
   }
   /// A list of fields in parentheses, if one comes next.
-  void optionalFields(const Fields &fields);
+  void optionalFields(const Fields &fields) {
+    if (accept('('))
+      fieldsUntil(')', fields);
+  }
   /// Fields, with commas between them, up to and with the closing bracket.
   void fieldsUntil(char close, const Fields &fields);
   /// Passes over an opening bracket and everything up to its match.
@@ -90,18 +132,39 @@ public:
   Diagnostic located(Position at, std::string message) const;
 
 private:
-  std::string_view wordAt(Position at) const;
-  /// Takes some bytes, and the spaces and comments after them.
-  void advance(size_t bytes);
-  void closeList(char close);
-  std::string string();
+  /// What can start a space, a comment, or one of the things that count as a space.
+  static constexpr ByteSet kMayBeBlank{[](char c) {
+    return static_cast<uint8_t>(c) <= ' ' || static_cast<uint8_t>(c) >= 0x80 || c == '/';
+  }};
+
+  /// Takes some bytes, and the spaces and comments after them. Always true.
+  bool advance(size_t bytes) {
+    endOfLast_ = at_ += bytes;
+    if (!atEnd() && kMayBeBlank(*at_))
+      skipBlanks();
+    return true;
+  }
+  void skipBlanks();
+  /// Of a comment or an unusual space that comes next; else 0.
+  size_t rareBlankLength();
+  void closeList(char close) {
+    if (!accept(close))
+      expectedPiece("',' or ", {&close, 1});
+  }
+  [[noreturn]] void expectedPiece(std::string_view others, std::string_view piece) const;
+  [[noreturn]] void failChoice(std::span<const std::string_view> names,
+                               std::string_view what) const;
+  std::string_view string();
   char escape(Position &at) const;
   void field(const Fields &fields, uint32_t &seen);
   uint32_t fieldValue(const Field &field);
 
   std::string_view text_;
-  Position at_ = 0;
-  Position endOfLast_ = 0; ///< Of the last piece taken.
+  const char *at_, *end_;
+  const char *endOfLast_; ///< Of the last piece taken.
+  bool hasCarriageReturn_;
+  /// The strings that differ from their spelling.
+  std::forward_list<std::string> unescaped_;
 };
 
 } // namespace spirnir::text

@@ -13,9 +13,24 @@ inline constexpr unsigned kFormatVersion = 1;
 inline constexpr std::string_view kLanes = "xyzwr";
 
 constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool isWordChar(char c) {
+
+/// A set of bytes, for the loops that go through every byte of a text.
+class ByteSet {
+public:
+  template <class Predicate> consteval explicit ByteSet(Predicate holds) {
+    for (size_t byte = 0; byte < std::size(holds_); ++byte)
+      holds_[byte] = holds(static_cast<char>(byte));
+  }
+  constexpr bool operator()(char c) const { return holds_[static_cast<uint8_t>(c)]; }
+
+private:
+  bool holds_[256] = {};
+};
+
+inline constexpr ByteSet kWordChars([](char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || isDigit(c) || c == '_';
-}
+});
+constexpr bool isWordChar(char c) { return kWordChars(c); }
 
 struct Character {
   uint32_t code; ///< U+FFFD for a byte that is not UTF-8.
