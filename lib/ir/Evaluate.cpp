@@ -4,6 +4,7 @@
 #include "ir/Evaluate.h"
 
 #include "ir/EvaluateCommon.h"
+#include "ir/EvaluateMath.h"
 #include "ir/WideBooleans.h"
 #include "spirnir/Shader.h"
 
@@ -68,9 +69,10 @@ uint64_t evaluateFloat(AluOp op, unsigned bitSize, const Operands &in, FloatCont
   case fexp2: return unit.encode(std::exp2(a));
   case flog: return unit.encode(std::log(a));
   case flog2: return unit.encode(std::log2(a));
-  case fsin: return unit.encode(std::sin(a));
-  case fcos: return unit.encode(std::cos(a));
-  case ftan: return unit.encode(std::tan(a));
+  // Near a multiple of π/2, the C library can miss the last three bits of a double.
+  case fsin: return unit.encode(bitSize == 64 ? static_cast<double>(sinl(a)) : std::sin(a));
+  case fcos: return unit.encode(bitSize == 64 ? static_cast<double>(cosl(a)) : std::cos(a));
+  case ftan: return unit.encode(bitSize == 64 ? static_cast<double>(tanl(a)) : std::tan(a));
   case fasin: return unit.encode(std::asin(a));
   case facos: return unit.encode(std::acos(a));
   case fatan: return unit.encode(std::atan(a));
@@ -81,6 +83,23 @@ uint64_t evaluateFloat(AluOp op, unsigned bitSize, const Operands &in, FloatCont
   case fasinh: return unit.encode(std::asinh(a));
   case facosh: return unit.encode(std::acosh(a));
   case fatanh: return unit.encode(std::atanh(a));
+  case fcopysign:
+    return unit.flush((bits & ~unit.format.signBit()) | (in[1] & unit.format.signBit()));
+  case fexp10: return unit.encode(std::pow(10.0, a));
+  case fexpm1: return unit.encode(std::expm1(a));
+  case flog10: return unit.encode(std::log10(a));
+  case flog1p: return unit.encode(std::log1p(a));
+  case fpown: return unit.encode(std::pow(a, static_cast<int32_t>(in[1])));
+  case frootn: return unit.encode(math::root(a, static_cast<int32_t>(in[1])));
+  case fhypot: return unit.encode(std::hypot(a, b));
+  case fsinpi: return unit.encode(math::sinPi(a));
+  case fcospi: return unit.encode(math::cosPi(a));
+  case ferf: return unit.encode(std::erf(a));
+  case ferfc: return unit.encode(math::erfc(a));
+  case ftgamma: return unit.encode(math::gamma(a));
+  case flgamma: return unit.encode(math::logGamma(a));
+  case fremainder: return unit.encode(std::remainder(a, b));
+  case fremquo: return math::lowQuotient(a, b);
   case ldexp: return unit.scale(a, static_cast<int32_t>(in[1]));
   case frexp_sig: return unit.encode(std::frexp(a, &exponent));
   case frexp_exp: std::frexp(std::isfinite(a) ? a : 0, &exponent); return exponent;
@@ -146,6 +165,14 @@ uint64_t evaluateInteger(AluOp op, unsigned bitSize, const Operands &in, FloatCo
   case b32csel: return a ? b : c;
   case imul_high: return __int128_t{sa} * sb >> bitSize;
   case umul_high: return __uint128_t{a} * b >> bitSize;
+  case ihadd: return (__int128_t{sa} + sb) >> 1;
+  case uhadd: return (__uint128_t{a} + b) >> 1;
+  case irhadd: return (__int128_t{sa} + sb + 1) >> 1;
+  case urhadd: return (__uint128_t{a} + b + 1) >> 1;
+  case uabs_isub: return sa < sb ? b - a : a - b;
+  case uabs_usub: return a < b ? b - a : a - b;
+  case imul24_relaxed:
+  case umul24_relaxed: return a * b;
   case uadd_carry: return a > largest - b;
   case usub_borrow: return a < b;
   case iadd_sat: return saturated(__int128_t{sa} + sb);
@@ -164,6 +191,8 @@ uint64_t evaluateInteger(AluOp op, unsigned bitSize, const Operands &in, FloatCo
     return c ? llvm::SignExtend64(shiftRight(a, b), std::min<uint64_t>(c, 64)) : 0;
   case ubitfield_extract: return shiftRight(a, b) & lowBits(c);
   case bitfield_reverse: return llvm::reverseBits(a) >> (64 - bitSize);
+  case urol: return a << b % bitSize | shiftRight(a, bitSize - b % bitSize);
+  case uclz: return bitSize - llvm::bit_width(a);
   case bit_count: return llvm::popcount(a);
   case find_lsb: return a ? llvm::countr_zero(a) : -1;
   case ufind_msb: return llvm::bit_width(a) - 1;

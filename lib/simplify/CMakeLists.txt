@@ -2,7 +2,7 @@ spirnir_add_library(simplify USES edit target)
 
 # Of the rules for an op, the earliest that matches is applied.
 set(table Integer Bits Division Logic Compare Float Convert
-          DefineInteger DefinePairs DefineFloat DefineTranscendental DefineConvert)
+          DefineInteger DefinePairs DefineFloat DefineTranscendental DefineConvert DefineOpenCl)
 list(TRANSFORM table REPLACE ".+" ${CMAKE_CURRENT_SOURCE_DIR}/table/\\0.rules)
 
 set(scripts ${PROJECT_SOURCE_DIR}/utils/rules)

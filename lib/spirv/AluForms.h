@@ -46,6 +46,8 @@ namespace forms {
 
 // NOLINTBEGIN(readability-identifier-naming)
 inline constexpr AluForm Own{};
+/// Only OpenCL.std has the op, so the emitter refuses it.
+inline constexpr AluForm KernelOnly{};
 constexpr AluForm Core(Op op) {
   AluForm form;
   form.core = op;

@@ -1,9 +1,11 @@
 // lower_alu: leaves only the ALU ops that the target has. The rule table defines those that work by
-// components; lower_alu_to_scalar defines the dot products and the packing ops.
+// components; lower_alu_to_scalar defines the dot products and the packing ops, and lowerMath()
+// the functions that need OpenCL's precision.
 #include "ir/Evaluate.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/Rewrite.h"
 #include "passes/lower/alu/AluPasses.h"
+#include "passes/lower/math/LowerMath.h"
 
 namespace spirnir {
 namespace {
@@ -28,6 +30,7 @@ bool lowerAlu(Shader &shader, const Target &target) {
   LoweringOptions options;
   options.callbacks = &callbacks;
   bool progress = lowerAluToScalar(shader, options);
+  progress |= lowerMath(shader, target);
   return checkGrowth(shader, simplifyAndDefine(shader, target)) || progress;
 }
 

@@ -11,6 +11,8 @@ void translateExtInst(Context &ctx, Instruction inst);
 // Glsl.cpp and GlslGeometry.cpp
 void translateGlsl(Context &ctx, Instruction inst);
 void translateGlslGeometry(Context &ctx, Instruction inst, spv::Glsl op);
+/// Of the first three components.
+Instr *cross(Builder &b, Instr *u, Instr *v);
 void translateInterpolation(Context &ctx, Instruction inst, Intrinsic op);
 
 // AmdSets.cpp

@@ -84,11 +84,14 @@ Instr *differenceOfProducts(Builder &builder, AluSrc a, AluSrc b, AluSrc c, AluS
 
 AluSrc xyz(Instr *vector) { return {vector, {}, 3}; }
 
-/// Of the first three components.
+} // namespace
+
 Instr *cross(Builder &b, Instr *u, Instr *v) {
   constexpr Swizzle kYzx(1, 2, 0, 0), kZxy(2, 0, 1, 0);
   return differenceOfProducts(b, {u, kYzx, 3}, {v, kZxy, 3}, {u, kZxy, 3}, {v, kYzx, 3});
 }
+
+namespace {
 
 /// Two columns of a 4×4 matrix, as the Plücker coordinates of the line through them. These are all
 /// their 2×2 minors, from which the determinant and each cofactor follow.
