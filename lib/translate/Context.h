@@ -66,6 +66,7 @@ struct Context {
   QualifierFlow qualifiers;
   ConstantTables tables;
   DeclaredCapabilities capabilities;
+  bool keepsDebugPrintf = false;
 
 private:
   void addWarning(uint32_t wordOffset, std::string message);

@@ -3,6 +3,7 @@
 #include "ir/BuiltIns.h"
 #include "ir/OpenGl.h"
 #include "spirv/Dialects.h"
+#include "translate/DebugPrintf.h"
 #include "translate/Declarations.h"
 #include "translate/declare/Capabilities.h"
 #include "translate/declare/ExecutionModes.h"
@@ -156,7 +157,7 @@ struct Siblings {
 
 ShaderPtr translateModule(const Module &module, const EntryPointInfo &entry, Siblings *siblings,
                           std::optional<Environment> environment, const Options &options,
-                          Arena &scratch, Diagnostics &diagnostics) {
+                          Arena &scratch, Diagnostics &diagnostics, bool keepsDebugPrintf = false) {
   std::optional<Subset> subset;
   if (siblings && !std::exchange(siblings->isFirst, false))
     subset = siblings->reach.of(entry);
@@ -168,6 +169,7 @@ ShaderPtr translateModule(const Module &module, const EntryPointInfo &entry, Sib
               *shader->createFunction(entry.name), diagnostics);
   if (siblings && siblings->hasSharedLayout)
     ctx.types.allowSharedLayout();
+  ctx.keepsDebugPrintf = keepsDebugPrintf;
   try {
     translateEntryPoint(ctx);
   } catch (Failure &failure) {
@@ -191,16 +193,29 @@ ShaderPtr translate(std::span<const std::byte> bytes, const Options &options,
   return translateFor(std::nullopt, bytes, options, diagnostics);
 }
 
-ShaderPtr translateFor(std::optional<Environment> environment, std::span<const std::byte> bytes,
-                       const Options &options, Diagnostics &diagnostics) {
+static ShaderPtr translateBytes(std::optional<Environment> environment,
+                                std::span<const std::byte> bytes, const Options &options,
+                                Diagnostics &diagnostics, bool keepsDebugPrintf) {
   ShaderPtr shader;
   guarded(diagnostics, [&] {
     translator::TranslatorScratch scratch(options.limits.memoryBytes);
     translator::Module module(bytes, options.limits, scratch);
-    shader = translator::translateModule(module, translator::selectEntryPoint(module, options),
-                                         nullptr, environment, options, scratch, diagnostics);
+    shader =
+        translator::translateModule(module, translator::selectEntryPoint(module, options), nullptr,
+                                    environment, options, scratch, diagnostics, keepsDebugPrintf);
   });
   return shader;
+}
+
+ShaderPtr translateFor(std::optional<Environment> environment, std::span<const std::byte> bytes,
+                       const Options &options, Diagnostics &diagnostics) {
+  return translateBytes(environment, bytes, options, diagnostics, false);
+}
+
+ShaderPtr translateWithDebugPrintf(std::optional<Environment> environment,
+                                   std::span<const std::byte> bytes, const Options &options,
+                                   Diagnostics &diagnostics) {
+  return translateBytes(environment, bytes, options, diagnostics, true);
 }
 
 std::vector<ShaderPtr> translateEach(std::optional<Environment> environment,

@@ -65,13 +65,15 @@ def conform_case(test: Path, folder: Path, device: bool) -> None:
     if test.suffix == ".spvasm":
         run("spirv-as", "--target-env", "vulkan1.3", test, "-o", module)
     else:
-        run("glslangValidator", "--quiet", "--target-env", "vulkan1.2", test, "-o", module)
+        run("glslangValidator", "--quiet", "-g", "--target-env", "vulkan1.2", test, "-o", module)
     run("spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", module)
 
     def execute(path: Path, passes: str, *options: str) -> None:
         run("spirnir-run", "--quiet", UNDEFINED, f"--module={path}", f"--passes={passes}", *options,
             case, explain=explain)
 
+    # The test itself must be sound. A pass may speculate in ways that the checks would report.
+    execute(module, "", "--check")
     for passes in ("", "driver", "performance", "backend", "performance,backend,performance",
                    *LOWERINGS):
         execute(module, passes)

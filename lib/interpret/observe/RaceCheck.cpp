@@ -106,6 +106,11 @@ void RaceCheck::before(Wave &wave, const Instr &instr, bool /*computes*/) {
     if (semantics.has(Semantics::Release))
       release(*intrinsic, wave.invocation(lane));
   }
+  // Older compilers wrote GLSL's barrier() with no semantics, and it orders shared memory.
+  if (intrinsic->attr<Scope>(Attr::ExecutionScope) >= Scope::Workgroup &&
+      machine_->shader.memoryModel() == MemoryModel::Glsl450)
+    for (unsigned lane : Lanes{wave.active()})
+      knowledgeOf(wave.invocation(lane), Shared).hasReleased = true;
   if (intrinsic->attr<Scope>(Attr::ExecutionScope) != Scope::Subgroup)
     return;
   const Grid &grid = machine_->grid;

@@ -39,6 +39,9 @@ bool runControl(Wave &wave, const IntrinsicInstr &instr) {
   case freeze:
     wave.define(instr, [&](unsigned lane) { return wave.read(instr.src(0), lane); });
     break;
+  // Printing is for an observer.
+  case debug_printf_argument:
+  case debug_printf: break;
   case abort: fail("the shader aborted");
   case shader_clock:
     wave.define(instr, [steps = wave.machine().budget.steps()](unsigned) {

@@ -54,9 +54,9 @@ def type_name(bits, count):
 
 def main(table, pattern):
     variables, body, members = [], [], []
-    rows = re.findall(r"^SPIRNIR_ALU_ROW\((\w+), (\w+), \((.*?)\)", table, re.M)
-    for name, result, sources in rows:
-        if not re.fullmatch(pattern, name):
+    rows = re.findall(r"^SPIRNIR_ALU_ROW\((\w+), (\w+), \((.*?)\)(.*)", table, re.M)
+    for name, result, sources, rest in rows:
+        if not re.fullmatch(pattern, name) or "KernelOnly" in rest:
             continue
         sources = sources.split(", ")
         unsized = [s[0] for s in sources if re.fullmatch(r"[FIUX](x\d)?", s)]

@@ -1,9 +1,9 @@
 // Runs commands on the interpreter, which works on the test's resources in place.
 #include "Engine.h"
 #include "Programs.h"
-#include "Sites.h"
 #include "graphics/BoundImages.h"
 #include "graphics/Draw.h"
+#include "inspect/Inspector.h"
 #include "script/Scanner.h"
 
 using llvm::Error, llvm::Expected;
@@ -72,22 +72,24 @@ private:
       return program.takeError();
     const Settings &settings = session_.settings;
     graphics::BoundImages images;
-    std::optional<Sites> sites;
+    Inspector inspector(settings.inspect, session_.out);
+    for (auto [shader, module] : llvm::zip(program->shaders, program->modules))
+      inspector.add(shader, module);
     interpret::Job job = bind(test_.pipelines[position], images);
     job.maxSteps = settings.maxSteps;
     job.undefinedByte = settings.undefinedByte;
-    job.tracer = settings.trace ? &sites.emplace(program->shaders.back(), session_.out) : nullptr;
+    job.tracer = inspector.observer();
 
     Diagnostics diagnostics;
-    if (guarded(diagnostics, [&] { work(*program, job); }))
-      return Error::success();
+    const bool hasEnded = guarded(diagnostics, [&] { work(*program, job); });
     std::string place = test_.isCase ? program->places.front() : session_.place(line);
-    if (const interpret::Site &site = outcome.stoppedAt; site.instr) {
+    Error findings = inspector.takeFindings(place);
+    if (const interpret::Site &site = outcome.stoppedAt; !hasEnded && site.instr) {
       auto shader = std::ranges::find(program->shaders, &site.function->shader(), &ShaderPtr::get);
-      diagnostics.back().message += "; " + Sites(*shader, session_.out).describe(site);
+      inspector.explain(diagnostics.back(), site);
       place = program->places[shader - program->shaders.begin()];
     }
-    return tool::tell(diagnostics, place, session_.log);
+    return llvm::joinErrors(std::move(findings), tool::tell(diagnostics, place, session_.log));
   }
 
   interpret::Job bind(const Pipeline &pipeline, graphics::BoundImages &images) {

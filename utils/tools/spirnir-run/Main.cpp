@@ -44,7 +44,6 @@ cl::opt<unsigned long long>
                  cl::desc("Stop after N instructions, over all invocations"));
 cl::opt<unsigned> undefinedFlag("undefined", category, cl::value_desc("BYTE"),
                                 cl::desc("Fill undefined values and fresh memory with this byte"));
-cl::opt<bool> traceFlag("trace", category, cl::desc("Print each value as it is computed"));
 cl::opt<bool> quietFlag("quiet", category, cl::desc("Print only errors and warnings"));
 
 bool isBatch() { return paths.size() > 1 || llvm::sys::fs::is_directory(paths.front()); }
@@ -59,9 +58,10 @@ StringRef findMisuse(const Settings &settings) {
     return "--original needs --device";
   if (originalFlag && (linkFlag || !settings.passes.names.empty()))
     return "--original runs the untouched module, so it takes no passes and no --link";
-  if (deviceFlag &&
-      (settings.trace || maxStepsFlag.getNumOccurrences() || undefinedFlag.getNumOccurrences()))
-    return "--trace, --max-steps and --undefined are for the interpreter, not for --device";
+  if (deviceFlag && (settings.inspect.isUsed() || maxStepsFlag.getNumOccurrences() ||
+                     undefinedFlag.getNumOccurrences()))
+    return "--check, --trace, --stop-at-nan and their filters, --max-steps and --undefined are for "
+           "the interpreter, not for --device";
   if (imageFlag.getNumOccurrences() && (isBatch() || imageFlag.empty() || imageFlag == "-"))
     return "--image takes the name of a file, and one test";
   return "";
@@ -72,7 +72,6 @@ Expected<Settings> readSettings() {
                     .spirvVersion = parseTargetEnvironment(targetEnvFlag).value_or(0),
                     .link = linkFlag,
                     .quiet = quietFlag,
-                    .trace = traceFlag,
                     .image = imageFlag,
                     .maxSteps = maxStepsFlag,
                     .undefinedByte = static_cast<uint8_t>(undefinedFlag),
@@ -81,6 +80,8 @@ Expected<Settings> readSettings() {
   if (Error error = passFlags.get().moveInto(settings.passes))
     return error;
   if (Error error = limitFlag.get().moveInto(settings.limits))
+    return error;
+  if (Error error = inspectOptions().moveInto(settings.inspect))
     return error;
   if (const StringRef misuse = findMisuse(settings); !misuse.empty())
     return tool::fail(Status::Usage, "", misuse);

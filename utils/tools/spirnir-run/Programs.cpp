@@ -5,6 +5,7 @@
 #include "tool/IrText.h"
 #include "tool/Link.h"
 #include "tool/Module.h"
+#include "translate/DebugPrintf.h"
 
 using llvm::Error, llvm::Expected, llvm::StringRef;
 
@@ -90,8 +91,8 @@ Error Programs::addStage(Program &program, const PipelineStage &stage) {
   }
 
   Diagnostics diagnostics;
-  shader =
-      translateFor(settings.environment, std::as_bytes(std::span(module)), options, diagnostics);
+  shader = (settings.gpu ? translateFor : translateWithDebugPrintf)(
+      settings.environment, std::as_bytes(std::span(module)), options, diagnostics);
   // A script says all that a device needs, so the translator has no say in whether it runs.
   if (settings.original && !session_.test.isCase)
     return Error::success();

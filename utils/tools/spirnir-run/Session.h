@@ -2,6 +2,7 @@
 // changes, so several go on at once.
 #pragma once
 
+#include "inspect/Options.h"
 #include "script/Test.h"
 #include "tool/Shaders.h"
 
@@ -16,7 +17,8 @@ struct Settings {
   Limits limits;
   std::string module;        ///< In place of a case's.
   uint32_t spirvVersion = 0; ///< Of the shaders in a script that do not say.
-  bool link = false, quiet = false, trace = false;
+  bool link = false, quiet = false;
+  InspectOptions inspect;
   std::string image;
   uint64_t maxSteps = 0;
   uint8_t undefinedByte = 0;

@@ -5,7 +5,10 @@ namespace spirnir::translator {
 void translateExtInst(Context &ctx, Instruction inst) {
   switch (setOf(ctx, inst)) {
   case ExtendedSet::Glsl: return translateGlsl(ctx, inst);
-  case ExtendedSet::Ignorable: return;
+  case ExtendedSet::Ignorable:
+    if (ctx.keepsDebugPrintf)
+      translateDebugPrintf(ctx, inst);
+    return;
   case ExtendedSet::AmdTrinary: return checked<translateAmdTrinary>(ctx, inst);
   case ExtendedSet::AmdBallot: return checked<translateAmdBallot>(ctx, inst);
   case ExtendedSet::AmdGcn: return checked<translateAmdGcn>(ctx, inst);

@@ -15,6 +15,9 @@ void translateGlslGeometry(Context &ctx, Instruction inst, spv::Glsl op);
 Instr *cross(Builder &b, Instr *u, Instr *v);
 void translateInterpolation(Context &ctx, Instruction inst, Intrinsic op);
 
+// DebugPrintf.cpp
+void translateDebugPrintf(Context &ctx, Instruction inst);
+
 // AmdSets.cpp
 void translateAmdTrinary(Context &ctx, Instruction inst);
 void translateAmdBallot(Context &ctx, Instruction inst);
