@@ -181,6 +181,7 @@ spv::StorageClass Types::storageClass(Mode mode) {
     return use(hasNvHitObjects(capabilities_) ? HitObjectAttributeNV : HitObjectAttributeEXT);
   case Mode::TileImage: return use(TileImageEXT);
   case Mode::AtomicCounter: return use(AtomicCounter);
+  case Mode::Generic: fail("only a kernel has generic pointers");
   }
   return Function;
 }
