@@ -30,7 +30,7 @@ struct Buffer {
   std::span<uint8_t> borrowed;
 };
 
-/// The physical address of the buffer at a position in Job::buffers.
+/// The physical address of the buffer at a position in Job::buffers, with 64-bit addresses.
 uint64_t addressOfBuffer(size_t position);
 
 /// One 32-bit component of an input or output. A narrower scalar takes one, a 64-bit scalar two.
@@ -81,6 +81,23 @@ struct Site {
 
 class Observer;
 
+/// What is passed for one of a kernel's parameters.
+struct Argument {
+  enum class Kind : uint8_t { Value, Buffer, Local };
+  Kind kind = Kind::Value;
+  /// A position in Job::buffers, or kNone for a null pointer; or how many bytes of local memory.
+  uint32_t number = 0;
+  std::vector<uint8_t> bytes; ///< Of a value.
+};
+
+struct KernelLaunch {
+  std::vector<Argument> arguments; ///< One for each of Shader::kernelArguments().
+  /// Without it, the size that the kernel requires.
+  std::optional<std::array<uint32_t, 3>> localSize;
+  std::array<uint32_t, 3> globalOffset{};
+  uint32_t dimensions = 3;
+};
+
 struct Job {
   static constexpr uint64_t kDefaultMaxSteps = 100'000'000;
 
@@ -96,6 +113,7 @@ struct Job {
   /// Each byte of an undefined value, and of memory that nothing has written.
   uint8_t undefinedByte = 0;
   Observer *tracer = nullptr;
+  KernelLaunch kernel;
   Images *images = nullptr; ///< Without them, an image instruction is an error.
 };
 

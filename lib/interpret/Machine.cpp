@@ -1,4 +1,5 @@
 #include "interpret/Machine.h"
+#include "ir/Kernels.h"
 #include "ir/OpenGl.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -49,7 +50,7 @@ Machine::Machine(const Shader &shader, Job &job, Outcome &outcome, BatchPorts *b
     : shader(shader), job(job), observer(job.tracer), batch(batch), site(outcome.stoppedAt),
       floatControls(FloatControls::of(shader)),
       grid(shader, job, batch ? kPreferredWaveSize : job.invocations),
-      budget(job.maxSteps, shader.limits().memoryBytes), memory(job, budget),
+      budget(job.maxSteps, shader.limits().memoryBytes), memory(job, budget, addressBits(shader)),
       ports(shader.stage(), grid, job, outcome, budget),
       waveSize(batch ? kPreferredWaveSize : waveSizeOf(shader, grid)),
       rowLength(llvm::alignTo(waveSize, kChunkLanes)), scratch_(shader.limits().memoryBytes),
@@ -57,6 +58,8 @@ Machine::Machine(const Shader &shader, Job &job, Outcome &outcome, BatchPorts *b
       addresses_(shader.numVariables()),
       shared_(memory.add({Region::Kind::Shared, "shared memory", Region::kElastic})),
       scratchMemory_(memory.add({Region::Kind::Private, "scratch memory", Region::kElastic})) {
+  if (shader.stage() == Stage::Kernel)
+    arguments = bindArguments(shader, job.kernel, memory);
   for (const Variable *variable : shader.variables()) {
     addresses_[variable->index()] = place(*variable);
     if (variable->mode() == Mode::Constant && !constants_)
@@ -77,7 +80,7 @@ Row Machine::newRows(uint64_t count) {
 
 Pointer Machine::addressOfBlock(Mode mode) {
   if (mode == Mode::PushConst)
-    return memory.buffer(Buffer::Role::PushConstants);
+    return arguments.start ? arguments.start : memory.buffer(Buffer::Role::PushConstants);
   if (mode == Mode::Constant)
     return constants_;
   return mode == Mode::Shared ? shared_ : scratchMemory_;
@@ -94,7 +97,7 @@ Pointer Machine::place(const Variable &variable) {
       return memory.descriptor(variable.descriptorSet(), variable.binding(), 0);
     region.kind = Region::Kind::Descriptors;
     break;
-  case Mode::PushConst: return memory.buffer(Buffer::Role::PushConstants);
+  case Mode::PushConst: return addressOfBlock(Mode::PushConst);
   case Mode::TaskPayload: return memory.buffer(Buffer::Role::TaskPayload);
   case Mode::ShaderRecord: return memory.add({.name = "shader record"});
   case Mode::AtomicCounter:
@@ -110,6 +113,8 @@ Pointer Machine::place(const Variable &variable) {
   case Mode::SystemValue: region.kind = Region::Kind::Interface; break;
   case Mode::Shared:
     region.kind = Region::Kind::Shared;
+    if (shader.stage() == Stage::Kernel && type->is(TypeKind::Array) && !type->length())
+      return memory.add({region.kind, "the local arguments", arguments.localBytes});
     if (!type->withoutArrays()->isBlock())
       break;
     if (!sharedBlocks_)

@@ -1,6 +1,7 @@
 // One run of a shader: all that its invocations have in common.
 #pragma once
 
+#include "interpret/Arguments.h"
 #include "interpret/Ports.h"
 #include "interpret/code/Program.h"
 
@@ -29,6 +30,7 @@ public:
   Ports ports;
   /// The invocations of a wave, and the words of a row.
   const uint32_t waveSize, rowLength;
+  BoundArguments arguments;
   Program program;
 
   Layout &layoutOf(Mode mode) { return mode == Mode::TaskPayload ? packedLayout_ : layout_; }
@@ -37,8 +39,10 @@ public:
   Pointer addressOfBlock(Mode mode);
   /// Whether an index must stay within its array, even where the address is still in the variable.
   /// Vulkan bounds an access to a buffer by the buffer's range, and shaders do rely on that.
-  static bool boundsArrays(Mode mode) {
-    return !(Mode::Ubo | Mode::Ssbo | Mode::PushConst | Mode::Global).has(mode);
+  /// A kernel's compiler may run an index on from one array into the next.
+  bool boundsArrays(Mode mode) const {
+    return shader.stage() != Stage::Kernel &&
+           !(Mode::Ubo | Mode::Ssbo | Mode::PushConst | Mode::Global).has(mode);
   }
   uint64_t undefined(unsigned bitSize) const;
 

@@ -7,7 +7,10 @@ namespace spirnir::interpret {
 // The first window holds the null pointer.
 uint64_t addressOfBuffer(size_t position) { return Memory::middleOf(position + 1); }
 
-Memory::Memory(Job &job, Budget &budget) : budget_(budget), undefinedByte_(job.undefinedByte) {
+Memory::Memory(Job &job, Budget &budget, unsigned addressBits)
+    : budget_(budget), undefinedByte_(job.undefinedByte),
+      addressMask_(addressBits == 32 ? UINT32_MAX : ~kRobust),
+      windowBits_(addressBits == 32 ? kSmallWindowBits : kWindowBits) {
   add({});
   for (Buffer &buffer : job.buffers) {
     const std::span<uint8_t> bytes = buffer.borrowed.data() ? buffer.borrowed : buffer.bytes;
@@ -23,10 +26,28 @@ Memory::Memory(Job &job, Budget &budget) : budget_(budget), undefinedByte_(job.u
 Pointer Memory::add(Region region) {
   budget_.allocate(2 * sizeof(Region) + region.name.size());
   region.number = regions_.size();
-  region.start = middleOf(region.number);
-  if (region.start & kRobust)
-    fail("the shader has too many variables and buffers to run");
-  return regions_.emplace_back(std::make_unique<Region>(std::move(region)))->start;
+  size_t numWindows = 1;
+  if (windowBits_ == kWindowBits) {
+    region.start = middleOf(region.number);
+    if (region.start & kRobust)
+      fail("the shader has too many variables and buffers to run");
+  } else {
+    region.start = (windows_.size() + 1) << windowBits_;
+    region.size = region.size == Region::kElastic ? kLargestElastic : region.size;
+    if (region.start + region.size > kEndOfSmallWindows)
+      fail("the kernel's buffers and variables do not fit in 32-bit addresses");
+    numWindows = (region.size >> windowBits_) + 3;
+  }
+  regions_.push_back(std::make_unique<Region>(std::move(region)));
+  windows_.insert(windows_.end(), numWindows, regions_.back().get());
+  return regions_.back()->start;
+}
+
+void Memory::setSize(Pointer start, uint64_t size) {
+  if (windowBits_ != kWindowBits && size > kLargestElastic)
+    fail(regionOf(start).name, " needs ", size, " bytes, and with 32-bit addresses has at most ",
+         kLargestElastic);
+  regionOf(start).size = size;
 }
 
 Pointer Memory::descriptor(uint32_t set, uint32_t binding, uint32_t element) {
@@ -68,7 +89,7 @@ void Memory::startWorkgroup() {
 uint64_t Memory::bytesAfter(Pointer pointer) const {
   const auto [region, offset] = locate(pointer);
   if (region.number == 0)
-    fail(pointer < region.start ? "the pointer is null" : "the address lies in no buffer");
+    fail(offset < 0 ? "the pointer is null" : "the address lies in no buffer");
   if (region.kind == Region::Kind::Missing)
     fail("the case gives no ", region.name);
   return offset < 0 ? 0 : region.size - std::min<uint64_t>(region.size, offset);

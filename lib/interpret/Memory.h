@@ -1,5 +1,7 @@
 // Memory is a set of regions: the job's buffers, and one for each variable. Each lies in the middle
 // of a window of addresses of its own, so a pointer that strays still says where it came from.
+// Where addresses have 32 bits, a region takes as many small windows as it needs, and one either
+// side.
 #pragma once
 
 #include "interpret/Budget.h"
@@ -52,7 +54,7 @@ public:
   /// Set in a pointer through which an access out of bounds reads zero and writes nothing.
   static constexpr Pointer kRobust = Pointer{1} << 63;
 
-  Memory(Job &job, Budget &budget);
+  Memory(Job &job, Budget &budget, unsigned addressBits);
 
   Pointer add(Region region);
   /// The start of a buffer, or of a Missing region.
@@ -65,13 +67,17 @@ public:
 
   /// A Missing region for a pointer into none.
   Region &regionOf(Pointer pointer) const {
-    const size_t window = (pointer & ~kRobust) >> kWindowBits;
-    return *regions_[window < regions_.size() ? window : 0];
+    const size_t window = (pointer & addressMask_) >> windowBits_;
+    return *windows_[window < windows_.size() ? window : 0];
   }
   Place locate(Pointer pointer) const {
     Region &region = regionOf(pointer);
-    return {region, static_cast<int64_t>((pointer & ~kRobust) - region.start)};
+    return {region, static_cast<int64_t>((pointer & addressMask_) - region.start)};
   }
+  /// Gives an elastic region its size.
+  void setSize(Pointer start, uint64_t size);
+  /// Of the buffer at a position in Job::buffers.
+  Pointer startOfBuffer(size_t position) const { return startOfRegion(position + 1); }
   Pointer startOfRegion(uint64_t number) const {
     return regions_[number < regions_.size() ? number : 0]->start;
   }
@@ -98,6 +104,9 @@ private:
   friend uint64_t addressOfBuffer(size_t position);
   static constexpr unsigned kWindowBits = 40;
   static constexpr Pointer kInWindow = (Pointer{1} << kWindowBits) - 1;
+  static constexpr unsigned kSmallWindowBits = 12;
+  /// With small windows: what an elastic region may grow to, and where all must end.
+  static constexpr uint64_t kLargestElastic = 1 << 24, kEndOfSmallWindows = 1 << 30;
   static Pointer middleOf(size_t window) { return (Pointer{window} * 2 + 1) << (kWindowBits - 1); }
 
   bool stray(Pointer pointer, uint64_t count) const;
@@ -105,7 +114,10 @@ private:
 
   Budget &budget_;
   uint8_t undefinedByte_;
+  Pointer addressMask_;
+  unsigned windowBits_;
   std::vector<std::unique_ptr<Region>> regions_;
+  std::vector<Region *> windows_;
   /// By role, set, binding and element.
   std::map<std::array<uint32_t, 4>, Pointer> buffers_;
   /// The shared regions that have bytes.

@@ -14,9 +14,18 @@ constexpr uint32_t kDefaultSubgroupSize = 8;
 
 unsigned wordsOf(unsigned bitSize) { return bitSize == 64 ? 2 : 1; }
 
-std::array<uint32_t, 3> groupSizeOf(const Shader &shader, uint32_t otherwise) {
-  if (const ExecutionModeEntry *size = shader.find(ExecutionMode::LocalSize))
-    return std::to_array(size->operands);
+std::array<uint32_t, 3> groupSizeOf(const Shader &shader, const KernelLaunch &kernel,
+                                    uint32_t otherwise) {
+  if (shader.stage() != Stage::Kernel && (kernel.localSize || !kernel.arguments.empty()))
+    fail("a ", shader.stage(), " shader takes no arguments and no local size");
+  if (const ExecutionModeEntry *size = shader.find(ExecutionMode::LocalSize)) {
+    const auto [x, y, z] = size->operands;
+    if (kernel.localSize && *kernel.localSize != std::array{x, y, z})
+      fail("the kernel requires a local size of ", x, ", ", y, ", ", z);
+    return {x, y, z};
+  }
+  if (kernel.localSize)
+    return *kernel.localSize;
   const ExecutionModeEntry *count =
       shader.find(shader.stage() == Stage::TessCtrl ? ExecutionMode::OutputVertices
                                                     : ExecutionMode::Invocations);
@@ -53,7 +62,7 @@ void Signals::set(Port port, uint64_t bits, ScalarKind kind, unsigned bitSize) {
 }
 
 Grid::Grid(const Shader &shader, const Job &job, uint32_t count)
-    : groups(job.groups), groupSize(groupSizeOf(shader, count)),
+    : groups(job.groups), groupSize(groupSizeOf(shader, job.kernel, count)),
       invocations(llvm::SaturatingMultiply(llvm::SaturatingMultiply(groupSize[0], groupSize[1]),
                                            groupSize[2])),
       subgroupSize(job.subgroupSize ? job.subgroupSize : shader.subgroupSize()),
@@ -67,7 +76,7 @@ Grid::Grid(const Shader &shader, const Job &job, uint32_t count)
     fail("the shader is for subgroups of ", shader.subgroupSize(), ", not of ", subgroupSize);
   if (invocations == 0)
     fail("the shader has no invocations");
-  if (!(Stage::Compute | Stage::Task | Stage::Mesh).has(shader.stage()) &&
+  if (!(Stage::Compute | Stage::Task | Stage::Mesh | Stage::Kernel).has(shader.stage()) &&
       groups != std::array<uint32_t, 3>{1, 1, 1})
     fail("a ", shader.stage(), " shader has no workgroups");
 }
@@ -170,6 +179,11 @@ uint32_t Ports::input(Port port) const {
   if (port.builtIn == BuiltIn::VertexIndex || port.builtIn == BuiltIn::VertexId ||
       port.builtIn == BuiltIn::InvocationId)
     return port.component == 0 ? invocation : 0;
+  if (port.builtIn == BuiltIn::WorkDim)
+    return job_.kernel.dimensions;
+  if (port.builtIn == BuiltIn::GlobalOffset) // Each has two words.
+    return port.component % 2 || port.component >= 6 ? 0
+                                                     : job_.kernel.globalOffset[port.component / 2];
   const auto words = grid_.systemValue(port.builtIn, invocation);
   return words && port.component < words->size() ? (*words)[port.component] : 0;
 }

@@ -120,6 +120,7 @@ struct Dispatch {
   std::array<uint32_t, 3> groups = {1, 1, 1};
   uint32_t invocations = 1;
   interpret::Signals inputs;
+  interpret::KernelLaunch kernel;
 };
 
 struct Draw {

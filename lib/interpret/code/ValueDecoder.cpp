@@ -234,7 +234,7 @@ void ValueDecoder::decodeDeref(const DerefInstr &deref) {
 }
 
 Address ValueDecoder::addressOf(const DerefInstr &deref) {
-  const bool isPhysical = deref.mode() == Mode::Global;
+  const bool isPhysical = deref.mode() == Mode::Global || machine_.shader.stage() == Stage::Kernel;
   if (deref.derefKind() == DerefKind::Var)
     return {.start = machine_.addressOf(*deref.variable()), .isPhysical = isPhysical};
   if (deref.derefKind() == DerefKind::Cast)

@@ -9,11 +9,13 @@
 namespace spirnir::interpret {
 
 void IndexCheck::before(Wave &wave, const Instr &instr, bool /*computes*/) {
+  if (wave.machine().shader.stage() == Stage::Kernel)
+    return;
   const auto *access = dyn_cast<IntrinsicInstr>(&instr);
   for (const Use &use : access ? instr.srcs() : std::span<Use>()) {
     const auto *step = dyn_cast<DerefInstr>(use.value());
     if (!step || usesOf(access->op(), use.position()).empty() ||
-        Machine::boundsArrays(step->mode()))
+        wave.machine().boundsArrays(step->mode()))
       continue;
     for (; (DerefKind::Array | DerefKind::Struct).has(step->derefKind()); step = step->parent()) {
       if (step->derefKind() == DerefKind::Struct)

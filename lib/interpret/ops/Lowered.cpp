@@ -85,7 +85,7 @@ private:
       return false;
     const Pointer start = base(instr_.op() == decl_shared ? Mode::Shared : Mode::FunctionTemp);
     const uint32_t size = instr_.attr(Attr::Size);
-    memory_.regionOf(start).size = size;
+    memory_.setSize(start, size + (instr_.op() == decl_shared ? machine_.arguments.localBytes : 0));
     // The first wave is the first to run.
     if (instr_.attr(Attr::ZeroInitialize) && wave_.invocation(0) == 0)
       wave_.clear(start, size, laneBit(0));

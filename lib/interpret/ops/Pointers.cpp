@@ -205,6 +205,15 @@ bool runMemory(Wave &wave, const IntrinsicInstr &instr) {
       return evaluate(AluOp::idiv, kPointerBits, 1, {{bytes, {size}}});
     });
     break;
+  case addr_mode_is:
+    wave.definePure(instr, [&](unsigned lane) {
+      const Region::Kind kind = memory.regionOf(wave.scalar(instr.src(0), lane)).kind;
+      const Mode mode = kind == Region::Kind::Shared    ? Mode::Shared
+                        : kind == Region::Kind::Private ? Mode::FunctionTemp
+                                                        : Mode::Global;
+      return Components{mode == instr.attr<Mode>(Attr::Mode)};
+    });
+    break;
   case raw_access_chain:
     wave.definePure(instr, [&](unsigned lane) {
       return Components{rawAccessChain(memory, instr, place(lane), wave.scalar(instr.src(1), lane),

@@ -2,6 +2,7 @@
 #include "graphics/BoundImages.h"
 #include "script/Read.h"
 #include "script/Syntax.h"
+#include "script/case/Kernel.h"
 #include "script/case/Values.h"
 
 #include <algorithm>
@@ -115,10 +116,11 @@ public:
     return objects_.size() - 1;
   }
 
-  void declareBuffer(const Field &field) {
+  /// A kernel reaches its buffers through its arguments.
+  void declareBuffer(const Field &field, bool isForKernel) {
     const uint32_t position = declare(field);
     Field &object = objects_.back();
-    if (object.find("binding") || !object.find("name"))
+    if (!isForKernel && (object.find("binding") || !object.find("name")))
       bind(object, position, "buffer");
   }
 
@@ -260,13 +262,14 @@ Dispatch readDispatch(Field &root) {
     for (size_t i = 0; i < input.numbers.size(); ++i)
       dispatch.inputs.set(input.port(i), input.numbers[i], format.kind, format.bitSize);
   }
+  readKernelLaunch(root, dispatch);
   return dispatch;
 }
 
 void readResources(Field &root, Test &test, Pipeline &pipeline) {
   ResourceReader resources(test, pipeline);
   for (Field &object : root.elements("buffers"))
-    resources.declareBuffer(object);
+    resources.declareBuffer(object, root.find("args").has_value());
   for (auto [key, position] : {std::pair("push", &pipeline.pushConstants),
                                {"heap", &pipeline.heap},
                                {"payload", &pipeline.payload}})

@@ -26,6 +26,7 @@ public:
       job.groups = dispatch.groups;
       job.invocations = dispatch.invocations;
       job.inputs = dispatch.inputs;
+      job.kernel = dispatch.kernel;
       if (Diagnostics errors; !interpret::run(*program.shaders.front(), job, outcome, errors))
         throw Failure{errors.back()};
     });
