@@ -80,7 +80,8 @@ constexpr Pass kPasses[] = {
     {"split_array_vars", "Cuts locals down to the arrays, elements and components that dynamic indices need", plain<splitArrayVars>},
     {"forward_array_copies", "Reads the original of a local array that only copies read-only memory", plain<forwardArrayCopies>},
     {"promote_constant_arrays", "Turns local arrays of constants into read-only data", plain<promoteConstantArrays>},
-    {"optimize_arrays", "Does the three passes above, and turns the smallest arrays into selects", optimizing<optimizeArrays>},
+    {"forward_matrix_copies", "Removes copies between the locals that hold cooperative matrices", plain<forwardMatrixCopies>},
+    {"optimize_arrays", "Does the four passes above, and turns the smallest arrays into selects", optimizing<optimizeArrays>},
 
     // Lowering
     {"lower_uniforms_to_ubo", "Turns OpenGL's loose uniforms into a uniform buffer", plain<lowerUniformsToUbo>},

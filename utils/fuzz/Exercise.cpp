@@ -3,11 +3,13 @@
 #include "report/diff/Diff.h"
 #include "spirnir/Binary.h"
 #include "spirnir/Emit.h"
+#include "spirnir/Link.h"
 #include "spirnir/Passes.h"
 #include "spirnir/Report.h"
 #include "spirnir/Text.h"
 #include "spirnir/Translate.h"
 #include "support/Failure.h"
+#include "target/RandomTarget.h"
 #include "translate/salvage/Salvage.h"
 
 #include <cstdio>
@@ -77,11 +79,36 @@ void salvageOrGiveUp(std::span<const std::byte> bytes, const Options &options) {
     requireSound(*shader, "salvaging");
 }
 
+/// The lowerings follow from the shader's size, so that mutations try many mixes of them.
+void lowerForSomeTarget(const Shader &original) {
+  Diagnostics diagnostics;
+  const Target target = drawTarget(original.countInstructions());
+  ShaderPtr shader = clone(original, diagnostics);
+  if (!shader || !runPasses(*shader, "backend", diagnostics, nullptr, &target))
+    return requireError(diagnostics, "backend for a target");
+  requireSound(*shader, "backend for a target");
+}
+
+void linkOrRefuse(std::span<const ShaderPtr> originals) {
+  Diagnostics diagnostics;
+  std::vector<ShaderPtr> copies;
+  std::vector<Shader *> stages;
+  for (const ShaderPtr &original : originals) {
+    stages.push_back(copies.emplace_back(clone(*original, diagnostics)).get());
+    if (!stages.back())
+      return;
+  }
+  if (linkShaders(stages, diagnostics))
+    for (const Shader *stage : stages)
+      requireSound(*stage, "linking");
+}
+
 void exercise(Shader &shader, const char *origin) {
   requireSound(shader, origin);
   report::Outline original(shader);
   requireRoundTrip(shader, origin);
   emitOrRefuse(shader);
+  lowerForSomeTarget(shader);
   for (const char *pipeline : {"driver", "performance", "backend"}) {
     Diagnostics diagnostics;
     if (!runPasses(shader, pipeline, diagnostics))
@@ -135,6 +162,8 @@ Outcome exerciseText(std::string_view text) {
     std::vector<ShaderPtr> shaders = parseText(text, diagnostics, kLimits);
     if (shaders.empty())
       requireError(diagnostics, "the parser");
+    if (shaders.size() > 1)
+      linkOrRefuse(shaders);
     for (const ShaderPtr &shader : shaders)
       exercise(*shader, "parsing");
     return !shaders.empty();

@@ -197,8 +197,12 @@ Location Locator::anywhereIn(const DerefInstr &deref, Flags<Access> access) {
 
 void Locator::addStep(Location &location, Sum &sum, const DerefInstr &step) {
   const Type *parent = step.parent()->type();
-  if (step.derefKind() == DerefKind::Struct)
-    return sum.addConstant(1, layout_.memberOffset(parent, step.member()));
+  // Where the type has the answer, the layout need not measure it.
+  if (step.derefKind() == DerefKind::Struct) {
+    uint32_t offset = parent->members()[step.member()].offset;
+    return sum.addConstant(1,
+                           offset != kNone ? offset : layout_.memberOffset(parent, step.member()));
+  }
   if (step.derefKind() != DerefKind::Array) {
     // From here on it can leave the array that it was in.
     location.low = INT64_MIN;
@@ -209,7 +213,8 @@ void Locator::addStep(Location &location, Sum &sum, const DerefInstr &step) {
   }
   bool wasKnown = sum.terms.empty();
   int64_t start = sum.constant;
-  sum.add(step.arrayIndex(), layout_.stride(parent));
+  bool hasStride = parent->is(TypeKind::Array) && parent->stride() != 0;
+  sum.add(step.arrayIndex(), hasStride ? parent->stride() : layout_.stride(parent));
   if (!wasKnown || sum.terms.empty() || location.checked)
     return;
   location.low = start;

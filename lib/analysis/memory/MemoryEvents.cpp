@@ -1,4 +1,6 @@
 #include "analysis/memory/MemoryEvents.h"
+#include "analysis/memory/VariableAccesses.h"
+#include "ir/Modes.h"
 #include "ir/OpTraits.h"
 
 #include <algorithm>
@@ -6,10 +8,6 @@
 
 namespace spirnir {
 namespace {
-
-constexpr Flags<Space> kSeenByOthers =
-    Flags<Space>(Space::Shared) | Space::Device | Space::Output | Space::Payload;
-constexpr Flags<Space> kWritable = kSeenByOthers | Space::Private;
 
 Flags<Mode> robustModes(const LoweringOptions &options) {
   Flags<Mode> modes;
@@ -22,20 +20,14 @@ Flags<Mode> robustModes(const LoweringOptions &options) {
   return modes;
 }
 
-bool mayTouchMemory(const IntrinsicInstr &instr) {
-  if (instr.op() == Intrinsic::load_deref)
-    return spaceOf(instr.deref()->mode()) != Space::Unchanging;
-  return !info(instr.op()).canReorder;
+bool mayTouchMemory(const IntrinsicInstr &instr, Flags<Space> spaces) {
+  if (!isLoadOrStore(instr.op()))
+    return !info(instr.op()).canReorder;
+  std::optional<Space> space = spaceOf(instr.deref()->mode());
+  return !space || spaces.has(*space);
 }
 
-/// All that most shaders have: the only mention of an output, which writes it.
-bool standsAlone(const IntrinsicInstr &instr) {
-  if (instr.op() != Intrinsic::store_deref)
-    return false;
-  const DerefInstr *deref = instr.deref();
-  return deref->mode() == Mode::ShaderOut && deref->derefKind() == DerefKind::Var &&
-         !deref->firstUse()->next();
-}
+bool isUsedTwice(const Instr *value) { return value->firstUse()->next() != nullptr; }
 
 /// Shared memory is coherent in a workgroup whatever its accesses say, so there only a barrier or
 /// an atomic can give them an order. Elsewhere a coherent access may be how a shader polls.
@@ -47,28 +39,53 @@ bool isPinned(Flags<Access> access, Space space) {
 
 } // namespace
 
+Flags<Space> findPromisingSpaces(const Function &function) {
+  Flags<Space> spaces;
+  for (const Block *block = function.startBlock(); block; block = block->nextBlock())
+    for (const Instr *instr = block->instrs().front(); instr; instr = instr->next()) {
+      const auto *access = dyn_cast<IntrinsicInstr>(instr);
+      if (!access)
+        continue;
+      if (!isLoadOrStore(access->op())) {
+        const IntrinsicInfo &entry = info(access->op());
+        if (entry.lowered && !entry.canReorder)
+          return kWritable;
+        if (access->op() == Intrinsic::image_deref_load && isUsedTwice(access->src(1)))
+          spaces |= Space::Device;
+        continue;
+      }
+      const DerefInstr *deref = access->deref();
+      if (isReadOnly(deref->mode()))
+        continue;
+      // One store to memory that ends with the workgroup may be one that nothing reads.
+      bool mayBeUnread = !access->hasResult() &&
+                         (Mode::FunctionTemp | Mode::ShaderTemp | Mode::Shared).has(deref->mode());
+      if (mayBeUnread || isUsedTwice(deref) ||
+          (isComponent(*deref) && isUsedTwice(deref->parent())))
+        spaces |= spaceOf(deref->mode()).value_or(Space::Device);
+    }
+  return spaces;
+}
+
 MemoryEvents::MemoryEvents(const Function &function, const LoweringOptions &options, Arena &scratch,
-                           Loads loads)
+                           Flags<Space> spaces, Loads loads)
     : scratch_(scratch), locator_(robustModes(options), scratch), events_(scratch) {
   ArenaVector<Instr *> candidates(scratch);
-  bool related = false;
   for (const Block *block = function.startBlock(); block; block = block->nextBlock())
     for (Instr *instr = block->instrs().front(); instr; instr = instr->next()) {
       const auto *intrinsic = dyn_cast<IntrinsicInstr>(instr);
       if (!intrinsic) {
         if (isa<CallInstr>(instr))
           candidates.push(instr);
-      } else if (mayTouchMemory(*intrinsic) || (loads == Loads::All && memoryOf(intrinsic->op()))) {
+      } else if (mayTouchMemory(*intrinsic, spaces) ||
+                 (loads == Loads::All && memoryOf(intrinsic->op()))) {
         candidates.push(instr);
-        related |= !standsAlone(*intrinsic);
       } else if (intrinsic->op() == Intrinsic::load_shared_base_ptr) {
         addressed_ |= Space::Shared;
       } else if (intrinsic->op() == Intrinsic::load_scratch_base_ptr) {
         addressed_ |= Space::Private;
       }
     }
-  if (!related)
-    return;
 
   events_.reserve(candidates.size());
   starts_ = scratch.uninitialized<uint32_t>(function.numBlockIndices());

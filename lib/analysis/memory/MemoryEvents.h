@@ -16,6 +16,14 @@
 
 namespace spirnir {
 
+inline constexpr Flags<Space> kSeenByOthers =
+    Flags<Space>(Space::Shared) | Space::Device | Space::Output | Space::Payload;
+inline constexpr Flags<Space> kWritable = kSeenByOthers | Space::Private;
+
+/// The spaces in which an access might be forwarded or removed, at a glance. It takes equal derefs
+/// to be one instruction, as they are once common subexpressions are gone.
+Flags<Space> findPromisingSpaces(const Function &function);
+
 struct MemoryEvent {
   enum class Kind : uint8_t {
     Load,  ///< Of an exact place. It may be merged or removed.
@@ -52,9 +60,9 @@ public:
   /// With `All`, the lowered loads of memory that nothing writes are events too.
   enum class Loads : uint8_t { OfWritableMemory, All };
 
-  /// There are no events if no two could have to do with each other.
+  /// Loads and stores through derefs are left out unless they are in one of the spaces.
   MemoryEvents(const Function &function, const LoweringOptions &options, Arena &scratch,
-               Loads loads = Loads::OfWritableMemory);
+               Flags<Space> spaces = kWritable, Loads loads = Loads::OfWritableMemory);
 
   std::span<MemoryEvent> all() const { return events_.from(0); }
   /// The position of the first event in or after the block.

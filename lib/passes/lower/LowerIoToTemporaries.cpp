@@ -116,6 +116,13 @@ bool isFlushed(const Variable &output, const Flush &flush) {
          output.type()->withoutArrays()->is(TypeKind::Struct);
 }
 
+/// Once a shader is cleaned up, each variable has one deref_var, in the first block.
+bool mayRepeatOutput(const Instr *instr) {
+  const auto *deref = dyn_cast<DerefInstr>(instr);
+  return deref && deref->mode() == Mode::ShaderOut && deref->hasUses() &&
+         (deref->firstUse()->next() || !deref->type()->isValue());
+}
+
 bool moveToTemporaries(Shader &shader, Flags<Mode> modes, bool onlyRepeated) {
   if ((Stage::TessCtrl | Stage::Mesh).has(shader.stage()))
     modes = modes.without(Mode::ShaderOut);
@@ -181,8 +188,9 @@ bool lowerIoToTemporaries(Shader &shader, Flags<Mode> modes) {
 // In one block, forwarding and dead stores do as well. In a geometry shader every vertex stores
 // each output again.
 bool promoteOutputs(Shader &shader) {
-  return shader.entryPoint()->startBlock()->next() && shader.stage() != Stage::Geometry &&
-         std::ranges::count(shader.variables(), Mode::ShaderOut, &Variable::mode) != 0 &&
+  const Block *start = shader.entryPoint()->startBlock();
+  return start->next() && shader.stage() != Stage::Geometry &&
+         std::ranges::any_of(start->instrs(), mayRepeatOutput) &&
          moveToTemporaries(shader, Mode::ShaderOut, true);
 }
 

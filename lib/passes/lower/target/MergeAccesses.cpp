@@ -22,7 +22,7 @@ class AccessMerger {
 public:
   AccessMerger(Function &function, const Target &target, MemoryEvent::Kind kind, Arena &scratch)
       : target_(target), scratch_(scratch), kind_(kind),
-        events_(function, {}, scratch, MemoryEvents::Loads::All), builder_(function),
+        events_(function, {}, scratch, kWritable, MemoryEvents::Loads::All), builder_(function),
         members_(scratch) {}
 
   bool run() {

@@ -12,7 +12,7 @@ class Target;
 /// The options say which memory will get bounds checks, where a store need not take place.
 bool forwardLoads(Shader &shader, const LoweringOptions &options);
 bool removeDeadStores(Shader &shader, const LoweringOptions &options);
-/// Both, on one analysis.
+/// Both, on one analysis, and only where findPromisingSpaces() sees something to gain.
 bool optimizeMemory(Shader &shader, const LoweringOptions &options);
 
 bool forwardLoads(Function &function, MemoryEvents &events, detail::Arena &scratch);
@@ -21,7 +21,8 @@ bool removeDeadStores(Function &function, MemoryEvents &events, detail::Arena &s
 bool splitArrayVars(Shader &shader);
 bool forwardArrayCopies(Shader &shader);
 bool promoteConstantArrays(Shader &shader);
-/// The three above, and the smallest arrays that are left become selects.
+bool forwardMatrixCopies(Shader &shader);
+/// The four above, and the smallest arrays that are left become selects.
 bool optimizeArrays(Shader &shader, const Target *target);
 
 inline bool hasLocals(const Shader &shader) {

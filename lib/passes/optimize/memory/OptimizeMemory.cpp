@@ -17,32 +17,39 @@ bool holdsWords(const Variable *variable) {
   return variable->type()->withoutArrays()->bitSize() == 32;
 }
 
-template <class Pass> bool runOnEvents(Shader &shader, const LoweringOptions &options, Pass pass) {
+template <class Pass>
+bool runOnEvents(Shader &shader, const LoweringOptions &options, bool isThorough, Pass pass) {
   return runOnFunctions(shader, [&](Function &function) {
+    Flags<Space> spaces = isThorough ? kWritable : findPromisingSpaces(function);
+    if (spaces.empty())
+      return false;
     Scratch<16384> scratch(shader.limits().memoryBytes);
-    MemoryEvents events(function, options, scratch);
-    return !events.all().empty() && pass(function, events, scratch);
+    MemoryEvents events(function, options, scratch, spaces);
+    return pass(function, events, scratch);
   });
 }
 
 } // namespace
 
 bool forwardLoads(Shader &shader, const LoweringOptions &options) {
-  return runOnEvents(shader, options, [](auto &...state) { return forwardLoads(state...); });
+  return runOnEvents(shader, options, true, [](auto &...state) { return forwardLoads(state...); });
 }
 
 bool removeDeadStores(Shader &shader, const LoweringOptions &options) {
-  return runOnEvents(shader, options, [](auto &...state) { return removeDeadStores(state...); });
+  return runOnEvents(shader, options, true,
+                     [](auto &...state) { return removeDeadStores(state...); });
 }
 
 bool optimizeMemory(Shader &shader, const LoweringOptions &options) {
-  return runOnEvents(shader, options, [](auto &...state) {
+  return runOnEvents(shader, options, false, [](auto &...state) {
     bool progress = forwardLoads(state...);
     return removeDeadStores(state...) || progress;
   });
 }
 
 bool optimizeArrays(Shader &shader, const Target *target) {
+  if (!hasLocals(shader))
+    return promoteConstantArrays(shader);
   auto select = [&](uint32_t maxSelects) {
     return hasLocals(shader) &&
            lowerIndirectDerefs(shader, {Mode::FunctionTemp, kMaxSelectedWords, maxSelects,
@@ -55,6 +62,7 @@ bool optimizeArrays(Shader &shader, const Target *target) {
     progress = true;
   }
   progress |= promoteConstantArrays(shader);
+  progress |= forwardMatrixCopies(shader);
   if (!select(kMaxSelects))
     return progress;
   lowerVarsToSsa(shader);
