@@ -67,6 +67,8 @@ struct Context {
   ConstantTables tables;
   DeclaredCapabilities capabilities;
   bool keepsDebugPrintf = false;
+  /// What findCollectiveBlocks() gave, once a function has needed it.
+  std::span<bool> collectiveBlocks;
 
 private:
   void addWarning(uint32_t wordOffset, std::string message);

@@ -6,27 +6,6 @@
 
 namespace spirnir::translator {
 
-/// The OpPhis of a block, read when the first edge leaves for it.
-struct PhiTable {
-  struct Incoming {
-    uint32_t block;
-    uint32_t operand;
-  };
-  struct Phi {
-    uint32_t offset;
-    std::span<Incoming> incoming; ///< Sorted, or a switch of many cases is quadratic.
-  };
-  struct Leaf {
-    uint32_t offset; ///< Of its OpPhi.
-    /// A stored value has no phi: each edge copies it here, and the block copies it out.
-    DerefInstr *staging;
-  };
-
-  explicit PhiTable(Arena &scratch) : phis(scratch), leaves(scratch) {}
-  ArenaVector<Phi> phis;
-  ArenaVector<Leaf> leaves;
-};
-
 Edges::Edges(Context &ctx, const FunctionInfo &function)
     : ctx_(ctx), function_(function),
       targets_(ctx.scratch.filled<Target>(function.endOfBlocks - function.firstBlock)) {
@@ -34,10 +13,13 @@ Edges::Edges(Context &ctx, const FunctionInfo &function)
     targets_[i].info = &ctx.module.blocks()[function.firstBlock + i];
     targets_[i].id = ctx.module.at(targets_[i].info->label)[0];
   }
-  countPredecessors();
+  if (ctx.shader.environment() == Environment::OpenCl)
+    makePlan();
+  else
+    countPredecessors();
 }
 
-template <class Visit> void Edges::forEachSuccessor(const Target &from, Visit visit) {
+void Edges::forEachSuccessor(const Target &from, llvm::function_ref<void(Target &)> visit) {
   Instruction inst = ctx_.module.at(from.info->terminator);
   ctx_.builder.setWordOffset(from.info->terminator);
   if (inst.op() == Op::Branch) {
@@ -105,20 +87,27 @@ PhiTable &Edges::phisOf(Target &target) {
     table.phis.push({offset, incoming});
     flattenType(ctx_, ctx_.types.result(inst), [&](const SpvType &leaf) {
       bool stored = leaf.is(SpvType::Kind::Stored);
-      table.leaves.push({offset, stored ? ctx_.prologue.local(leaf.simple(), "phi") : nullptr});
+      table.leaves.push(
+          {offset, stored ? ctx_.prologue.local(leaf.simple(), "phi") : nullptr, leaf.shape});
     });
   }
   return table;
 }
 
 Edge *Edges::depart(const Target &from, Target &to, Instr *condition, bool negated) {
-  auto *edge = ctx_.scratch.make<Edge>(Edge{&to, condition, negated, 1, nullptr, nullptr});
-  if (!to.info->lastPhi)
-    return edge;
+  Instr **values = to.info->lastPhi ? readPhiValues(from, to) : nullptr;
+  Edge *edge = plan_ ? towards(targets_[plan_->route(nodeOf(from), nodeOf(to))], to, values)
+                     : ctx_.scratch.make<Edge>(Edge{.target = &to, .weight = 1, .values = values});
+  edge->condition = condition;
+  edge->negated = negated;
+  return edge;
+}
+
+Instr **Edges::readPhiValues(const Target &from, Target &to) {
   uint32_t resume = ctx_.builder.wordOffset();
   ctx_.builder.setWordOffset(to.info->lastPhi);
   PhiTable &table = phisOf(to);
-  edge->values = ctx_.scratch.uninitialized<Instr *>(table.leaves.size()).data();
+  Instr **values = ctx_.scratch.uninitialized<Instr *>(table.leaves.size()).data();
   size_t position = 0;
   for (const PhiTable::Phi &phi : table.phis) {
     Instruction inst = ctx_.module.at(phi.offset);
@@ -133,11 +122,11 @@ Edge *Edges::depart(const Target &from, Target &to, Instr *condition, bool negat
                      store(ctx_, {.deref = staging}, value, leaf);
                      value = staging;
                    }
-                   edge->values[position++] = value;
+                   values[position++] = value;
                  });
   }
   ctx_.builder.setWordOffset(resume);
-  return edge;
+  return values;
 }
 
 Instr *Edges::conditionOf(const Edge &edge) {

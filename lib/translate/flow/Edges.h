@@ -4,16 +4,46 @@
 #pragma once
 
 #include "translate/Context.h"
+#include "translate/flow/unstructured/FlowPlan.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 namespace spirnir::translator {
 
-struct PhiTable;
 struct SwitchCase;
 struct Edge;
 
-/// A block of the function being translated.
+/// The OpPhis of a block, read when the first edge leaves for it. A hub has no OpPhi: its leaves
+/// are the ticket, and room for the values of whichever block that names.
+struct PhiTable {
+  struct Incoming {
+    uint32_t block;
+    uint32_t operand;
+  };
+  struct Phi {
+    uint32_t offset;
+    std::span<Incoming> incoming; ///< Sorted, or a switch of many cases is quadratic.
+  };
+  struct Leaf {
+    uint32_t offset; ///< Of its OpPhi.
+    /// A stored value has no phi: each edge copies it here, and the block copies it out.
+    DerefInstr *staging;
+    Shape shape;
+    /// Where a hub carries it, if one leads to its block.
+    uint32_t placeInHub = 0;
+  };
+
+  explicit PhiTable(Arena &scratch) : phis(scratch), leaves(scratch) {}
+  ArenaVector<Phi> phis;
+  ArenaVector<Leaf> leaves;
+};
+
+/// A block of the function being translated, or a fork or relay of its FlowPlan.
 struct Target {
+  /// A fork or a relay has that of a block that it leads to, for messages and word offsets.
   const BlockInfo *info;
+  /// Null in a function that declares its own structure.
+  const PlannedNode *plan;
   uint32_t id;
   /// The reachable blocks that branch to it, back edges aside.
   uint32_t numPredecessors;
@@ -28,6 +58,8 @@ struct Target {
   const Edge **joinColumn;
   /// In the latest switch that leads to it.
   SwitchCase *switchCase;
+
+  bool isBlock() const { return !plan || plan->kind == PlannedNode::Kind::Block; }
 };
 
 /// One of a list of edges, of which exactly one is taken.
@@ -59,8 +91,13 @@ public:
     return targets_[ctx_.module.blockIndex(id, function_) - function_.firstBlock];
   }
 
-  /// The edge that leaves a block at the cursor.
+  /// For the node of a FlowPlan; null for kNone.
+  Target *planned(uint32_t node) { return node == kNone ? nullptr : &targets_[node]; }
+
+  /// The edge that leaves a block at the cursor, for another block or a node on the way to it.
   Edge *depart(const Target &from, Target &to, Instr *condition = nullptr, bool negated = false);
+  /// The edges that leave a fork or a relay, which the given edge has reached.
+  Edge *passThrough(const Edge &edge);
   /// Merges what arrives at the cursor's block, with phis for values and for which edge it was.
   Edge *join(const Arrival *arrivals);
   /// Whether a join has mixed edges to different targets, which makes paths that SPIR-V lacked.
@@ -78,7 +115,13 @@ public:
 
 private:
   void countPredecessors();
-  template <class Visit> void forEachSuccessor(const Target &from, Visit visit);
+  void makePlan();
+  uint32_t nodeOf(const Target &target) const { return &target - targets_.data(); }
+  Instr **readPhiValues(const Target &from, Target &to);
+  Target &pastRelay(Target &node);
+  PhiTable &phisOfHub(Target &hub);
+  Edge *towards(Target &node, Target &destination, Instr **values);
+  void forEachSuccessor(const Target &from, llvm::function_ref<void(Target &)> visit);
   PhiTable &phisOf(Target &target);
   Instr *mergeValue(std::span<const Arrival *const> rows, std::span<const Edge *const> column,
                     uint32_t leaf);
@@ -87,6 +130,7 @@ private:
   Context &ctx_;
   const FunctionInfo &function_;
   std::span<Target> targets_;
+  const FlowPlan *plan_ = nullptr;
   bool addedPaths_ = false;
 };
 

@@ -10,6 +10,9 @@
 // So each block is translated once, where its last predecessor allows, and a declared merge comes
 // right after its construct. Leaving several constructs at once needs no rule of its own: the join
 // after the inner one gets a phi that says which edge was taken, and the same three cases apply.
+//
+// An OpenCL function declares no merges. Its FlowPlan says what its loops are instead, and an edge
+// is an exit when its target belongs to another loop than the one that is open.
 #include "translate/flow/Structurizer.h"
 #include "edit/RepairDominance.h"
 #include "translate/flow/Switch.h"
@@ -67,7 +70,7 @@ public:
     Edge *edges = &start;
     for (;;) {
       edges = takeJumps(edges);
-      Edge *ready = findEdge(edges, isReady);
+      Edge *ready = findEdge(edges, [&](const Edge &edge) { return isReady(edge); });
       if (ready && edges->next)
         edges = openIf(ready, without(edges, ready), nullptr);
       else if (ready)
@@ -86,10 +89,13 @@ public:
 private:
   using Kind = Frame::Kind;
 
-  static bool isReady(const Edge &edge) {
+  bool isReady(const Edge &edge) {
     const Target &target = *edge.target;
     return edge.weight == target.numPredecessors && !target.numHolders &&
-           target.progress != Target::Progress::Translated;
+           target.progress != Target::Progress::Translated && !isPlannedElsewhere(target);
+  }
+  bool isPlannedElsewhere(const Target &target) {
+    return target.plan && graph_.planned(target.plan->loop) != plannedLoop_;
   }
 
   Block *block() const { return builder_.cursor().block; }
@@ -182,7 +188,7 @@ private:
     const Target *repeat = loop->continueTarget;
     for (JumpKind kind : {JumpKind::Break, JumpKind::Continue}) {
       auto isJump = [&](const Edge &edge) {
-        return edge.target->numLoopHolders &&
+        return (edge.target->numLoopHolders || isPlannedElsewhere(*edge.target)) &&
                (edge.target == repeat) == (kind == JumpKind::Continue);
       };
       while (Edge *edge = findEdge(edges, isJump)) {
@@ -203,14 +209,18 @@ private:
     const BlockInfo &info = *target.info;
     target.progress = Target::Progress::Translated;
     bool isLoop = info.merge && ctx_.module.at(info.merge).op() == Op::LoopMerge;
-    if (isLoop)
-      openLoop(edge, ctx_.module.at(info.merge));
+    if (target.plan && target.plan->isLoopHeader)
+      openPlannedLoop(edge, isLoop && target.isBlock());
+    else if (!target.plan && isLoop)
+      openDeclaredLoop(edge, ctx_.module.at(info.merge));
+    if (!target.isBlock())
+      return graph_.passThrough(edge);
     graph_.enter(edge);
     translateInstructions(ctx_, info);
 
     Instruction inst = ctx_.module.at(info.terminator);
     builder_.setWordOffset(info.terminator);
-    uint32_t selection = isLoop ? 0 : info.merge;
+    uint32_t selection = isLoop || target.plan ? 0 : info.merge;
     switch (inst.op()) {
     case Op::Branch: return graph_.depart(target, graph_.target(inst[0]));
     case Op::BranchConditional: return branch(target, inst, selection);
@@ -225,6 +235,9 @@ private:
     if (inst[1] == inst[2])
       return whenTrue;
     Edge *whenFalse = graph_.depart(from, graph_.target(inst[2]), condition, true);
+    // A list has one edge for each target, and these two may be on their way to one hub.
+    if (whenTrue->target == whenFalse->target)
+      return openIf(whenTrue, whenFalse, nullptr);
     if (!selection) {
       whenTrue->next = whenFalse;
       return whenTrue;
@@ -252,24 +265,36 @@ private:
     return chosen->negated ? rest : chosen;
   }
 
-  void openLoop(Edge &entry, Instruction merge) {
-    ctx_.visit(merge);
+  void openLoop(Edge &entry, Target *merge, Target &continueTarget, Hint hint) {
     Block *preheader = block();
-    Frame &frame = push(Kind::Body, builder_.function().createLoop(builder_.wordOffset()),
-                        &graph_.target(merge[0]));
-    frame.node->setHint(hintOf(merge[2]));
+    Frame &frame = push(Kind::Body, builder_.function().createLoop(builder_.wordOffset()), merge);
+    frame.node->setHint(hint);
     frame.entry = &entry;
-    frame.continueTarget = &graph_.target(merge[1]);
+    frame.continueTarget = &continueTarget;
     hold(frame.continueTarget, true, 1);
     graph_.openLoop(entry, preheader);
   }
+  void openDeclaredLoop(Edge &entry, Instruction merge) {
+    ctx_.visit(merge);
+    Target &after = graph_.target(merge[0]);
+    openLoop(entry, &after, graph_.target(merge[1]), hintOf(merge[2]));
+  }
+  /// Of a merge that the header declares all the same, only the hint counts.
+  void openPlannedLoop(Edge &entry, bool hasMerge) {
+    const BlockInfo &header = *entry.target->info;
+    builder_.setWordOffset(header.label);
+    plannedLoop_ = entry.target;
+    openLoop(entry, nullptr, *entry.target,
+             hasMerge ? hintOf(ctx_.module.at(header.merge)[2]) : Hint::None);
+  }
 
   Edge *openSwitch(const Target &header, Instruction inst, uint32_t selection) {
-    if (!selection)
+    if (!selection && !header.plan)
       fail("a switch with no OpSelectionMerge makes control flow unstructured; that is not "
            "supported");
     auto *cases = ctx_.scratch.make<Switch>(ctx_, graph_, header, inst);
-    Target *merge = &graph_.target(ctx_.module.at(selection)[0]);
+    Target *merge = header.plan ? graph_.planned(header.plan->merge)
+                                : &graph_.target(ctx_.module.at(selection)[0]);
     push(Kind::Switch, builder_.function().createLoop(header.info->terminator), merge).cases =
         cases;
     return openCase(cases->next(), nullptr);
@@ -323,6 +348,8 @@ private:
       jumpIf(ctx_.prologue.imm(1, 1), false, JumpKind::Break, edges);
     graph_.closeLoop(*frame.entry, back, block());
     --openContinues_;
+    if (plannedLoop_)
+      plannedLoop_ = graph_.planned(plannedLoop_->plan->loop);
     return pop();
   }
 
@@ -360,6 +387,7 @@ private:
   Edges graph_;
   ArenaVector<Frame> frames_;
   unsigned openContinues_ = 0;
+  const Target *plannedLoop_ = nullptr; ///< The header of the innermost one that is open.
 };
 
 /// The blocks up to a return, if each just branches to the next in the module; else none.

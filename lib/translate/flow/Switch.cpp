@@ -52,7 +52,9 @@ SwitchCase *Switch::fallthrough(const Edge &edge) const {
   const Target &target = *edge.target;
   SwitchCase *into = target.switchCase;
   bool completes = edge.weight + 1 == target.numPredecessors && !target.numHolders;
-  return into && into->owner == this && !into->taken && completes ? into : nullptr;
+  return into && into->owner == this && !into->taken && into->edge->target == &target && completes
+             ? into
+             : nullptr;
 }
 
 Instr *Switch::either(Instr *a, Instr *b) { return a ? ctx_.builder.ior(a, b) : b; }
