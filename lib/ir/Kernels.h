@@ -13,8 +13,14 @@ inline unsigned addressBits(const Shader &shader) {
   return shader.memoryModel() == MemoryModel::OpenCl32 ? 32 : 64;
 }
 
-/// The words at the start of the buffer for printf. A record is the index of its format, then each
-/// argument: a word that describes it, and its components, each in one word or two.
+/// In a lowered kernel, the top two bits of an address say which memory it is in. The two patterns
+/// that are left, all clear and all set, are those of global addresses.
+inline constexpr uint32_t kTagMask = 3U << 30;
+constexpr uint32_t tagOf(Mode mode) { return (mode == Mode::Shared ? 1U : 2U) << 30; }
+
+/// The words at the start of the buffer for printf. A record is its size in bytes, the index of its
+/// format, then each argument: a word that describes it, and its components, each in one word or
+/// two.
 struct PrintfHeader {
   uint32_t used;     ///< In bytes, after the header. It counts records that did not fit too.
   uint32_t capacity; ///< In bytes, after the header.

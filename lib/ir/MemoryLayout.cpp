@@ -83,13 +83,14 @@ MemoryLayout::Entry MemoryLayout::of(const Type *type) {
 // Each variable is aligned as far as its size allows. With the most aligned first, that makes wide
 // accesses possible and costs no padding.
 uint32_t MemoryLayout::place(std::span<const Variable *> variables, uint32_t start,
-                             std::span<uint32_t> offsets) {
+                             std::span<uint32_t> offsets, uint64_t largestAlignment) {
   auto overlaid = [](const Variable *variable) {
     return variable->mode() == Mode::Shared && variable->type()->isBlock();
   };
   auto alignmentOf = [&](const Variable *variable) {
-    return std::max<uint64_t>(alignment(variable->type()),
-                              llvm::MinAlign(size(variable->type()), kWidestAccess));
+    return std::max<uint64_t>(
+        alignment(variable->type()),
+        llvm::MinAlign(size(variable->type()), std::max(largestAlignment, kWidestAccess)));
   };
   std::ranges::sort(variables, {}, [&](const Variable *variable) {
     return std::tuple(!overlaid(variable), ~alignmentOf(variable), variable->index());

@@ -41,8 +41,8 @@ public:
 
   /// Gives each variable an offset, by Variable::index(), from `start` on, and returns their end.
   /// Shared blocks lie on top of one another, as SPIR-V has it. Fails past 32 bits.
-  uint32_t place(std::span<const Variable *> variables, uint32_t start,
-                 std::span<uint32_t> offsets);
+  uint32_t place(std::span<const Variable *> variables, uint32_t start, std::span<uint32_t> offsets,
+                 uint64_t largestAlignment = 0);
 
 private:
   struct Entry {

@@ -48,6 +48,7 @@ constexpr Pass kPasses[] = {
     {"split_var_copies", "Splits copies of aggregates into copies of vectors", plain<splitVarCopies>},
     {"lower_var_copies", "Turns copies into loads and stores", plain<lowerVarCopies>},
     {"lower_vars_to_ssa", "Turns the parts of locals that are never indexed dynamically into SSA values", plain<lowerVarsToSsa>},
+    {"resolve_generic_pointers", "Gives a kernel's generic derefs the mode of their origin, where that is known", plain<resolveGenericPointers>},
     {"copy_prop", "Reads past movs, vecs and casts that change nothing", plain<propagateCopies>},
     {"constant_folding", "Evaluates ALU ops on constants", plain<foldConstants>},
     {"cse", "Replaces an instruction by an equal one that dominates it", plain<eliminateCommonSubexpressions>},
@@ -123,9 +124,9 @@ consteval auto operator+(std::array<const Pass *, N> first, std::array<const Pas
   return all;
 }
 
-constexpr auto kIntoSsa =
-    steps("lower_variable_initializers", "lower_returns", "inline_functions",
-          "lower_global_vars_to_local", "lower_var_copies", "lower_vars_to_ssa");
+constexpr auto kIntoSsa = steps("lower_variable_initializers", "lower_returns", "inline_functions",
+                                "lower_global_vars_to_local", "lower_var_copies",
+                                "lower_vars_to_ssa", "resolve_generic_pointers");
 
 constexpr auto kDriver = steps("remove_hints") + kIntoSsa + steps("optimize");
 

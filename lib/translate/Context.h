@@ -7,6 +7,7 @@
 #include "spirnir/Translate.h"
 #include "translate/declare/Capabilities.h"
 #include "translate/flow/Functions.h"
+#include "translate/interface/Kernel.h"
 #include "translate/interface/Variables.h"
 #include "translate/memory/ConstantTables.h"
 #include "translate/memory/QualifierFlow.h"
@@ -42,6 +43,7 @@ struct Context {
   }
   Deferred describe(uint32_t id) const { return module.describe(id); }
   Stage stage() const { return shader.stage(); }
+  bool isKernel() const { return stage() == Stage::Kernel; }
   /// Offsets of the entry point's, perhaps among those of others.
   std::span<const uint32_t> executionModes() const {
     return subset ? subset->executionModes : module.executionModes();
@@ -69,6 +71,7 @@ struct Context {
   bool keepsDebugPrintf = false;
   /// What findCollectiveBlocks() gave, once a function has needed it.
   std::span<bool> collectiveBlocks;
+  Kernel kernel;
 
 private:
   void addWarning(uint32_t wordOffset, std::string message);

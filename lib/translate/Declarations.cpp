@@ -34,6 +34,8 @@ constexpr HandlerRow kDeclarers[] = {
     {Op::TypePointer, kType<&Types::declarePointer>},
     {Op::TypeForwardPointer, kType<&Types::declareForwardPointer>},
     {Op::TypeUntypedPointerKHR, kType<&Types::declareUntypedPointer>},
+    {Op::TypeEvent, kType<&Types::declareKernelType>},
+    {Op::TypeOpaque, kType<&Types::declareKernelType>},
     {Op::TypeFunction, kType<&Types::declareFunction>},
 
     {Op::Constant, kConstant<&Constants::declareLiteral>},

@@ -19,7 +19,7 @@ Context::Context(const Module &module, const EntryPointInfo &entry, const Subset
     : module(module), entry(entry), subset(subset), options(options), scratch(scratch),
       shader(entryPoint.shader()), builder(entryPoint), types(*this), values(*this),
       prologue(*this), constants(*this), variables(*this), functions(*this), qualifiers(scratch),
-      tables(*this), capabilities(*this), diagnostics_(diagnostics) {}
+      tables(*this), capabilities(*this), kernel(*this), diagnostics_(diagnostics) {}
 
 void Context::addWarning(uint32_t wordOffset, std::string message) {
   if (options.strict)
@@ -78,6 +78,14 @@ size_t expectedIrBytes(const Module &module) {
 void readMemoryModel(Context &ctx, Instruction inst) {
   auto addressing = inst.as<spv::AddressingModel>(0);
   auto model = inst.as<spv::MemoryModel>(1);
+  if (ctx.isKernel()) {
+    bool isNarrow = addressing == spv::AddressingModel::Physical32;
+    if ((!isNarrow && addressing != spv::AddressingModel::Physical64) ||
+        model != spv::MemoryModel::OpenCL)
+      fail("a kernel needs the addressing model Physical32 or Physical64, and the memory model "
+           "OpenCL");
+    return ctx.shader.setMemoryModel(isNarrow ? MemoryModel::OpenCl32 : MemoryModel::OpenCl64);
+  }
   if (addressing != spv::AddressingModel::Logical &&
       addressing != spv::AddressingModel::PhysicalStorageBuffer64)
     fail("the addressing model ", spv::describe(addressing), " is not supported");
@@ -97,7 +105,7 @@ void readPreamble(Context &ctx) {
     saysShader |=
         inst.op() == Op::Capability && inst.as<spv::Capability>(0) == spv::Capability::Shader;
     if (inst.op() == Op::Capability)
-      capabilities.push(requireCapability(inst.as<spv::Capability>(0), ctx.options));
+      capabilities.push(requireCapability(inst.as<spv::Capability>(0), ctx.stage(), ctx.options));
     else if (inst.op() == Op::MemoryModel)
       readMemoryModel(ctx, inst);
     else
@@ -110,6 +118,10 @@ void readPreamble(Context &ctx) {
       capabilities.push(inst.string(0));
   }
   ctx.visit(ctx.entry.inst);
+  if (ctx.isKernel() != (ctx.shader.environment() == Environment::OpenCl))
+    fail("a ", ctx.stage(), " entry point cannot be translated for ", ctx.shader.environment());
+  if (ctx.isKernel() && ctx.shader.memoryModel() == MemoryModel::Glsl450)
+    fail("the module has no OpMemoryModel");
   auto model = ctx.entry.inst.as<spv::ExecutionModel>(0);
   if (!saysShader || spv::needsCapability(model))
     ctx.capabilities.use(spv::name(model), spv::requirements(model).capabilities);
@@ -143,6 +155,8 @@ void translateEntryPoint(Context &ctx) {
   if (ctx.variables.hasLateInitializers())
     prependLateInitializers(ctx);
   ctx.variables.finish();
+  if (ctx.isKernel())
+    ctx.kernel.finish();
   ctx.tables.finish();
   ctx.qualifiers.finish(ctx);
 }
@@ -164,7 +178,8 @@ ShaderPtr translateModule(const Module &module, const EntryPointInfo &entry, Sib
   ShaderPtr shader =
       Shader::create(entry.stage, entry.name, options.limits,
                      subset ? 1024 + 48 * subset->declarations.size() : expectedIrBytes(module));
-  shader->setEnvironment(environment.value_or(Environment::Vulkan));
+  shader->setEnvironment(environment.value_or(entry.stage == Stage::Kernel ? Environment::OpenCl
+                                                                           : Environment::Vulkan));
   Context ctx(module, entry, subset ? &*subset : nullptr, options, scratch,
               *shader->createFunction(entry.name), diagnostics);
   if (siblings && siblings->hasSharedLayout)

@@ -26,6 +26,8 @@ bool splitVarCopies(Shader &shader);
 /// Copies of opaque objects stay, one for each object.
 bool lowerVarCopies(Shader &shader);
 bool lowerVarsToSsa(Shader &shader);
+/// Does nothing but in a kernel whose calls are inlined.
+bool resolveGenericPointers(Shader &shader);
 
 bool propagateCopies(Shader &shader);
 bool foldConstants(Shader &shader);

@@ -1,4 +1,5 @@
 #include "passes/lower/Address.h"
+#include "ir/Kernels.h"
 #include "passes/lower/Rewrite.h"
 
 #include <llvm/Support/MathExtras.h>
@@ -47,7 +48,15 @@ Address Address::startOf(const Memory &memory, Instr *index) {
 Instr *Address::pack(Builder &builder) const {
   if (memory->mode == Mode::Global)
     return offset(builder);
+  if (memory->addressBits && memory->mode == Mode::Constant)
+    return globalAddress(builder, 0);
   Instr *low = offset(builder);
+  // With the tag in the lower half as well, no offset near zero wraps around or is null.
+  if (memory->addressBits) {
+    Instr *tag = builder.immInt(tagOf(memory->mode));
+    Instr *high = memory->addressBits == 32 ? builder.immInt(0) : upperHalf ? upperHalf : tag;
+    return builder.pack_64_2x32(builder.vec2(builder.iadd(low, tag), high));
+  }
   Instr *high = index ? builder.inot(index) : upperHalf ? upperHalf : builder.immInt(UINT32_MAX);
   return builder.pack_64_2x32(builder.vec2(low, high));
 }
@@ -60,6 +69,8 @@ Address Address::unpack(Builder &builder, const Memory &memory, Instr *pointer) 
     return address;
   Instr *halves = builder.unpack_64_2x32(pointer);
   address.dynamic = builder.materialize(channel(halves, 0));
+  if (memory.addressBits)
+    address.dynamic = builder.isub(address.dynamic, builder.immInt(tagOf(memory.mode)));
   if (memory.isBuffer())
     address.index = builder.inot(channel(halves, 1));
   else

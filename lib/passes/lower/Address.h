@@ -15,6 +15,9 @@ struct Memory : MemoryOptions {
   Mode mode = Mode::Global;
   uint32_t size = 0; ///< Of push constants, constant data, shared or scratch memory.
 
+  /// In a kernel, where a pointer to any memory is an address: its size, else 0.
+  unsigned addressBits = 0;
+
   bool isBuffer() const { return isBufferMode(mode); }
   unsigned offsetBits() const { return mode == Mode::Global ? 64 : 32; }
 };

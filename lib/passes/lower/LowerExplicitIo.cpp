@@ -4,6 +4,7 @@
 // One walk in program order gives each pointer an Address, from its parent's or, at a cast, from
 // the 64 bits that it travelled in. Accesses are rebuilt from the Address; any other use gets those
 // bits.
+#include "passes/lower/LowerGenericPointers.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/lower/MemoryAccess.h"
 #include "passes/lower/MemoryPlan.h"
@@ -65,6 +66,8 @@ private:
     if (deref->derefKind() == DerefKind::Var) {
       if (!plan_.lowers(deref))
         return std::nullopt;
+      if (deref->mode() == Mode::Global)
+        return addressOfProgramVariable(*memory, deref);
       Address address = Address::startOf(*memory);
       address.advance(plan_.offset(deref->variable()));
       return address;
@@ -75,6 +78,14 @@ private:
     if (!startsChain || !plan_.lowers(deref) || isAsLowAsItGets(deref))
       return std::nullopt;
     return step(Address::unpack(builder_, *memory, deref->src(0)), deref);
+  }
+
+  /// Such a variable outlives the kernel, so the driver places it. Its deref stays, as its address.
+  std::optional<Address> addressOfProgramVariable(const Memory &memory, const DerefInstr *deref) {
+    for (const Use *use : deref->uses())
+      if (needOf(*use, Mode::Global) == Need::Nothing)
+        return Address::unpack(builder_, memory, builder_.derefVar(deref->variable()));
+    return std::nullopt;
   }
 
   /// Whether it is a cast that this pass would only build again.
@@ -244,6 +255,7 @@ private:
 bool lowerExplicitIo(Shader &shader, const LoweringOptions &options) {
   bool progress = lowerVariableInitializers(shader);
   progress |= lowerVarCopies(shader);
+  progress |= lowerGenericPointers(shader);
   progress |= lowerBufferDescriptors(shader, options);
 
   Scratch<> scratch(shader.limits().memoryBytes);

@@ -60,7 +60,10 @@ public:
   }
 
   Instr *build(Address address) {
-    address.assumeAligned(std::max(access_->attr(Attr::Align), bytes_));
+    // A kernel's packed struct may put a scalar anywhere, and then says so.
+    uint32_t promised = access_->attr(Attr::Align);
+    bool mayBePacked = promised && builder_.shader().stage() == Stage::Kernel;
+    address.assumeAligned(mayBePacked ? promised : std::max(promised, bytes_));
     bool apart = type_->stride() != 0 || address.robustness == Robustness::PerComponent;
     Instr *result = apart ? eachComponent(address) : checked(address, 0, type_->numComponents());
     if (result && type_->bitSize() == 1)

@@ -1,9 +1,12 @@
 #include "passes/lower/MemoryPlan.h"
+#include "ir/Kernels.h"
 #include "ir/OpTraits.h"
 #include "passes/lower/ConstantData.h"
 #include "passes/lower/MemoryAccess.h"
 #include "passes/lower/Rewrite.h"
 #include "support/Failure.h"
+
+#include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
 #include <bit>
@@ -58,6 +61,14 @@ MemoryPlan::MemoryPlan(Shader &shader, const LoweringOptions &options, MemoryLay
       offsets_(scratch.filled<uint32_t>(shader.numVariables(), kNone)) {
   for (size_t i = 0; i < memories_.size(); ++i)
     memories_[i] = memoryFor(static_cast<Mode>(i), options);
+  // A generic pointer must be able to tell them apart.
+  if (shader.stage() == Stage::Kernel)
+    for (Mode mode : {Mode::Shared, Mode::FunctionTemp, Mode::ShaderTemp, Mode::Constant}) {
+      Memory &memory = memories_[static_cast<size_t>(mode)];
+      memory.addressBits = addressBits(shader);
+      if (memory.format == AddressFormat::Deref || memory.robust)
+        fail("a kernel's ", mode, " memory cannot keep its derefs, or be robust");
+    }
   for (const Function *function : shader.functions())
     keepIfPointersMix(*function);
   // decl_shared can ask for zeros, which is all that Vulkan allows, but for nothing else.
@@ -101,6 +112,8 @@ void MemoryPlan::keepIfPointersMix(const Function &function) {
 
 void MemoryPlan::placeVariables() {
   ArenaVector<const Variable *> shared(scratch_), scratch(scratch_), constants(scratch_);
+  bool isKernel = shader_.stage() == Stage::Kernel;
+  const Variable *localArguments = nullptr;
   auto sizeOf = [&](Mode mode) -> uint32_t & { return memories_[static_cast<size_t>(mode)].size; };
   rewriteInstrs(shader_, [&](Builder &, const Instr *instr) {
     if (const auto *load = dyn_cast<IntrinsicInstr>(instr);
@@ -113,6 +126,9 @@ void MemoryPlan::placeVariables() {
     if (deref->mode() == Mode::PushConst)
       sizeOf(Mode::PushConst) =
           std::clamp<uint64_t>(layout_.size(deref->type()), sizeOf(Mode::PushConst), UINT32_MAX);
+    else if (deref->mode() == Mode::Shared && isKernel && deref->type()->is(TypeKind::Array) &&
+             !deref->type()->length())
+      localArguments = deref->variable();
     else if (deref->mode() == Mode::Shared)
       shared.push(deref->variable());
     else if (deref->mode() == Mode::Constant)
@@ -123,14 +139,18 @@ void MemoryPlan::placeVariables() {
   });
   auto place = [&](ArenaVector<const Variable *> &variables, Intrinsic op) {
     const IntrinsicInstr *earlier = findDeclaration(op);
-    return layout_.place(variables.from(0), earlier ? earlier->attr(Attr::Size) : 0, offsets_);
+    return layout_.place(variables.from(0), earlier ? earlier->attr(Attr::Size) : 0, offsets_,
+                         isKernel ? kLargestKernelAlignment : 0);
   };
   sizeOf(Mode::Shared) = place(shared, Intrinsic::decl_shared);
+  if (localArguments)
+    offsets_[localArguments->index()] = sizeOf(Mode::Shared) =
+        static_cast<uint32_t>(llvm::alignTo(sizeOf(Mode::Shared), kLargestKernelAlignment));
   sizeOf(Mode::FunctionTemp) = sizeOf(Mode::ShaderTemp) = place(scratch, Intrinsic::decl_scratch);
   if (!constants.empty()) {
     uint64_t start = earlierConstants_ ? layout_.size(earlierConstants_->type()) : 0;
-    sizeOf(Mode::Constant) =
-        layout_.place(constants.from(0), std::min<uint64_t>(start, UINT32_MAX), offsets_);
+    sizeOf(Mode::Constant) = layout_.place(constants.from(0), std::min<uint64_t>(start, UINT32_MAX),
+                                           offsets_, isKernel ? kLargestKernelAlignment : 0);
     hasConstants_ = true;
   }
 }

@@ -30,6 +30,15 @@ std::string_view supportedName(spv::Capability capability) {
   }
 }
 
+bool isForKernels(spv::Capability capability) {
+  switch (capability) {
+#define SPIRNIR_KERNEL_CAPABILITY(id) case spv::Capability::id:
+#include "translate/declare/Supported.def"
+    return true;
+  default: return false;
+  }
+}
+
 /// The grammar bounds the depth.
 bool implies(spv::Capability declared, spv::Capability wanted) {
   return declared == wanted ||
@@ -49,14 +58,15 @@ bool deviceHas(std::span<const uint32_t> device, spv::Capability wanted) {
 std::span<const Capability> supportedCapabilities() { return kCapabilities; }
 std::span<const std::string_view> supportedExtensions() { return kExtensions; }
 
-std::string_view translator::requireCapability(spv::Capability capability, const Options &options) {
+std::string_view translator::requireCapability(spv::Capability capability, Stage stage,
+                                               const Options &options) {
   std::string_view name = supportedName(capability);
-  if (name.empty()) {
-    if (capability == spv::Capability::Kernel || capability == spv::Capability::Addresses)
-      fail("the capability ", spv::name(capability),
-           " is not supported: it is for OpenCL kernels, not Vulkan shaders");
+  if (name.empty())
     failUnsupported("the capability ", capability);
-  }
+  if (stage == Stage::Kernel ? implies(capability, spv::Capability::Shader)
+                             : isForKernels(capability))
+    fail("the capability ", name, " is not supported: it is for ",
+         stage == Stage::Kernel ? "shaders, not OpenCL kernels" : "OpenCL kernels, not shaders");
   if (options.capabilities && !deviceHas(*options.capabilities, capability))
     fail("the device lacks the capability ", name);
   return name;
@@ -125,7 +135,7 @@ void DeclaredCapabilities::useNumber(bool isFloat, unsigned bitSize) {
 }
 
 unsigned DeclaredCapabilities::narrowestAccess() {
-  return hasAny(kFor8Bits) ? 1 : hasAny(kFor16Bits) ? 2 : 4;
+  return ctx_.isKernel() || hasAny(kFor8Bits) ? 1 : hasAny(kFor16Bits) ? 2 : 4;
 }
 
 } // namespace translator

@@ -9,7 +9,7 @@ namespace spirnir::translator {
 struct Context;
 
 /// Gives its name; fails by name if it is not supported, or if the device lacks it.
-std::string_view requireCapability(spv::Capability capability, const Options &options);
+std::string_view requireCapability(spv::Capability capability, Stage stage, const Options &options);
 /// Fails by name on an OpExtension or OpExtInstImport that is not supported.
 void requireExtension(Instruction inst);
 

@@ -12,8 +12,10 @@ uint32_t constantOperand(Context &ctx, Instruction inst, uint32_t operand) {
 Scope readScope(Context &ctx, uint32_t id) {
   switch (auto scope = static_cast<spv::Scope>(ctx.values.constant(id))) {
   case spv::Scope::CrossDevice:
-    ctx.warn(ctx.builder.wordOffset(), "the scope CrossDevice is taken as Device, the widest that "
-                                       "Vulkan has (VUID-StandaloneSpirv-None-04638)");
+    if (!ctx.isKernel())
+      ctx.warn(ctx.builder.wordOffset(),
+               "the scope CrossDevice is taken as Device, the widest that "
+               "Vulkan has (VUID-StandaloneSpirv-None-04638)");
     [[fallthrough]];
   case spv::Scope::Device: return Scope::Device;
   case spv::Scope::Workgroup: return Scope::Workgroup;

@@ -12,6 +12,7 @@ ExecutionMode modeOf(spv::ExecutionMode mode) {
   case spv::ExecutionMode::id: return ExecutionMode::id;
 #include "spirnir/ExecutionModes.def"
   case spv::ExecutionMode::LocalSizeId: return ExecutionMode::LocalSize;
+  case spv::ExecutionMode::LocalSizeHintId: return ExecutionMode::LocalSizeHint;
   default: fail("the execution mode ", spv::describe(mode), " is not supported");
   }
 }
@@ -22,8 +23,9 @@ ExecutionModeEntry readMode(Context &ctx, Instruction inst) {
   if (!hasExecutionMode(ctx.stage(), entry.mode))
     fail("a ", ctx.stage(), " shader cannot have the execution mode ", entry.mode);
   ctx.capabilities.use(declared);
-  bool takesIds =
-      declared == spv::ExecutionMode::LocalSizeId || entry.mode == ExecutionMode::FPFastMathDefault;
+  bool takesIds = declared == spv::ExecutionMode::LocalSizeId ||
+                  declared == spv::ExecutionMode::LocalSizeHintId ||
+                  entry.mode == ExecutionMode::FPFastMathDefault;
   for (unsigned i = 0; i < numOperands(entry.mode); ++i) {
     uint64_t value = inst[2 + i];
     if (entry.mode == ExecutionMode::FPFastMathDefault && i == 0)

@@ -5,6 +5,7 @@ namespace spirnir::translator {
 ExtendedSet importedSet(Instruction import) {
   static constexpr std::pair<std::string_view, ExtendedSet> kSets[] = {
       {"GLSL.std.450", ExtendedSet::Glsl},
+      {"OpenCL.std", ExtendedSet::OpenCl},
       {"DebugInfo", ExtendedSet::Ignorable},
       {"OpenCL.DebugInfo.100", ExtendedSet::Ignorable},
       {"SPV_AMD_shader_trinary_minmax", ExtendedSet::AmdTrinary},

@@ -10,6 +10,7 @@ inline constexpr uint32_t kFirstArgument = 4;
 
 enum class ExtendedSet : uint8_t {
   Glsl,
+  OpenCl,
   Ignorable, ///< Debug information and NonSemantic sets, which cannot change the meaning.
   AmdTrinary,
   AmdBallot,

@@ -159,6 +159,8 @@ Mode Types::modeOf(spv::StorageClass storage, const SpvType *pointee) {
 }
 
 Mode Types::modeOf(const SpvType &type) const {
+  if (type.is(Kind::Pointer) && ctx_.isKernel())
+    return modeInKernel(type.storage);
   if (type.is(Kind::Pointer))
     return modeOf(type.storage, type.element);
   return type.is(Kind::Stored) ? Mode::FunctionTemp
@@ -172,7 +174,17 @@ const Type *Types::pointee(const SpvType &type) {
                       : ctx_.shader.types().opaque(TypeKind::Void);
 }
 
+uint32_t Types::strideOf(const SpvType &pointer, Mode mode) {
+  if (ctx_.isKernel())
+    return pointer.element ? extentOf(*pointer.element).size : 1;
+  bool laidOut =
+      mode == Mode::Shared ? sharedLayout_ : mode != Mode::FunctionTemp && mode != Mode::ShaderTemp;
+  return laidOut ? pointer.stride : 0;
+}
+
 Flavor Types::flavorOf(const SpvType &type, Mode mode) const {
+  if (ctx_.isKernel())
+    return Flavor::LaidOut;
   switch (mode) {
   case Mode::ShaderIn:
   case Mode::ShaderOut:
@@ -203,7 +215,7 @@ const Type *Types::build(const SpvType &root, Flavor rootFlavor) {
         visit({&type.child(i), whole.flavor});
     } else if (type.element && !type.is(Kind::Pointer)) {
       visit({type.element, whole.flavor});
-    } else if (type.element && modeOf(type) != Mode::Global) {
+    } else if (type.element && !ctx_.isKernel() && modeOf(type) != Mode::Global) {
       visit({type.element, flavorOf(*type.element, modeOf(type))});
     }
   };
@@ -215,6 +227,8 @@ const Type *Types::build(const SpvType &root, Flavor rootFlavor) {
 }
 
 const Type *Types::buildFromChildren(const SpvType &type, Flavor flavor) {
+  if (ctx_.isKernel())
+    return buildForKernel(type, flavor);
   TypeTable &table = ctx_.shader.types();
   bool laidOut = flavor == Flavor::LaidOut;
   switch (type.kind) {

@@ -1,10 +1,12 @@
 // Checks each type as it is declared. What it refers to is always declared already, but for the
 // pointee of a forward pointer, so nothing here recurses.
+#include "ir/Kernels.h"
 #include "translate/Context.h"
 #include "translate/declare/Decorations.h"
 #include "verify/Verifier.h"
 
 #include <algorithm>
+#include <array>
 
 namespace spirnir::translator {
 
@@ -121,6 +123,16 @@ void Types::declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize) {
 void Types::declareBool(Instruction inst) { declareNumber(inst, ScalarKind::Bool, 1); }
 
 void Types::declareInteger(Instruction inst) {
+  if (uint32_t width = inst[1]; width != 32 && ctx_.isKernel() && width > 0 && width < 64 &&
+                                (width < 8 || !std::has_single_bit(width))) {
+    auto held = static_cast<uint8_t>(std::bit_ceil(std::max(width, 8U)));
+    ctx_.capabilities.use("an integer of this width",
+                          std::array{spv::Capability::ArbitraryPrecisionIntegersALTERA});
+    SpvType &type = addSimple(inst, Kind::Scalar, Type::get(ScalarKind::Uint, held));
+    type.shape = {Number::OddInteger, held, 1, static_cast<uint8_t>(width)};
+    type.length = 1;
+    return;
+  }
   declareNumber(inst, inst[2] ? ScalarKind::Int : ScalarKind::Uint, inst[1]);
 }
 
@@ -225,13 +237,14 @@ void Types::declarePointer(Instruction inst) {
   if (pointee.is(Kind::Void))
     return;
   type.element = &pointee;
-  if (storage != spv::StorageClass::PhysicalStorageBuffer)
+  if (storage != spv::StorageClass::PhysicalStorageBuffer && !ctx_.isKernel())
     deepen(type, pointee);
 }
 
 void Types::declareForwardPointer(Instruction inst) {
   Instruction later = ctx_.module.definition(inst[0]);
-  if (inst.as<spv::StorageClass>(1) != spv::StorageClass::PhysicalStorageBuffer ||
+  if ((inst.as<spv::StorageClass>(1) != spv::StorageClass::PhysicalStorageBuffer &&
+       !ctx_.isKernel()) ||
       later.op() != Op::TypePointer || later[1] != inst[1])
     fail("a forward pointer must be to PhysicalStorageBuffer, as its OpTypePointer is");
   if (!table_[inst[0]])
@@ -252,6 +265,18 @@ void Types::declareFunction(Instruction inst) {
   type.element = &result;
   type.length = static_cast<uint32_t>(params.size());
   type.members = params.data();
+}
+
+// A copy is done when its instruction is, so an event is only a word to pass around.
+void Types::declareKernelType(Instruction inst) {
+  if (inst.op() == Op::TypeOpaque) {
+    add(inst, Kind::Struct);
+    return;
+  }
+  auto bits = static_cast<uint8_t>(addressBits(ctx_.shader));
+  SpvType &type = addSimple(inst, Kind::Scalar, Type::get(ScalarKind::Uint, bits));
+  type.shape = {Number::Integer, bits, 1};
+  type.length = 1;
 }
 
 bool Types::matchDistinct(const SpvType &a, const SpvType &b) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "spirnir/Shader.h"
+#include "support/SparseArray.h"
 #include "translate/scan/Module.h"
 
 #include <bit>
@@ -15,7 +16,8 @@ struct Context;
 /// The shape of a scalar or vector, as instructions see it: signedness does not matter.
 struct Shape {
   enum class Number : uint8_t {
-    None, ///< Not a scalar or vector.
+    None,       ///< Not a scalar or vector.
+    OddInteger, ///< Of a width that the IR lacks. It is held zero-extended to the next that it has.
     Bool,
     Integer,
     Float,
@@ -24,10 +26,10 @@ struct Shape {
   Number number = Number::None;
   uint8_t bitSize = 0;
   uint8_t components = 0;
-  uint8_t padding = 0;
+  uint8_t oddWidth = 0;
 
   Shape withComponents(unsigned count) const {
-    return {number, bitSize, static_cast<uint8_t>(count)};
+    return {number, bitSize, static_cast<uint8_t>(count), oddWidth};
   }
   bool operator==(Shape other) const {
     return std::bit_cast<uint32_t>(*this) == std::bit_cast<uint32_t>(other);
@@ -119,6 +121,8 @@ public:
   void declareForwardPointer(Instruction inst);
   void declareUntypedPointer(Instruction inst);
   void declareFunction(Instruction inst);
+  /// OpTypeEvent and OpTypeOpaque.
+  void declareKernelType(Instruction inst);
   /// For a type that one IR type stands for in every flavor.
   SpvType &declareSimple(Instruction inst, SpvType::Kind kind, const Type *type);
 
@@ -140,12 +144,14 @@ public:
   /// The mode that a pointer or a handle points into, and the type there.
   Mode modeOf(const SpvType &pointerOrHandle) const;
   const Type *pointee(const SpvType &pointerOrHandle);
-  /// A pointer type's ArrayStride, which counts only in memory with an explicit layout.
-  uint32_t strideOf(const SpvType &pointer, Mode mode) const {
-    bool laidOut = mode == Mode::Shared ? sharedLayout_
-                                        : mode != Mode::FunctionTemp && mode != Mode::ShaderTemp;
-    return laidOut ? pointer.stride : 0;
-  }
+  /// A pointer type's ArrayStride, which counts only in memory with an explicit layout; in a
+  /// kernel, the size of its pointee.
+  uint32_t strideOf(const SpvType &pointer, Mode mode);
+  /// In bytes, as OpenCL C lays the type out.
+  struct Extent {
+    uint32_t size, alignment;
+  };
+  Extent extentOf(const SpvType &type);
   /// The mode of a variable of this storage class and type.
   static Mode modeOf(spv::StorageClass storage, const SpvType *pointee);
 
@@ -164,14 +170,17 @@ private:
 
   uint32_t arrayLength(Instruction inst);
   bool matchDistinct(const SpvType &a, const SpvType &b);
+  static Mode modeInKernel(spv::StorageClass storage);
   Flavor flavorOf(const SpvType &type, Mode mode) const;
   [[gnu::noinline]] const Type *build(const SpvType &root, Flavor flavor);
   const Type *buildFromChildren(const SpvType &type, Flavor flavor);
+  const Type *buildForKernel(const SpvType &type, Flavor flavor);
   const Type *buildStruct(const SpvType &type, Flavor flavor);
   [[noreturn]] void failNotType(uint32_t id) const;
 
   Context &ctx_;
   IdTable<const SpvType *> table_;
+  SparseArray<Extent> extents_; ///< Of aggregates, by ID.
   bool sharedLayout_ = false;
 };
 

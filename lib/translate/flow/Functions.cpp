@@ -44,15 +44,16 @@ const SpvType &Functions::typeOf(const FunctionInfo &info) const {
     fail("the type of the function ", ctx_.describe(inst[1]),
          " must be a function type with its result");
   if (info.firstBlock == info.endOfBlocks)
-    fail("the function ", ctx_.describe(inst[1]), " has no body, and linking is not supported");
+    failImport(ctx_, inst[1], "function");
   return type;
 }
 
 void Functions::requireEntryPoint(uint32_t entryId) {
   uint32_t entry = ctx_.module.functionIndex(entryId);
   const SpvType &type = typeOf(ctx_.module.functions()[entry]);
-  if (type.length != 0 || !type.element->is(Kind::Void))
-    fail("the entry point ", ctx_.describe(entryId), " must take nothing and return void");
+  if ((type.length != 0 && !ctx_.isKernel()) || !type.element->is(Kind::Void))
+    fail("the entry point ", ctx_.describe(entryId),
+         ctx_.isKernel() ? " must return void" : " must take nothing and return void");
   if (!ctx_.module.calls().empty())
     refuseRecursion(entry);
   queue_.push({&ctx_.builder.function(), entry, 0});
@@ -151,32 +152,53 @@ Instr *Functions::loadParameter(uint32_t position) {
 }
 
 void Functions::defineParameters(const FunctionInfo &info, const SpvType &type) {
-  uint32_t position = 0, count = 0;
+  uint32_t position = 0;
   resultType_ = type.element;
   result_ = resultType_->is(Kind::Void) ? nullptr : cast<DerefInstr>(loadParameter(position++));
+  ArenaVector<Instruction> parameters(ctx_.scratch);
   uint32_t end = ctx_.module.blocks()[info.firstBlock].label;
-  for (uint32_t offset = info.start; offset < end; offset = ctx_.module.after(offset)) {
-    Instruction inst = ctx_.module.at(offset);
-    if (inst.op() != Op::FunctionParameter)
-      continue;
-    ctx_.builder.setWordOffset(offset);
-    if (count == type.length || type.members[count] != &ctx_.types.result(inst))
-      fail("the parameter ", ctx_.describe(inst[1]), " does not match the function's type");
-    ++count;
-    const SpvType &declared = ctx_.types.result(inst);
+  for (uint32_t offset = info.start; offset < end; offset = ctx_.module.after(offset))
+    if (Instruction inst = ctx_.module.at(offset); inst.op() == Op::FunctionParameter) {
+      ctx_.builder.setWordOffset(offset);
+      if (parameters.size() == type.length ||
+          type.members[parameters.size()] != &ctx_.types.result(inst))
+        fail("the parameter ", ctx_.describe(inst[1]), " does not match the function's type");
+      parameters.push(inst);
+    }
+  if (parameters.size() != type.length)
+    fail("the function has ", counted(parameters.size(), "parameter"), ", and its type ",
+         type.length);
+  bool areArguments = ctx_.isKernel() && numEntered_ == 1;
+  if (areArguments)
+    ctx_.kernel.declareArguments(parameters.from(0));
+  for (uint32_t i = 0; i < type.length; ++i) {
+    Instruction inst = parameters[i];
+    ctx_.visit(inst);
     ctx_.values.result.read(ctx_.module.decorations(inst[1]), site::Parameter);
-    Part value =
-        buildValue(ctx_, declared, [&](const SpvType &) { return loadParameter(position++); });
-    if (declared.is(Kind::Pointer))
-      definePointer(ctx_, inst, {.deref = cast<DerefInstr>(ctx_.values.leaf(value, declared))});
-    else if (declared.is(Kind::Handle))
-      ctx_.values.define(inst, value, ownQualifiers(ctx_, inst, value.instr()));
-    else
-      ctx_.values.define(inst, value);
+    defineParameter(inst, areArguments ? ctx_.kernel.argument(i, inst)
+                                       : buildValue(ctx_, *type.members[i], [&](const SpvType &) {
+                                           return loadParameter(position++);
+                                         }));
     ctx_.values.result.clear();
   }
-  if (count != type.length)
-    fail("the function has ", counted(count, "parameter"), ", and its type ", type.length);
+}
+
+void Functions::defineParameter(Instruction inst, Part value) {
+  const SpvType &type = ctx_.types.result(inst);
+  if (type.is(Kind::Handle))
+    return ctx_.values.define(inst, value, ownQualifiers(ctx_, inst, value.instr()));
+  if (!type.is(Kind::Pointer))
+    return ctx_.values.define(inst, value);
+  auto *deref = cast<DerefInstr>(ctx_.values.leaf(value, type));
+  // The function may change what it is given by value, and its caller must not see that.
+  if (ctx_.isKernel() && type.element &&
+      hasAttribute(ctx_, inst[1], spv::FunctionParameterAttribute::ByVal)) {
+    DerefInstr *copy = ctx_.kernel.declareLocal(inst[1], *type.element);
+    checkInstr(*ctx_.builder.intrinsic(Intrinsic::copy_deref, {copy, deref}),
+               ctx_.builder.function());
+    deref = copy;
+  }
+  definePointer(ctx_, inst, {.deref = deref});
 }
 
 /// An image may come out of a combined image, and a pointer may be untyped; a cast says so.
@@ -185,7 +207,7 @@ Instr *Functions::asArgument(Instr *value, const Param &param) {
   if (!param.pointee || (deref->type() == param.pointee && deref->mode() == param.mode))
     return value;
   bool losesLayout = deref->type()->hasLayout() && !param.pointee->is(TypeKind::Void);
-  if (deref->mode() != param.mode || losesLayout)
+  if (!ctx_.isKernel() && (deref->mode() != param.mode || losesLayout))
     fail("a pointer into ", deref->mode(),
          " memory does not fit the mode or the layout of its parameter");
   return ctx_.builder.derefCast(deref, param.mode, param.pointee);

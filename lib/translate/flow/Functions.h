@@ -6,6 +6,7 @@
 #pragma once
 
 #include "translate/declare/Types.h"
+#include "translate/values/Part.h"
 
 namespace spirnir::translator {
 
@@ -41,6 +42,7 @@ private:
   const SpvType &typeOf(const FunctionInfo &info) const;
   void refuseRecursion(uint32_t entryIndex);
   void defineParameters(const FunctionInfo &info, const SpvType &type);
+  void defineParameter(Instruction inst, Part value);
   Instr *loadParameter(uint32_t position);
   Instr *asArgument(Instr *value, const Param &param);
 

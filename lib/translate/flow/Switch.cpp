@@ -1,11 +1,12 @@
 #include "translate/flow/Switch.h"
+#include "translate/values/OddIntegers.h"
 
 #include <algorithm>
 
 namespace spirnir::translator {
 
 Switch::Switch(Context &ctx, Edges &edges, const Target &header, Instruction inst)
-    : ctx_(ctx), selector_(ctx.values.integer(inst, 0)), cases_(ctx.scratch),
+    : ctx_(ctx), selector_(integerOfAnyWidth(Lane(ctx, inst), 0, 1)), cases_(ctx.scratch),
       literals_(ctx.scratch) {
   unsigned words = switchCaseWords(ctx.values.typeOf(inst, 0));
   for (uint32_t operand = 2; inst.has(operand); operand += words) {

@@ -18,7 +18,9 @@ VariableDecl::VariableDecl(Context &ctx, Instruction inst)
   initializer = inst.has(last) ? inst[last] : 0;
 
   for (const Decoration *at = ctx.module.decorations(id); at; at = at->next) {
-    if (!applies(ctx, *at, site::Variable))
+    // A kernel's built-ins are worked out from those of the IR.
+    if (!applies(ctx, *at, site::Variable) ||
+        (at->kind() == spv::Decoration::BuiltIn && ctx.isKernel()))
       continue;
     using enum spv::Decoration;
     uint32_t *number = at->kind() == Location               ? &io.location

@@ -41,7 +41,7 @@ void Variables::note(Instruction inst) {
   if (storage == spv::StorageClass::RayPayloadKHR || storage == spv::StorageClass::CallableDataKHR)
     payloads_.push(ctx_.module.offsetOf(inst));
   // Either every shared variable is a Block, and shared memory has an explicit layout, or none is.
-  if (storage == spv::StorageClass::Workgroup)
+  if (storage == spv::StorageClass::Workgroup && !ctx_.isKernel())
     if (const SpvType *type = VariableDecl(ctx_, inst).pointee; type && type->withoutArrays().block)
       ctx_.types.allowSharedLayout();
 }
@@ -59,6 +59,12 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
   ctx_.visit(inst);
   VariableDecl decl(ctx_, inst);
   ctx_.capabilities.use(decl.storage);
+  if (ctx_.isKernel()) {
+    ctx_.values.defineGlobal(id, ctx_.kernel.declareGlobal(decl), *decl.pointer, decl.access);
+    if (decl.storage == spv::StorageClass::Input)
+      initialized_.push(ctx_.module.offsetOf(inst));
+    return ctx_.builder.setWordOffset(resume);
+  }
   bool isIo = decl.storage == spv::StorageClass::Input || decl.storage == spv::StorageClass::Output;
   if (!listed && (isIo || ctx_.module.version() >= 0x00010400))
     ctx_.warn(inst, "the entry point uses ", ctx_.describe(id),
@@ -167,6 +173,13 @@ void Variables::declareLocal(Instruction inst) {
   VariableDecl decl(ctx_, inst);
   if (decl.storage != spv::StorageClass::Function || !decl.pointee)
     fail("a variable in a function must have a type, and storage class Function");
+  if (ctx_.isKernel()) {
+    Flags<Access> access = decl.access & Access::Volatile;
+    DerefInstr *deref = ctx_.kernel.declareLocal(decl.id, *decl.pointee, access);
+    if (decl.initializer)
+      storeInitializer(ctx_, decl, {.deref = deref});
+    return ctx_.values.defineAs(inst, *decl.pointer, deref, access);
+  }
   DerefInstr *deref = ctx_.prologue.local(ctx_.types.ir(*decl.pointee, Mode::FunctionTemp),
                                           ctx_.module.name(decl.id));
   Variable &variable = *deref->variable();
@@ -183,7 +196,11 @@ void Variables::storeLateInitializers() {
   for (size_t i = 0; i < initialized_.size(); ++i) { // NOLINT(modernize-loop-convert)
     Instruction inst = ctx_.module.at(initialized_[i]);
     ctx_.visit(inst);
-    storeInitializer(ctx_, VariableDecl(ctx_, inst), pointerOperand(ctx_, inst, 1));
+    VariableDecl decl(ctx_, inst);
+    if (ctx_.isKernel())
+      store(ctx_, pointerOperand(ctx_, inst, 1), ctx_.kernel.builtIn(decl), *decl.pointee);
+    else
+      storeInitializer(ctx_, decl, pointerOperand(ctx_, inst, 1));
   }
 }
 

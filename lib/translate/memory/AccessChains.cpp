@@ -21,7 +21,7 @@ bool keepsComponentDerefs(Mode mode, Stage stage) {
   case Mode::Shared:
   case Mode::TaskPayload: return true;
   case Mode::ShaderOut: return stage == Stage::TessCtrl || stage == Stage::Mesh;
-  default: return false;
+  default: return stage == Stage::Kernel;
   }
 }
 
@@ -207,12 +207,18 @@ void translatePointerComparison(Context &ctx, Instruction inst) {
     return ctx.values.define(inst,
                              inst.op() == Op::PtrEqual ? builder.ieq(a, b) : builder.ine(a, b));
   Shape shape = ctx.types.result(inst).shape;
-  if (shape.number != Number::Integer || a->mode() != b->mode())
+  if (shape.number != Number::Integer || (a->mode() != b->mode() && !ctx.isKernel()))
     fail("the difference is an integer, between pointers of one storage class");
   // Untyped pointers differ by bytes.
   const SpvType &type = ctx.values.typeOf(inst, 2);
   uint32_t stride = type.element ? ctx.types.strideOf(type, a->mode()) : 1;
-  Instr *difference = builder.intrinsic(Intrinsic::ptr_diff, {a, b}, {stride});
+  Instr *difference = nullptr;
+  if (ctx.isKernel()) {
+    Instr *bytes = builder.isub(a, b);
+    difference = builder.idiv(bytes, ctx.prologue.imm(stride, kPointerBits));
+  } else {
+    difference = builder.intrinsic(Intrinsic::ptr_diff, {a, b}, {stride});
+  }
   ctx.values.define(inst,
                     builder.convert(difference, ScalarKind::Int, ScalarKind::Int, shape.bitSize));
 }

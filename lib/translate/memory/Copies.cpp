@@ -63,13 +63,19 @@ void translateCopyMemorySized(Context &ctx, Instruction inst) {
   const Value &given = ctx.values[inst[2]];
   bool isKnown = given.region == Regions::kGlobal;
   uint64_t size = isKnown ? ctx.values.constant(inst[2]) : 0;
+  if (isKnown && size == 0 && ctx.isKernel())
+    return;
   if (isKnown && (size == 0 || size > UINT32_MAX))
     fail("cannot copy ", size, " bytes");
   // Any size is a multiple of the narrowest access that the module may make.
   unsigned unit = isKnown ? 1U << std::countr_zero(size | 4) : ctx.capabilities.narrowestAccess();
+  if (ctx.isKernel())
+    unit = std::max(std::min({unit, how.read.alignment, how.write.alignment}), 1U);
   auto length = static_cast<uint32_t>(size / unit);
   Pointer to = asUnits(ctx, inst, 0, unit, length), from = asUnits(ctx, inst, 1, unit, length);
-  if (isKnown && !how.hasScope())
+  // Lowering takes a copy apart, and in a kernel memcpy may be of any length.
+  constexpr uint32_t kLongestInKernel = 64;
+  if (isKnown && !how.hasScope() && (!ctx.isKernel() || length <= kLongestInKernel))
     return copyWhole(ctx, to, from, how);
 
   if (isReadOnly(to.deref->mode()))

@@ -1,6 +1,7 @@
 // Loads and stores. Aggregates go one vector at a time.
 #include "translate/memory/Memory.h"
 #include "translate/declare/ConstantOperands.h"
+#include "translate/memory/KernelLeaves.h"
 #include "translate/memory/Pointers.h"
 #include "translate/values/Walk.h"
 #include "verify/Verifier.h"
@@ -32,6 +33,8 @@ Instr *elementIndex(Context &ctx, const Pointer &pointer) {
 }
 
 Instr *loadLeaf(Context &ctx, const Pointer &from, const SpvType &type, MemoryAccess memory) {
+  if (differsInMemory(ctx, type)) [[unlikely]]
+    return loadNarrowLeaf(ctx, from, type, memory);
   checkPointee(ctx, from, type);
   Builder &builder = ctx.builder;
   Flags<Access> access = accessOf(from) | memory.access;
@@ -67,6 +70,8 @@ void storeComponent(Context &ctx, const Pointer &to, Instr *scalar, Flags<Access
 
 void storeLeaf(Context &ctx, const Pointer &to, Instr *value, const SpvType &type,
                MemoryAccess memory) {
+  if (differsInMemory(ctx, type)) [[unlikely]]
+    return storeNarrowLeaf(ctx, to, value, type, memory);
   checkPointee(ctx, to, type);
   if (isReadOnly(to.deref->mode()) ||
       (type.is(Kind::Handle) && !to.deref->type()->is(TypeKind::Pointer))) [[unlikely]]
@@ -200,6 +205,8 @@ namespace {
   const SpvType &type = ctx.types.result(inst);
   Pointer from = pointerOperand(ctx, inst, 2, type);
   MemoryAccess memory = memoryAccessAt(ctx, inst, 3);
+  if (ctx.isKernel() && ctx.values.typeOf(inst, 2).storage == spv::StorageClass::UniformConstant)
+    memory.access |= Access::NonWritable | Access::Restrict;
   if (ctx.values.result.flags().has(InstrFlag::NonUniform) && from.deref &&
       (from.deref->mode() == Mode::Ubo || from.deref->mode() == Mode::Ssbo))
     memory.access |= Access::NonUniform;
@@ -225,7 +232,7 @@ namespace {
 [[gnu::flatten]] void translateLoad(Context &ctx, Instruction inst) {
   const Value &pointer = ctx.values[inst[2]];
   const SpvType &type = ctx.types.result(inst);
-  bool isSimple = type.shape.number != Number::None || type.is(Kind::Handle);
+  bool isSimple = type.shape.number >= Number::Bool || type.is(Kind::Handle);
   DerefInstr *deref = isSimple ? derefOfSimple(ctx, pointer, type) : nullptr;
   if (!deref || inst.has(3) || ctx.values.result.flags().has(InstrFlag::NonUniform))
     return translateAnyLoad(ctx, inst);
@@ -238,7 +245,7 @@ namespace {
   const Value &value = ctx.values[inst[1]];
   const Value &pointer = ctx.values[inst[0]];
   DerefInstr *deref =
-      value.type->shape.number != Number::None ? derefOfSimple(ctx, pointer, *value.type) : nullptr;
+      value.type->shape.number >= Number::Bool ? derefOfSimple(ctx, pointer, *value.type) : nullptr;
   if (!deref || inst.has(2) || isReadOnly(deref->mode()))
     return translateAnyStore(ctx, inst);
   ctx.builder.store(deref, ctx.values.leaf(value), 0xf, pointer.access);

@@ -25,6 +25,7 @@ void translateAtomicUpdate(Context &ctx, Instruction inst, AtomicOp op);
 void translateAtomicLoad(Context &ctx, Instruction inst);
 void translateAtomicStore(Context &ctx, Instruction inst);
 void translateCompareExchange(Context &ctx, Instruction inst);
+void translateAtomicFlag(Context &ctx, Instruction inst);
 void translateControlBarrier(Context &ctx, Instruction inst);
 void translateMemoryBarrier(Context &ctx, Instruction inst);
 
@@ -55,6 +56,9 @@ inline constexpr HandlerRow kMemoryHandlers[] = {
     {Op::AtomicLoad, checked<translateAtomicLoad>},
     {Op::AtomicStore, checked<translateAtomicStore>},
     {Op::AtomicCompareExchange, checked<translateCompareExchange>},
+    {Op::AtomicCompareExchangeWeak, checked<translateCompareExchange>},
+    {Op::AtomicFlagTestAndSet, checked<translateAtomicFlag>},
+    {Op::AtomicFlagClear, checked<translateAtomicFlag>},
     {Op::ControlBarrier, checked<translateControlBarrier>},
     {Op::MemoryBarrier, checked<translateMemoryBarrier>},
 };

@@ -23,6 +23,8 @@ struct Ordering {
       : scope(readScope(ctx, inst[operand])) {
     uint32_t mask = constantOperand(ctx, inst, operand + 1);
     add(mask);
+    if (ctx.isKernel() && (mask & semantic::CrossWorkgroupMemory))
+      classes |= MemoryClass::Buffer;
     if (isForOpenGl(ctx.shader) && (mask & semantic::AtomicCounterMemory))
       classes |= MemoryClass::AtomicCounter;
   }
@@ -165,12 +167,29 @@ void translateCompareExchange(Context &ctx, Instruction inst) {
                          {ctx.values.shaped(inst, 7, shape), ctx.values.shaped(inst, 6, shape)}));
 }
 
+void translateAtomicFlag(Context &ctx, Instruction inst) {
+  bool sets = inst.op() == Op::AtomicFlagTestAndSet;
+  const SpvType *flag = ctx.values.typeOf(inst, sets ? 2 : 0).element;
+  if (!flag || flag->shape != Shape{Number::Integer, 32, 1})
+    fail("an atomic flag is a 32-bit integer");
+  Atomic atomic(ctx, inst, sets ? 2 : 0, *flag);
+  if (!sets) {
+    atomic.build({Intrinsic::deref_atomic_store, Intrinsic::image_deref_atomic_store},
+                 {ctx.prologue.imm(0)});
+    return;
+  }
+  Instr *old = atomic.build({Intrinsic::deref_atomic, Intrinsic::image_deref_atomic},
+                            {ctx.prologue.imm(1)}, AtomicOp::Exchange);
+  ctx.values.define(inst, ctx.builder.ine(old, ctx.prologue.imm(0)));
+}
+
 void translateControlBarrier(Context &ctx, Instruction inst) {
   Scope execution = readScope(ctx, inst[0]);
   if (execution != Scope::Workgroup && execution != Scope::Subgroup)
     fail("the execution scope of a barrier must be Workgroup or Subgroup");
   if (execution == Scope::Workgroup &&
-      !(Stage::TessCtrl | Stage::Compute | Stage::Task | Stage::Mesh).has(ctx.stage()))
+      !(Stage::TessCtrl | Stage::Compute | Stage::Kernel | Stage::Task | Stage::Mesh)
+           .has(ctx.stage()))
     fail(ctx.stage(), " shaders have no workgroup to wait for");
   Ordering ordering(ctx, inst, 1);
   // In this stage the specification makes every such barrier order the outputs.

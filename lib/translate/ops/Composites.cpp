@@ -135,7 +135,10 @@ void translateExtractDynamic(Context &ctx, Instruction inst) {
     return extractFromWide(ctx, inst);
   unsigned width = ctx.values.typeOf(inst, 2).shape.components;
   Instr *vector = ctx.values.shaped(inst, 2, ctx.types.result(inst).shape.withComponents(width));
-  ctx.values.define(inst, ctx.builder.extractComponent(vector, ctx.values.integer(inst, 3)));
+  Instr *index = ctx.values.integer(inst, 3),
+        *component = ctx.builder.extractComponent(vector, index);
+  ctx.values.define(inst, ctx.isKernel() ? ctx.kernel.boundDimension(inst[2], index, component)
+                                         : component);
 }
 
 void translateInsertDynamic(Context &ctx, Instruction inst) {

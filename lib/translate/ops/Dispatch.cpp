@@ -15,6 +15,7 @@
 #include "translate/ops/arithmetic/Matrices.h"
 #include "translate/ops/extended/ExtendedInstructions.h"
 #include "translate/ops/images/Images.h"
+#include "translate/ops/kernel/KernelInstructions.h"
 #include "translate/salvage/Salvage.h"
 
 namespace spirnir::translator {
@@ -42,7 +43,8 @@ using BlockHandlers =
                  kCompositeHandlers, kSimpleAluHandlers, kArithmeticHandlers, kConversionHandlers,
                  kMatrixHandlers, kDotProductHandlers, kIntegerFunctionHandlers, kExtendedHandlers,
                  kIntrinsicHandlers, kImageHandlers, kSubgroupHandlers, kInvocationHandlers,
-                 kRayHandlers, kDescriptorHandlers, kCooperativeHandlers, kHintHandlers>;
+                 kRayHandlers, kDescriptorHandlers, kCooperativeHandlers, kHintHandlers,
+                 kKernelHandlers>;
 
 /// For an instruction whose result may have decorations.
 void translateDecorated(Context &ctx, Instruction inst) {

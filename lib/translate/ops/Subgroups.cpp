@@ -1,5 +1,6 @@
 #include "translate/ops/Subgroups.h"
 #include "translate/ops/Intrinsics.h"
+#include "translate/ops/kernel/WorkGroups.h"
 
 namespace spirnir::translator {
 namespace {
@@ -8,7 +9,8 @@ using spv::GroupOperation;
 
 void requireSubgroupScope(Context &ctx, Instruction inst) {
   if (readScope(ctx, inst[2]) != Scope::Subgroup)
-    fail("in Vulkan, the scope of a group operation must be Subgroup");
+    fail(ctx.isKernel() ? "the scope of this group operation must be Subgroup"
+                        : "in Vulkan, the scope of a group operation must be Subgroup");
 }
 
 uint32_t clusterSize(Context &ctx, Instruction inst, uint32_t operand) {
@@ -53,18 +55,22 @@ Instr *inEveryPiece(Context &ctx, Intrinsic op, Pieces pieces, ScalarKind kind) 
 } // namespace
 
 void translateGroupOp(Context &ctx, Instruction inst, Intrinsic op) {
+  if (isOverWorkGroup(ctx, inst))
+    return translateWorkGroupOp(ctx, inst);
   requireSubgroupScope(ctx, inst);
   defineIntrinsic(ctx, inst, op, 3);
 }
 
 void translateReduction(Context &ctx, Instruction inst, AluOp op, bool onBooleans) {
-  requireSubgroupScope(ctx, inst);
   bool onFloats = info(op).result.kind == Operand::Kind::Float;
   resultShape(ctx, pieceType(ctx.types.result(inst)),
               onBooleans ? Number::Bool
               : onFloats ? Number::Float
                          : Number::Integer);
   auto operation = inst.as<GroupOperation>(3);
+  if (isOverWorkGroup(ctx, inst))
+    return reduceOverWorkGroup(ctx, inst, reductionFor(operation), op);
+  requireSubgroupScope(ctx, inst);
   uint32_t cluster = operation == GroupOperation::ClusteredReduce ? clusterSize(ctx, inst, 5) : 0;
   defineIntrinsic(ctx, inst, reductionFor(operation), 4, {op, cluster});
 }

@@ -23,7 +23,7 @@ Stage stageOf(spv::ExecutionModel model) {
   case MissKHR: return Stage::Miss;
   case IntersectionKHR: return Stage::Intersection;
   case CallableKHR: return Stage::Callable;
-  case Kernel: fail("OpenCL kernels (execution model Kernel) are not supported");
+  case Kernel: return Stage::Kernel;
   default: fail("the execution model ", spv::describe(model), " is not supported");
   }
 }

@@ -1,6 +1,8 @@
 #include "translate/values/Constants.h"
 #include "translate/values/CompositeRules.h"
 
+#include <llvm/Support/MathExtras.h>
+
 #include <algorithm>
 
 namespace spirnir::translator {
@@ -38,10 +40,12 @@ Constants::Constants(Context &ctx) : ctx_(ctx), declared_(ctx.scratch), byId_(ct
 
 [[gnu::always_inline]] inline uint64_t Constants::literal(Instruction inst,
                                                           const SpvType &type) const {
-  if (!type.is(Kind::Scalar) || type.shape.number < Number::Integer ||
+  if (!type.is(Kind::Scalar) || type.shape.number == Number::Bool ||
       inst.numOperands() != (type.shape.bitSize > 32 ? 4 : 3))
     fail("the literal does not fit the type ", ctx_.describe(type.id));
-  return inst.number(2, type.shape.bitSize);
+  return type.shape.oddWidth
+             ? inst.number(2, type.shape.bitSize) & llvm::maxUIntN(type.shape.oddWidth)
+             : inst.number(2, type.shape.bitSize);
 }
 
 [[gnu::always_inline]] inline ConstantNode *Constants::allocate(unsigned bitSize, unsigned count) {

@@ -12,8 +12,7 @@ inline void requireNesting(Context &ctx, unsigned levels) {
     failLimit("the nesting of ifs and loops", "control-flow-nesting", limit);
 }
 
-/// `for (i = first; i < end; i += step) body(i)`, on unsigned integers. The body adds no control
-/// flow.
+/// `for (i = first; i < end; i += step) body(i)`, on unsigned integers.
 template <class Body>
 void buildCountedLoop(Context &ctx, Instr *first, Instr *end, Instr *step, Body body) {
   requireNesting(ctx, 2);

@@ -75,6 +75,7 @@ struct VariableNode : NodeOfKind<Node::Kind::Variable> {
   Variable *variable = nullptr;
   const char *whyUnusable = nullptr;
   uint32_t offset = 0;                ///< Of its instruction.
+  bool isPadded = false;              ///< What the module declared is the variable's first member.
   const Function *function = nullptr; ///< Where `deref` is.
   DerefInstr *deref = nullptr;
 };

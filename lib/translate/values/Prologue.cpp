@@ -60,8 +60,10 @@ DerefInstr *Prologue::makeDeref(VariableNode &node) {
   if (!node.variable)
     fail(node.whyUnusable);
   node.function = function_;
-  return node.deref =
-             append(node.offset, [&](Builder &builder) { return builder.derefVar(node.variable); });
+  return node.deref = append(node.offset, [&](Builder &builder) {
+           DerefInstr *whole = builder.derefVar(node.variable);
+           return node.isPadded ? builder.derefStruct(whole, 0) : whole;
+         });
 }
 
 DerefInstr *Prologue::local(const Type *type, std::string_view name) {

@@ -7,7 +7,8 @@ namespace {
 using Kind = SpvType::Kind;
 
 std::string describeShape(Shape shape) {
-  constexpr const char *kNumbers[] = {"", "boolean", "integer", "float", "bfloat16 or FP8 float"};
+  constexpr const char *kNumbers[] = {"",      "odd-sized integer",    "boolean", "integer",
+                                      "float", "bfloat16 or FP8 float"};
   std::string size = shape.bitSize > 1 ? concat(shape.bitSize, "-bit ") : "";
   std::string number = size + kNumbers[static_cast<size_t>(shape.number)];
   if (shape.components == 0)

@@ -11,6 +11,8 @@ up to the first OpFunction. These need no declaration:
   %x %y, %p %q                   two integers and two booleans that are known only at run time
   %out                           an integer variable to store to
 
+A Kernel has only unsigned integers, and its main takes %data, a pointer to uints in global memory.
+
 Variables, structs and functions are named after their IDs, and main lists every global variable.
 """
 
@@ -24,10 +26,12 @@ COMPONENTS = {"": "float", "i": "int", "u": "uint", "b": "bool", "d": "double"}
 UNKNOWNS = {"x": "uint", "y": "uint", "p": "bool", "q": "bool"}
 SECTIONS = ["Capability", "Extension", "ExtInstImport", "MemoryModel", "EntryPoint",
             "ExecutionMode", "String|Source", "Name|MemberName", r"\w*Decorat"]
+KERNEL_CAPABILITIES = ["Kernel", "Addresses", "Linkage", "GenericPointer", "Groups", "Vector16",
+                       "Int8", "Int16", "Int64", "Float16", "Float64"]
 GLOBAL = r"Type|Constant|SpecConstant|(Untyped)?Variable\w* \S+ (?!Function)"
 
 
-def implicit(name):
+def implicit(name, model):
     if name in SCALARS:
         return f"OpType{SCALARS[name]}"
     if name in ("true", "false"):
@@ -35,7 +39,7 @@ def implicit(name):
     if name == "out":
         return "OpVariable %Private_uint Private"
     if name == "fn":
-        return "OpTypeFunction %void"
+        return "OpTypeFunction %void" + " %CrossWorkgroup_uint" * (model == "Kernel")
     if match := re.fullmatch(r"([iubd]?)vec(\d)", name):
         return f"OpTypeVector %{COMPONENTS[match[1]]} {match[2]}"
     if match := re.fullmatch(r"mat(\d)", name):
@@ -59,7 +63,7 @@ def complete(text, model):
 
     def declare_operands(line):
         for name in re.findall(r"%(\w+)", line):
-            if name not in defined and (definition := implicit(name)):
+            if name not in defined and (definition := implicit(name, model)):
                 defined.add(name)
                 declare_operands(definition)
                 declarations.append(f"%{name} = {definition}")
@@ -80,15 +84,20 @@ def complete(text, model):
         loads = [f"%{name} = OpLoad %{kind} %{name}Source"
                  for name, kind in UNKNOWNS.items() if name in used]
         local = [line for line in body if "OpVariable" in line]
-        body = ["%main = OpFunction %void None %fn", "%entry = OpLabel", *local, *loads,
-                *(line for line in body if line not in local), "OpFunctionEnd"]
+        parameters = ["%data = OpFunctionParameter %CrossWorkgroup_uint"] * (model == "Kernel")
+        body = ["%main = OpFunction %void None %fn", *parameters, "%entry = OpLabel", *local,
+                *loads, *(line for line in body if line not in local), "OpFunctionEnd"]
     for line in sum(sections, []) + body + functions:
         declare_operands(line)
 
     code = "\n".join(declarations + body + functions)
     variables = re.findall(r"(%\w+) *= *Op(?:Untyped)?Variable", "\n".join(declarations))
-    sections[0].append("OpCapability Shader")
-    sections[3] = sections[3] or ["OpMemoryModel Logical GLSL450"]
+    if model == "Kernel":
+        sections[0] += [f"OpCapability {name}" for name in KERNEL_CAPABILITIES]
+        sections[3] = sections[3] or ["OpMemoryModel Physical64 OpenCL"]
+    else:
+        sections[0].append("OpCapability Shader")
+        sections[3] = sections[3] or ["OpMemoryModel Logical GLSL450"]
     sections[4] = sections[4] or [f'OpEntryPoint {model} %main "main" ' + " ".join(variables)]
     sections[7] += [f'OpName %{name} "{name}"' for name in re.findall(
         r"%(\w+) *= *Op(?:(?:Untyped)?Variable|TypeStruct|Function )", code)]

@@ -4,6 +4,7 @@
 #include "graphics/BoundImages.h"
 #include "graphics/Draw.h"
 #include "inspect/Inspector.h"
+#include "inspect/KernelPrintf.h"
 #include "script/Scanner.h"
 
 using llvm::Error, llvm::Expected;
@@ -27,7 +28,11 @@ public:
       job.invocations = dispatch.invocations;
       job.inputs = dispatch.inputs;
       job.kernel = dispatch.kernel;
-      if (Diagnostics errors; !interpret::run(*program.shaders.front(), job, outcome, errors))
+      KernelPrintf printed(*program.shaders.front(), job);
+      Diagnostics errors;
+      const bool hasEnded = interpret::run(*program.shaders.front(), job, outcome, errors);
+      printed.print(session_.out);
+      if (!hasEnded)
         throw Failure{errors.back()};
     });
   }

@@ -2,6 +2,7 @@
 #include "translate/memory/Pointers.h"
 #include "translate/ops/CooperativeMatrices.h"
 #include "translate/ops/arithmetic/Matrices.h"
+#include "translate/values/OddIntegers.h"
 #include "translate/values/Walk.h"
 
 namespace spirnir::translator {
@@ -17,20 +18,23 @@ bool givesResult(SimpleAlu alu, bool givesBooleans, const Shape &operands, const
 Instr *simpleAluLane(const Lane &lane) {
   Context &ctx = lane.ctx;
   SimpleAlu alu = simpleAlu(lane.inst.op());
-  AluSrc srcs[2] = {lane.number(2, alu.operands)};
   Shape operands = lane.typeOf(2).shape;
+  if (operands.oddWidth && alu.operands == Number::Integer && alu.op != AluOp::bitfield_reverse)
+    alu.operands = Number::OddInteger;
+  bool isSigned = info(alu.op).srcs[0].kind == Operand::Kind::Int;
+  AluSrc srcs[2] = {extendOdd(ctx, lane.number(2, alu.operands), operands, isSigned)};
   if (!givesResult(alu, alu.form >= SimpleAlu::Form::Test, operands, lane.type().shape) ||
       (alu.op == AluOp::fquantize2f16 && operands.bitSize != 32))
     fail("this instruction cannot give a result of type ", ctx.describe(lane.inst[0]), " from ",
          ctx.describe(lane.inst[2]));
   if (info(alu.op).numSrcs == 2)
-    srcs[1] = lane.shaped(3, operands);
+    srcs[1] = extendOdd(ctx, lane.shaped(3, operands), operands, isSigned);
   if (alu.isSwapped())
     std::swap(srcs[0], srcs[1]);
-  return ctx.builder.alu(alu.op, {srcs, info(alu.op).numSrcs});
+  return wrapOdd(ctx, ctx.builder.alu(alu.op, {srcs, info(alu.op).numSrcs}), lane.type().shape);
 }
 
-/// On wide vectors, cooperative matrices, and operands that are wrong.
+/// On wide vectors, odd integers, cooperative matrices, and operands that are wrong.
 [[gnu::noinline]] void translateUnusualAlu(Context &ctx, Instruction inst) {
   if (hasCooperativeResult(ctx, inst))
     return checked<translateElementArithmetic>(ctx, inst);
@@ -51,7 +55,8 @@ Instr *aluLane(const Lane &lane, AluOp op, uint32_t first) {
   AluSrc srcs[3];
   for (unsigned i = 0; i < entry.numSrcs; ++i) {
     Operand wanted = entry.srcs[i];
-    Shape fixed{numberOf(wanted), wanted.bitSize, wanted.components};
+    Shape fixed{numberOf(wanted), wanted.bitSize,
+                wanted.components ? wanted.components : result.components};
     srcs[i] = lane.shaped(first + i, fixed.bitSize ? fixed : result);
   }
   return lane.ctx.builder.alu(op, {srcs, entry.numSrcs});
@@ -91,9 +96,11 @@ template void translateSimpleAlu<SimpleAlu::Form::Swapped>(Context &, Instructio
 
 Instr *shiftLane(const Lane &lane, AluOp op) {
   Builder &b = lane.ctx.builder;
-  Instr *base = lane.likeResult(2, Number::Integer);
-  Instr *shift = lane.number(3, Number::Integer, base->numComponents());
-  return b.alu(op, {base, b.convert(shift, ScalarKind::Uint, ScalarKind::Uint, 32)});
+  Shape shape = lane.shape(lane.type().shape.oddWidth ? Number::OddInteger : Number::Integer);
+  Instr *base = extendOdd(lane.ctx, lane.shaped(2, shape), shape, op == AluOp::ishr);
+  Instr *shift = integerOfAnyWidth(lane, 3, shape.components);
+  return wrapOdd(
+      lane.ctx, b.alu(op, {base, b.convert(shift, ScalarKind::Uint, ScalarKind::Uint, 32)}), shape);
 }
 
 // The offset and the count are scalars, whatever the base is.

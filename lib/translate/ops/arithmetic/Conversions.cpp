@@ -1,6 +1,9 @@
 #include "translate/ops/arithmetic/Conversions.h"
 #include "translate/ops/CooperativeMatrices.h"
 #include "translate/ops/WideComposites.h"
+#include "translate/ops/kernel/KernelPointers.h"
+#include "translate/ops/kernel/Rounding.h"
+#include "translate/values/OddIntegers.h"
 #include "translate/values/SmallFloats.h"
 
 namespace spirnir::translator {
@@ -26,11 +29,17 @@ Instr *convertedLane(const Lane &lane, ScalarKind from, ScalarKind to) {
   Context &ctx = lane.ctx;
   Instruction inst = lane.inst;
   const SpvType &result = lane.type(), &source = lane.typeOf(2);
-  if (!isReadAs(source, from) || !isReadAs(result, to))
+  auto fits = [](const SpvType &type, ScalarKind kind) {
+    return isReadAs(type, kind) || (type.shape.oddWidth && kind != ScalarKind::Float);
+  };
+  if (!fits(source, from) || !fits(result, to))
     fail("this instruction cannot convert ", ctx.describe(source.id), " to ",
          ctx.describe(result.id));
   Builder &builder = ctx.builder;
-  Instr *value = lane.leaf(2);
+  Instr *value = extendOdd(ctx, lane.leaf(2), source.shape, from == ScalarKind::Int);
+  if (ctx.isKernel() && source.shape.number != Number::SmallFloat &&
+      result.shape.number != Number::SmallFloat)
+    return wrapOdd(ctx, convertInKernel(lane, value, from, to), result.shape);
   // The denormals of E5M2 are denormal as half floats too, and must not be flushed on the way.
   if (source.simple()->scalarKind() == ScalarKind::FloatE5M2 &&
       result.shape.number == Number::Float && result.shape.bitSize == 16)
@@ -54,6 +63,8 @@ Instr *convertedLane(const Lane &lane, ScalarKind from, ScalarKind to) {
 } // namespace
 
 void translateConversion(Context &ctx, Instruction inst, ScalarKind from, ScalarKind to) {
+  if (!ctx.isKernel() && (inst.op() == Op::SatConvertSToU || inst.op() == Op::SatConvertUToS))
+    fail("only a kernel may have this instruction");
   if (hasCooperativeResult(ctx, inst))
     return checkBuilt(ctx, [&] { convertElements(ctx, inst, from, to); });
   defineByLane(ctx, inst, [&](const Lane &lane) { return convertedLane(lane, from, to); });
@@ -65,6 +76,8 @@ void translateBitcast(Context &ctx, Instruction inst) {
   if (hasWideResult(ctx, inst) || isWideOperand(ctx, inst, 2))
     return checked<bitcastWide>(ctx, inst);
   const SpvType &result = ctx.types.result(inst), &source = ctx.values.typeOf(inst, 2);
+  if (ctx.isKernel() && (result.is(Kind::Pointer) || source.is(Kind::Pointer)))
+    return reinterpretPointer(ctx, inst);
   auto totalBits = [](const SpvType &type) {
     return type.shape.number >= Number::Integer || type.is(Kind::Pointer)
                ? type.shape.bitSize * type.shape.components
@@ -88,6 +101,8 @@ void translateBitcast(Context &ctx, Instruction inst) {
 
 // OpConvertPtrToU and OpConvertUToPtr.
 void translateAddressConversion(Context &ctx, Instruction inst) {
+  if (ctx.isKernel())
+    return convertAddress(ctx, inst);
   const SpvType &result = ctx.types.result(inst);
   bool toPointer = inst.op() == Op::ConvertUToPtr;
   if (!isPhysicalPointer(toPointer ? result : ctx.values.typeOf(inst, 2)) ||

@@ -18,6 +18,8 @@ inline constexpr HandlerRow kConversionHandlers[] = {
     {Op::UConvert, with<translateConversion, ScalarKind::Uint, ScalarKind::Uint>},
     {Op::SConvert, with<translateConversion, ScalarKind::Int, ScalarKind::Int>},
     {Op::FConvert, with<translateConversion, ScalarKind::Float, ScalarKind::Float>},
+    {Op::SatConvertSToU, with<translateConversion, ScalarKind::Int, ScalarKind::Uint>},
+    {Op::SatConvertUToS, with<translateConversion, ScalarKind::Uint, ScalarKind::Int>},
     {Op::Bitcast, translateBitcast},
     {Op::ConvertPtrToU, translateAddressConversion},
     {Op::ConvertUToPtr, translateAddressConversion},

@@ -9,6 +9,7 @@ void translateExtInst(Context &ctx, Instruction inst) {
     if (ctx.keepsDebugPrintf)
       translateDebugPrintf(ctx, inst);
     return;
+  case ExtendedSet::OpenCl: return checked<translateOpenCl>(ctx, inst);
   case ExtendedSet::AmdTrinary: return checked<translateAmdTrinary>(ctx, inst);
   case ExtendedSet::AmdBallot: return checked<translateAmdBallot>(ctx, inst);
   case ExtendedSet::AmdGcn: return checked<translateAmdGcn>(ctx, inst);

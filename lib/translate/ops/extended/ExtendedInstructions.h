@@ -17,6 +17,9 @@ void translateInterpolation(Context &ctx, Instruction inst, Intrinsic op);
 
 // DebugPrintf.cpp
 void translateDebugPrintf(Context &ctx, Instruction inst);
+// OpenCl.cpp and Printf.cpp
+void translateOpenCl(Context &ctx, Instruction inst);
+void translatePrintf(Context &ctx, Instruction inst);
 
 // AmdSets.cpp
 void translateAmdTrinary(Context &ctx, Instruction inst);

@@ -165,8 +165,11 @@ std::pair<Term, Term> bothResults(OpenCl instruction, Term x, Term y) {
   case OpenCl::sincos: return {compute(fsin, {x}), compute(fcos, {x})};
   case OpenCl::remquo: return {compute(fremainder, {x, y}), compute(fremquo, {x, y})};
   default: {
-    const Term sign = choose((x < 0) & isOdd(floorOf(x)), x.real(-1), 1.0);
-    return {compute(flgamma, {x}), choose((x <= 0) & isWhole(x), 0.0, sign).toInteger()};
+    // Gamma has the sign of a zero there, and no sign at a negative integer.
+    const Term own = compute(fcopysign, {x.real(1), x});
+    const Term sign =
+        choose((x < 0) & isOdd(floorOf(x)), x.real(-1), choose(x < 0, x.real(1), own));
+    return {compute(flgamma, {x}), choose((x < 0) & isWhole(x), 0.0, sign).toInteger()};
   }
   }
 }

@@ -8,9 +8,7 @@
 #include "llvm/Support/Regex.h"
 
 namespace spirnir::runner {
-namespace {
 
-/// One scalar under a conversion of C's, with its flags, width and precision in `spec`.
 void printScalar(llvm::raw_ostream &os, const std::string &spec, char conversion, uint64_t bits,
                  unsigned bitSize, ScalarKind kind) {
   if (llvm::StringRef("di").contains(conversion)) {
@@ -25,8 +23,6 @@ void printScalar(llvm::raw_ostream &os, const std::string &spec, char conversion
     os << llvm::format((spec + conversion).c_str(), value);
   }
 }
-
-} // namespace
 
 bool DebugPrintf::isUsedBy(const Shader &shader) {
   for (const Function *function : shader.functions())

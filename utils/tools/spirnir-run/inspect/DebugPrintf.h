@@ -5,6 +5,10 @@
 
 namespace spirnir::runner {
 
+/// One scalar under a conversion of C's, with its flags, width and precision in `spec`.
+void printScalar(llvm::raw_ostream &os, const std::string &spec, char conversion, uint64_t bits,
+                 unsigned bitSize, ScalarKind kind);
+
 class DebugPrintf final : public interpret::Observer {
 public:
   DebugPrintf(const Focus &focus, Sites &sites, llvm::raw_ostream &os)
