@@ -41,6 +41,8 @@ public:
       return true;
     if (starts_.contains(offset) && op(offset) == Op::Phi && patched_.contains(before(offset)))
       return true;
+    if (starts_.contains(offset) && op(offset) == Op::EntryPoint && isMissing(word(offset, 2)))
+      return true;
     for (uint32_t id = 0; !(message = message.split('%').second).empty();)
       if (!message.consumeInteger(10, id) && isMissing(id))
         return true;
@@ -129,7 +131,9 @@ private:
   void drop(uint32_t offset) {
     uint32_t index = resultWord(offset), id = index ? word(offset, index) : 0;
     setOp(offset, Op::Nop);
-    if (!id)
+    // Of an ID that is defined twice, the first definition stays.
+    if (auto first = definitions_.find(id);
+        !id || (first != definitions_.end() && first->second != offset))
       return;
     missing_.insert(id);
     // The values of a type go with it at once, which saves a try for each.
@@ -213,7 +217,9 @@ public:
 
   void run() {
     Diagnostics diagnostics;
-    while (!translateAll(diagnostics))
+    for (; translateEach(environment_, std::as_bytes(patcher_.words()), options_, diagnostics)
+               .empty();
+         diagnostics.clear())
       if (!recover(diagnostics.back()))
         return;
     result_.words.assign(patcher_.words().begin(), patcher_.words().end());
@@ -222,23 +228,6 @@ public:
   }
 
 private:
-  bool translateAll(Diagnostics &diagnostics) {
-    diagnostics.clear();
-    std::span bytes = std::as_bytes(patcher_.words());
-    std::vector<EntryPoint> entries = listEntryPoints(bytes, diagnostics, options_.limits);
-    Options one = options_;
-    for (const EntryPoint &entry : entries) {
-      one.entryPoint = options_.entryPoint.value_or(entry.name);
-      one.stage = options_.stage.value_or(entry.stage);
-      if (one.entryPoint != entry.name || one.stage != entry.stage)
-        continue;
-      triesLeft_ -= triesLeft_ > 0;
-      if (!translateFor(environment_, bytes, one, diagnostics))
-        return false;
-    }
-    return !entries.empty();
-  }
-
   bool recover(Diagnostic error) {
     auto offset = static_cast<uint32_t>(error.byteOffset / 4);
     // The next try would only spend as much again to pass it somewhere else.
@@ -246,8 +235,7 @@ private:
     bool isOwn = offset ? !patcher_.isAftermath(offset, error.message) : reported_.empty();
     if (isOwn && reported_.insert(offset).second)
       result_.errors.push_back(std::move(error));
-    triesLeft_ -= triesLeft_ > 0;
-    return offset && !isPastLimit && triesLeft_ && patcher_.patch(offset);
+    return offset && !isPastLimit && --triesLeft_ && patcher_.patch(offset);
   }
 
   std::optional<Environment> environment_;
