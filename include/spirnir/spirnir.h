@@ -172,7 +172,170 @@ SPIRNIR_API spirnir_shader *spirnir_deserialize(const void *bytes, size_t size,
 SPIRNIR_API bool spirnir_shader_hash(const spirnir_shader *shader, uint8_t hash[16],
                                      spirnir_diagnostics **diagnostics);
 
+/* A copy that shares nothing with the original. */
+SPIRNIR_API spirnir_shader *spirnir_shader_clone(const spirnir_shader *shader,
+                                                 spirnir_diagnostics **diagnostics);
+
 SPIRNIR_API void spirnir_shader_destroy(spirnir_shader *shader);
+
+/* Targets: the ALU ops that hardware has, and its options. See docs/targets.md. */
+
+typedef struct spirnir_target spirnir_target;
+
+/* From the text of a target file. */
+SPIRNIR_API spirnir_target *spirnir_target_parse(const char *json, size_t size,
+                                                 spirnir_diagnostics **diagnostics);
+/* With every option at its default, and only the ops that move bits. */
+SPIRNIR_API spirnir_target *spirnir_target_create(void);
+SPIRNIR_API void spirnir_target_destroy(spirnir_target *target);
+
+/* An op goes by its name, and counts under the widest of its result and sources. */
+SPIRNIR_API bool spirnir_target_add_op(spirnir_target *target, const char *op, uint32_t bit_size,
+                                       spirnir_diagnostics **diagnostics);
+SPIRNIR_API bool spirnir_target_has_op(const spirnir_target *target, const char *op,
+                                       uint32_t bit_size);
+/* The key is as in a file, with a dot after its group. True is 1, and a list of sizes their sum. */
+SPIRNIR_API bool spirnir_target_set_option(spirnir_target *target, const char *key, uint32_t value,
+                                           spirnir_diagnostics **diagnostics);
+
+/* Lowering: where a driver keeps things. See docs/lowering.md. Unlike any other object, this one
+ * keeps the callbacks and the `user` pointers that it is given. */
+
+typedef struct spirnir_lowering spirnir_lowering;
+
+typedef enum spirnir_memory {
+  SPIRNIR_MEMORY_UBO,
+  SPIRNIR_MEMORY_SSBO,
+  SPIRNIR_MEMORY_PUSH_CONSTANTS,
+  SPIRNIR_MEMORY_SHARED,
+  SPIRNIR_MEMORY_SCRATCH,
+  SPIRNIR_MEMORY_GLOBAL /* Physical pointers and the shader record. */
+} spirnir_memory;
+
+typedef enum spirnir_address_format {
+  SPIRNIR_ADDRESS_INDEX_OFFSET, /* For uniform and storage buffers. */
+  SPIRNIR_ADDRESS_OFFSET_32,    /* For push constants, shared and scratch memory. */
+  SPIRNIR_ADDRESS_GLOBAL_64,
+  SPIRNIR_ADDRESS_DEREF /* Leaves the memory's derefs as they are. */
+} spirnir_address_format;
+
+typedef enum spirnir_slot_kind {
+  SPIRNIR_SLOT_NONE,
+  SPIRNIR_SLOT_VERTEX_ATTRIBUTE,
+  SPIRNIR_SLOT_VARYING,
+  SPIRNIR_SLOT_PATCH_VARYING,
+  SPIRNIR_SLOT_FRAGMENT_DATA,
+  SPIRNIR_SLOT_BUILT_IN
+} spirnir_slot_kind;
+
+/* A place in the interface between stages. */
+typedef struct spirnir_slot {
+  spirnir_slot_kind kind;
+  uint32_t location;    /* 0 for a built-in. */
+  const char *built_in; /* Its name in SPIR-V, or "". It lives for ever. */
+} spirnir_slot;
+
+/* Element i of a binding has the index or handle `first + i * stride`. False leaves the binding to
+ * instruction selection. */
+typedef bool (*spirnir_descriptor_callback)(void *user, uint32_t set, uint32_t binding,
+                                            uint32_t *first, uint32_t *stride);
+/* The driver location of an input's or output's first slot. UINT32_MAX numbers them in order. */
+typedef uint32_t (*spirnir_location_callback)(void *user, bool is_output, const spirnir_slot *slot);
+/* Whether an ALU instruction should stay a vector. */
+typedef bool (*spirnir_vector_callback)(void *user, const char *op, uint32_t bit_size,
+                                        uint32_t components);
+
+SPIRNIR_API spirnir_lowering *spirnir_lowering_create(void);
+SPIRNIR_API void spirnir_lowering_destroy(spirnir_lowering *lowering);
+
+/* The base alignment is a power of two. Robust accesses out of bounds read zero and write nothing.
+ * Fails for a format that the memory cannot have. Global memory takes only the format, and cannot
+ * be robust. */
+SPIRNIR_API bool spirnir_lowering_set_memory(spirnir_lowering *lowering, spirnir_memory memory,
+                                             spirnir_address_format format, uint32_t base_alignment,
+                                             bool robust);
+/* Null restores the default. */
+SPIRNIR_API void spirnir_lowering_set_descriptors(spirnir_lowering *lowering,
+                                                  spirnir_descriptor_callback callback, void *user);
+SPIRNIR_API void spirnir_lowering_set_locations(spirnir_lowering *lowering,
+                                                spirnir_location_callback callback, void *user);
+SPIRNIR_API void spirnir_lowering_set_vectors(spirnir_lowering *lowering,
+                                              spirnir_vector_callback callback, void *user);
+
+/* As spirnir_run_passes. The target and the lowering may each be null. */
+SPIRNIR_API bool spirnir_run_passes_for(spirnir_shader *shader, const char *pipeline,
+                                        const spirnir_target *target,
+                                        const spirnir_lowering *lowering,
+                                        spirnir_diagnostics **diagnostics);
+
+/* Links the stages of one pipeline, given in any order, before `backend`. See docs/linking.md.
+ * After a failure, the shaders are fit only to be destroyed. */
+SPIRNIR_API bool spirnir_link(spirnir_shader *const *shaders, size_t count,
+                              spirnir_diagnostics **diagnostics);
+
+/* After `backend`: copies as much as fits of what load_constant reads, and returns its whole size.
+ */
+SPIRNIR_API size_t spirnir_shader_constant_data(const spirnir_shader *shader, void *bytes,
+                                                size_t size);
+
+/* Shader info: what a driver needs to set up state around a shader. */
+
+typedef struct spirnir_slot_use {
+  spirnir_slot slot;
+  uint32_t components; /* A bit for each of its four 32-bit components. */
+} spirnir_slot_use;
+
+typedef struct spirnir_descriptor_use {
+  uint32_t set, binding;
+  uint32_t type;  /* A VkDescriptorType. No shader can tell that a buffer is dynamic. */
+  uint32_t count; /* Of array elements; 0 when only the pipeline layout knows. */
+  bool read, written, atomic;
+} spirnir_descriptor_use;
+
+/* A scalar or vector that transform feedback captures. */
+typedef struct spirnir_xfb_output {
+  uint32_t buffer, offset, stride, stream;
+  spirnir_slot slot;
+  uint32_t component; /* The first, in 32-bit units. Of a built-in array, the element. */
+  uint32_t bit_size, components;
+} spirnir_xfb_output;
+
+typedef struct spirnir_execution_mode {
+  const char *name; /* As in SPIR-V. The forms that take IDs are resolved. */
+  uint32_t operands[3];
+} spirnir_execution_mode;
+
+/* What the shader's instructions use, which may be less than it declares. Only the library makes
+ * one, since a later release may add fields at the end. */
+typedef struct spirnir_info {
+  uint32_t stage; /* A VkShaderStageFlagBits; 0 for an OpenCL kernel. */
+  size_t execution_mode_count;
+  const spirnir_execution_mode *execution_modes;
+  /* Each in order of slot. */
+  size_t input_count, output_count, output_read_count;
+  const spirnir_slot_use *inputs, *outputs, *outputs_read;
+  /* Their names in SPIR-V. */
+  size_t system_value_count;
+  const char *const *system_values;
+  /* In order of set and binding. */
+  size_t descriptor_count;
+  const spirnir_descriptor_use *descriptors;
+  /* In order of buffer and offset. */
+  size_t xfb_output_count;
+  const spirnir_xfb_output *xfb_outputs;
+  /* In bytes. Scratch memory counts once `backend` has laid it out. */
+  uint32_t push_constant_offset, push_constant_size, shared_size, scratch_size;
+  uint32_t workgroup_size[3];
+  uint32_t clip_distances, cull_distances;
+  /* Named as in the JSON report, such as "discard" and "sample_shading". */
+  size_t feature_count;
+  const char *const *features;
+} spirnir_info;
+
+/* It does not point into the shader. */
+SPIRNIR_API spirnir_info *spirnir_shader_info(const spirnir_shader *shader,
+                                              spirnir_diagnostics **diagnostics);
+SPIRNIR_API void spirnir_info_destroy(spirnir_info *info);
 
 #ifdef __cplusplus
 } /* extern "C" */

@@ -18,6 +18,17 @@ spirnir_diagnostics *wrap(Diagnostics diagnostics) {
   });
 }
 
+spirnir_slot wrap(Slot slot) {
+  switch (slot.kind) {
+  case Slot::Kind::None: return {SPIRNIR_SLOT_NONE, 0, ""};
+  case Slot::Kind::VertexAttribute: return {SPIRNIR_SLOT_VERTEX_ATTRIBUTE, slot.index, ""};
+  case Slot::Kind::Varying: return {SPIRNIR_SLOT_VARYING, slot.index, ""};
+  case Slot::Kind::PatchVarying: return {SPIRNIR_SLOT_PATCH_VARYING, slot.index, ""};
+  case Slot::Kind::FragmentData: return {SPIRNIR_SLOT_FRAGMENT_DATA, slot.index, ""};
+  default: return {SPIRNIR_SLOT_BUILT_IN, 0, name(static_cast<BuiltIn>(slot.index)).data()};
+  }
+}
+
 spirnir_buffer *copyToBuffer(std::span<const std::byte> bytes) {
   std::vector<uint32_t> storage(bytes.size() / 4 + 1);
   std::ranges::copy(bytes, reinterpret_cast<std::byte *>(storage.data()));

@@ -1,4 +1,5 @@
-// What the C API's opaque types are. A spirnir_shader is a Shader itself.
+// What the C API's opaque types are. A spirnir_shader is a Shader itself, and a spirnir_target a
+// Target.
 #pragma once
 
 #include "spirnir/Translate.h"
@@ -34,6 +35,23 @@ template <class Work> auto unlessOutOfMemory(Work work) -> decltype(work()) {
 
 /// The list for a C caller; null when it is empty.
 spirnir_diagnostics *wrap(Diagnostics diagnostics);
+
+/// Runs `work(Diagnostics &)`, and hands what it says to the caller, if the caller asked.
+template <class Work> auto reporting(spirnir_diagnostics **out, Work work) {
+  Diagnostics diagnostics;
+  auto result = unlessOutOfMemory([&] { return work(diagnostics); });
+  if (out)
+    *out = wrap(std::move(diagnostics));
+  return result;
+}
+
+/// By the bit's position in VkShaderStageFlagBits.
+inline constexpr Stage kVulkanStages[] = {
+    Stage::Vertex,     Stage::TessCtrl, Stage::TessEval,     Stage::Geometry, Stage::Fragment,
+    Stage::Compute,    Stage::Task,     Stage::Mesh,         Stage::RayGen,   Stage::AnyHit,
+    Stage::ClosestHit, Stage::Miss,     Stage::Intersection, Stage::Callable};
+
+spirnir_slot wrap(Slot slot);
 
 spirnir_buffer *copyToBuffer(std::span<const std::byte> bytes);
 

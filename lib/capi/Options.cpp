@@ -5,15 +5,10 @@
 #include <bit>
 
 using namespace spirnir;
+using capi::kVulkanStages;
 using capi::unlessOutOfMemory;
 
 namespace {
-
-/// By the bit's position in VkShaderStageFlagBits.
-constexpr Stage kVulkanStages[] = {
-    Stage::Vertex,     Stage::TessCtrl, Stage::TessEval,     Stage::Geometry, Stage::Fragment,
-    Stage::Compute,    Stage::Task,     Stage::Mesh,         Stage::RayGen,   Stage::AnyHit,
-    Stage::ClosestHit, Stage::Miss,     Stage::Intersection, Stage::Callable};
 
 /// An entry of a size that no constant has is kept, since Vulkan allows any size for an unused ID.
 Specialization readEntry(const spirnir_specialization_entry &entry, const void *data) {

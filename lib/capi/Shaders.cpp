@@ -7,17 +7,9 @@
 #include "support/Failure.h"
 
 using namespace spirnir;
+using capi::reporting;
 
 namespace {
-
-/// Runs `work(Diagnostics &)`, and hands what it says to the caller, if the caller asked.
-template <class Work> auto reporting(spirnir_diagnostics **out, Work work) {
-  Diagnostics diagnostics;
-  auto result = capi::unlessOutOfMemory([&] { return work(diagnostics); });
-  if (out)
-    *out = capi::wrap(std::move(diagnostics));
-  return result;
-}
 
 const Options &orDefaults(const spirnir_options *options) {
   static constinit const Options defaults;
@@ -122,6 +114,12 @@ spirnir_buffer *spirnir_shader_to_spirv(const spirnir_shader *shader,
                                         spirnir_diagnostics **diagnostics) {
   return reporting(diagnostics,
                    [&](Diagnostics &said) { return toBuffer(emitSpirv(*unwrap(shader), said)); });
+}
+
+spirnir_shader *spirnir_shader_clone(const spirnir_shader *shader,
+                                     spirnir_diagnostics **diagnostics) {
+  return reporting(diagnostics,
+                   [&](Diagnostics &said) { return wrap(clone(*unwrap(shader), said).release()); });
 }
 
 void spirnir_shader_destroy(spirnir_shader *shader) { ShaderPtr owner(unwrap(shader)); }
