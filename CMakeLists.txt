@@ -44,6 +44,7 @@ if(SPIRNIR_BUILD_TESTS)
   # The tests depend on these; someone who only wants the tools does not wait for them.
   add_subdirectory(utils/examples EXCLUDE_FROM_ALL)
   add_subdirectory(utils/bench EXCLUDE_FROM_ALL)
+  add_subdirectory(utils/compare EXCLUDE_FROM_ALL)
   add_subdirectory(utils/fuzz EXCLUDE_FROM_ALL)
   add_subdirectory(test)
 endif()
