@@ -2,6 +2,8 @@
 // files in the folders, or with none over generated programs. docs/performance.md has the figures.
 #include "Allocations.h"
 #include "Program.h"
+#include "graphs/Graph.h"
+#include "spirnir/Binary.h"
 #include "spirnir/Emit.h"
 #include "spirnir/Passes.h"
 #include "spirnir/Text.h"
@@ -20,6 +22,7 @@ namespace {
 struct Sample {
   std::vector<std::byte> module;
   std::string text;
+  std::vector<std::byte> binary;
 };
 
 /// What a phase starts from, and what it leaves. Neither is part of its time.
@@ -45,10 +48,14 @@ constexpr Phase kPhases[] = {
      [](Work &work) { return !listEntryPoints(work.sample.module, work.diagnostics).empty(); }},
     {"translate", false, [](Work &work) { return work.translate(); }},
     {"driver", true, [](Work &work) { return work.run("driver"); }},
+    {"performance", true, [](Work &work) { return work.run("performance"); }},
     {"backend", true, [](Work &work) { return work.run("backend"); }},
     {"print", true, [](Work &work) { return !printText(*work.shader).empty(); }},
     {"parse", false,
      [](Work &work) { return !parseText(work.sample.text, work.diagnostics).empty(); }},
+    {"store", true, [](Work &work) { return !serialize(*work.shader, work.diagnostics).empty(); }},
+    {"load", false,
+     [](Work &work) { return !deserialize(work.sample.binary, work.diagnostics).empty(); }},
     {"emit", true, [](Work &work) { return !emitSpirv(*work.shader, work.diagnostics).empty(); }},
 };
 
@@ -84,11 +91,21 @@ void measure(benchmark::State &state, const Phase &phase, std::span<const Sample
     state.counters["refused"] = each(refused);
 }
 
+/// Translates kernels of ever more blocks, each of which may jump to any other.
+void measureGrowth(benchmark::State &state) {
+  std::vector<uint32_t> words = stress::encodeKernel(stress::drawTangle(state.range()));
+  for (Diagnostics diagnostics; state.KeepRunning();)
+    if (!translate(std::as_bytes(std::span(words)), {}, diagnostics))
+      return state.SkipWithError(diagnostics.back().message.c_str());
+  state.SetComplexityN(state.range());
+}
+
 /// Leaves out what does not translate, and modules with several entry points.
 void add(std::vector<Sample> &samples, std::span<const std::byte> module) {
   Diagnostics ignored;
   if (ShaderPtr shader = translate(module, {}, ignored))
-    samples.push_back({{module.begin(), module.end()}, printText(*shader)});
+    samples.push_back(
+        {{module.begin(), module.end()}, printText(*shader), serialize(*shader, ignored)});
 }
 
 std::error_code addFolder(std::vector<Sample> &samples, const char *folder) {
@@ -141,5 +158,10 @@ int main(int argc, char **argv) {
         ->Unit(benchmark::kMillisecond)
         ->Threads(1)
         ->Threads(2);
+  benchmark::RegisterBenchmark("irreducible", measureGrowth)
+      ->RangeMultiplier(4)
+      ->Range(1 << 8, 1 << 14)
+      ->Unit(benchmark::kMillisecond)
+      ->Complexity();
   benchmark::RunSpecifiedBenchmarks();
 }

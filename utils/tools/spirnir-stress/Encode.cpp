@@ -1,15 +1,14 @@
 // Writes a program as a SPIR-V 1.3 module for Vulkan.
-#include "Program.h"
+#include "WordWriter.h"
 
 namespace spirnir::stress {
 namespace {
 
 using namespace spv;
 
-class Encoder {
+class Encoder : WordWriter {
 public:
-  explicit Encoder(const Program &program)
-      : program_(program), words_{0x07230203, 0x00010300, 0, program.bound, 0} {}
+  explicit Encoder(const Program &program) : program_(program) {}
 
   std::vector<uint32_t> encode() {
     writeHeader();
@@ -17,32 +16,11 @@ public:
     for (const Inst &inst : program_.globals)
       write(inst);
     for (const Routine &routine : program_.routines)
-      write(routine);
-    return std::move(words_);
+      writeRoutine(routine);
+    return finish(program_.bound);
   }
 
 private:
-  template <class... Operands> void put(Op op, Operands... operands) {
-    write({.op = op, .operands = {static_cast<uint32_t>(operands)...}});
-  }
-
-  void write(const Inst &inst) {
-    size_t start = words_.size();
-    words_.push_back(static_cast<uint32_t>(inst.op));
-    if (inst.result)
-      words_.insert(words_.end(), {inst.type, inst.result});
-    words_.insert(words_.end(), inst.operands.begin(), inst.operands.end());
-    words_[start] |= (words_.size() - start) << 16;
-  }
-
-  void putText(Op op, std::vector<uint32_t> operands, std::string_view text) {
-    const size_t first = operands.size();
-    operands.resize(first + text.size() / 4 + 1);
-    for (size_t i = 0; i < text.size(); ++i)
-      operands[first + i / 4] |= static_cast<uint32_t>(text[i]) << i % 4 * 8;
-    write({.op = op, .operands = operands});
-  }
-
   void writeHeader() {
     constexpr uint32_t kMain = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24;
     const Id entry = program_.routines.back().id;
@@ -118,7 +96,7 @@ private:
     }
   }
 
-  void write(const Routine &routine) {
+  void writeRoutine(const Routine &routine) {
     put(Op::Function, routine.returnType, routine.id, 0,
         routine.params.empty() ? Id{kEntryType} : functionReturning(routine.returnType));
     for (size_t i = 0; i < routine.params.size(); ++i)
@@ -136,7 +114,6 @@ private:
   }
 
   const Program &program_;
-  std::vector<uint32_t> words_;
 };
 
 } // namespace

@@ -17,6 +17,8 @@ cl::opt<unsigned long long> seedFlag("seed", category, cl::value_desc("N"),
                                      cl::desc("The first program's seed; the others count on"));
 cl::opt<unsigned> countFlag("count", category, cl::init(200), cl::value_desc("N"),
                             cl::desc("How many programs to try"));
+cl::opt<bool> graphsFlag("graphs", category,
+                         cl::desc("Draw kernels whose control flow has no structure"));
 cl::opt<std::string> writeFlag("write", category, cl::value_desc("DIR"),
                                cl::desc("Write each program that fails as SEED.spv and SEED.json"));
 cl::opt<bool> onlyWriteFlag("only-write", category,
@@ -58,7 +60,7 @@ Status stress() {
   unsigned faults = 0;
   FiringCounts counts;
   for (unsigned i = 0; i < countFlag; ++i) {
-    Trial trial(seedFlag + i);
+    Trial trial(seedFlag + i, graphsFlag ? Trial::Subject::Graph : Trial::Subject::Shader);
     std::optional<std::string> fault = onlyWriteFlag ? std::nullopt : trial.findFault();
     counts.add(trial);
     if (fault) {

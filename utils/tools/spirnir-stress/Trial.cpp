@@ -1,4 +1,5 @@
 #include "Trial.h"
+#include "graphs/Graph.h"
 
 #include "interpret/Interpreter.h"
 #include "spirnir/Emit.h"
@@ -36,6 +37,8 @@ public:
   }
 
   void checkRoundTrip(const Shader &shader) {
+    if (shader.stage() == Stage::Kernel)
+      return;
     const std::string before = history_;
     history_ += ", SPIR-V out";
     std::vector<uint32_t> words = emitSpirv(shader, diagnostics_);
@@ -89,6 +92,12 @@ private:
         job.inputs.set({.invocation = lane, .location = 1 + i}, inputWord(lane, i),
                        ScalarKind::Uint, 32);
     }
+    if (shader.stage() == Stage::Kernel) {
+      job.buffers[0].role = interpret::Buffer::Role::AddressOnly;
+      job.buffers.push_back(
+          {.role = interpret::Buffer::Role::PushConstants, .bytes = std::vector<uint8_t>(8)});
+      llvm::support::endian::write64le(job.buffers[1].bytes.data(), interpret::addressOfBuffer(0));
+    }
     interpret::Outcome outcome;
     interpret::run(shader, job, outcome, diagnostics_);
     requireSilence();
@@ -121,8 +130,16 @@ private:
 
 } // namespace
 
-Trial::Trial(uint64_t seed) : seed(seed) {
+Trial::Trial(uint64_t seed, Subject subject) : seed(seed), subject(subject) {
   Random random(seed);
+  while (module.empty() && subject == Subject::Graph) {
+    constexpr uint32_t kMostBlocks[] = {6, 12, 30};
+    Graph graph = drawGraph(random, 2 + random.below(random.among(kMostBlocks)));
+    if (std::optional<LastWords> words = walk(graph)) {
+      module = encodeKernel(graph);
+      std::ranges::copy(*words, expected.begin());
+    }
+  }
   while (module.empty()) {
     Program program = drawProgram(random);
     if (std::optional<Results> results = workOut(program)) {
@@ -185,6 +202,12 @@ std::string Trial::caseFile(const std::string &modulePath) const {
                                   {"invocations", kLanes},
                                   {"inputs", std::move(inputs)},
                                   {"buffers", Array{std::move(buffer)}}};
+  if (subject == Subject::Graph)
+    root = Object{
+        {"module", modulePath},
+        {"local_size", Array{kLanes, 1, 1}},
+        {"args", Array{Object{{"buffer", 0}}}},
+        {"buffers", Array{Object{{"zero", 4 * kLanes}, {"expect", Array{expect(0, kLanes)}}}}}};
   return llvm::formatv("{0}\n", root);
 }
 

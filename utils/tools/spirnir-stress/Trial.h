@@ -13,7 +13,9 @@ namespace spirnir::stress {
 using PassSet = std::bitset<kMaxPasses>;
 
 struct Trial {
-  explicit Trial(uint64_t seed);
+  /// A structured shader, or a kernel that is a graph with no structure.
+  enum class Subject : uint8_t { Shader, Graph };
+  Trial(uint64_t seed, Subject subject);
 
   /// The first step after which the IR is broken or computes something else, and how.
   std::optional<std::string> findFault();
@@ -21,6 +23,7 @@ struct Trial {
   std::string caseFile(const std::string &modulePath) const;
 
   uint64_t seed;
+  Subject subject;
   std::vector<uint32_t> module;
   Results expected{};
   /// The passes that findFault() saw change the shader: as steps of `performance`, run on the
