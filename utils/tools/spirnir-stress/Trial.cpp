@@ -94,9 +94,7 @@ private:
     }
     if (shader.stage() == Stage::Kernel) {
       job.buffers[0].role = interpret::Buffer::Role::AddressOnly;
-      job.buffers.push_back(
-          {.role = interpret::Buffer::Role::PushConstants, .bytes = std::vector<uint8_t>(8)});
-      llvm::support::endian::write64le(job.buffers[1].bytes.data(), interpret::addressOfBuffer(0));
+      job.kernel = {.arguments = {{.kind = interpret::Argument::Kind::Buffer}}};
     }
     interpret::Outcome outcome;
     interpret::run(shader, job, outcome, diagnostics_);
