@@ -46,39 +46,44 @@ void shrinkInterfaces(std::span<Shader *const> stages) {
   }
 }
 
+uint32_t countOutputSlots(Shader &shader) {
+  return countSlots(InterfaceSide(shader, Mode::ShaderOut));
+}
+
+bool linkInOrder(std::span<Shader *const> stages, Diagnostics &diagnostics,
+                 std::vector<StageLink> &pairs) {
+  bool matched = true;
+  pairs.resize(stages.size() - 1);
+  for (size_t i = pairs.size(); i-- > 0;) {
+    StageLink &pair = pairs[i];
+    pair.producer = stages[i];
+    pair.consumer = stages[i + 1];
+    pair.slotsBefore = countOutputSlots(*stages[i]);
+    matched &= linkStages(*stages[i], *stages[i + 1], diagnostics, &pair.varyings);
+  }
+  if (matched)
+    shrinkInterfaces(stages);
+  for (size_t i = 0; i < pairs.size(); ++i)
+    pairs[i].slotsAfter = countOutputSlots(*stages[i]);
+  return matched;
+}
+
 } // namespace
 
 bool linkShaders(std::span<Shader *const> shaders, Diagnostics &diagnostics,
                  std::vector<StageLink> *links) {
-  bool matched = true;
-  return guarded(diagnostics,
-                 [&] {
-                   std::vector<Shader *> stages(shaders.begin(), shaders.end());
-                   std::ranges::stable_sort(stages, {}, [](const Shader *shader) {
-                     return std::pair(shader->stage() == Stage::Fragment, shader->stage());
-                   });
-                   std::vector<StageLink> unwanted;
-                   std::vector<StageLink> &pairs = links ? *links : unwanted;
-                   pairs.clear();
-                   if (stages.size() < 2)
-                     return;
-                   auto outputSlots = [&](size_t i) {
-                     return countSlots(InterfaceSide(*stages[i], Mode::ShaderOut));
-                   };
-                   pairs.resize(stages.size() - 1);
-                   for (size_t i = pairs.size(); i-- > 0;) {
-                     StageLink &pair = pairs[i];
-                     pair.producer = stages[i];
-                     pair.consumer = stages[i + 1];
-                     pair.slotsBefore = outputSlots(i);
-                     matched &= linkStages(*stages[i], *stages[i + 1], diagnostics, &pair.varyings);
-                   }
-                   if (matched)
-                     shrinkInterfaces(stages);
-                   for (size_t i = 0; i < pairs.size(); ++i)
-                     pairs[i].slotsAfter = outputSlots(i);
-                 }) &&
-         matched;
+  std::vector<StageLink> pairs;
+  bool linked = false;
+  guarded(diagnostics, [&] {
+    std::vector<Shader *> stages(shaders.begin(), shaders.end());
+    std::ranges::stable_sort(stages, {}, [](const Shader *shader) {
+      return std::pair(shader->stage() == Stage::Fragment, shader->stage());
+    });
+    linked = stages.size() < 2 || linkInOrder(stages, diagnostics, pairs);
+  });
+  if (links)
+    *links = std::move(pairs);
+  return linked;
 }
 
 } // namespace spirnir

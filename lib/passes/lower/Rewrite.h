@@ -43,6 +43,11 @@ IntrinsicInstr *cloneIntrinsic(Builder &builder, const IntrinsicInstr *original,
 /// Hands on whether a pass that adds code made progress. Fails if it grew the shader past a limit.
 bool checkGrowth(const Shader &shader, bool progress);
 
+/// As rewriteInstrs(), for such a pass.
+template <class Visitor> bool lowerInstrs(Shader &shader, Visitor &&visit) {
+  return checkGrowth(shader, rewriteInstrs(shader, visit));
+}
+
 /// As runOnFunctions(), for such a pass.
 template <class FunctionPass> bool lowerFunctions(Shader &shader, FunctionPass &&pass) {
   return checkGrowth(shader, runOnFunctions(shader, pass));

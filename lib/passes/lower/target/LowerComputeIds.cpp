@@ -113,18 +113,18 @@ bool lowerComputeSystemValues(Shader &shader, const Target &target) {
       !(options.globalIdFromLocal || options.localIdFromIndex || options.localIndexFromId ||
         options.subgroupIdFromIndex))
     return false;
-  return checkGrowth(shader, rewriteInstrs(shader, [&](Builder &builder, Instr *instr) {
-                       const auto *load = dyn_cast<IntrinsicInstr>(instr);
-                       const SystemValue *value = load ? findSystemValue(load->op()) : nullptr;
-                       if (!value || load->bitSize() == 1 ||
-                           load->numComponents() != typeOfBuiltIn(value->builtIn).components)
-                         return false;
-                       Instr *derived = ComputeIds(builder, options).derive(load->op());
-                       if (derived)
-                         replaceInstr(instr, builder.convert(derived, ScalarKind::Uint,
-                                                             ScalarKind::Uint, load->bitSize()));
-                       return derived != nullptr;
-                     }));
+  return lowerInstrs(shader, [&](Builder &builder, Instr *instr) {
+    const auto *load = dyn_cast<IntrinsicInstr>(instr);
+    const SystemValue *value = load ? findSystemValue(load->op()) : nullptr;
+    if (!value || load->bitSize() == 1 ||
+        load->numComponents() != typeOfBuiltIn(value->builtIn).components)
+      return false;
+    Instr *derived = ComputeIds(builder, options).derive(load->op());
+    if (derived)
+      replaceInstr(instr,
+                   builder.convert(derived, ScalarKind::Uint, ScalarKind::Uint, load->bitSize()));
+    return derived != nullptr;
+  });
 }
 
 } // namespace spirnir

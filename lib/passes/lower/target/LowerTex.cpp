@@ -349,10 +349,10 @@ private:
 } // namespace
 
 bool lowerTex(Shader &shader, const Target &target) {
-  return checkGrowth(shader, rewriteInstrs(shader, [&](Builder &builder, Instr *instr) {
-                       auto *tex = dyn_cast<TexInstr>(instr);
-                       return tex && TexLowering(builder, target.options(), *tex).run();
-                     }));
+  return lowerInstrs(shader, [&](Builder &builder, Instr *instr) {
+    auto *tex = dyn_cast<TexInstr>(instr);
+    return tex && TexLowering(builder, target.options(), *tex).run();
+  });
 }
 
 } // namespace spirnir

@@ -144,13 +144,13 @@ bool splitMemoryAccesses(Shader &shader, const Target &target) {
   constexpr Mode kKinds[] = {Mode::Ubo, Mode::Ssbo, Mode::Shared, Mode::FunctionTemp};
   if (std::ranges::none_of(kKinds, [&](Mode mode) { return AccessLimits::of(target, mode).any(); }))
     return false;
-  return checkGrowth(shader, rewriteInstrs(shader, [&](Builder &builder, Instr *instr) {
-                       std::optional<LoweredAccess> access = LoweredAccess::of(instr);
-                       if (!access)
-                         return roundUpDeclaration(dyn_cast<IntrinsicInstr>(instr));
-                       AccessLimits limits = AccessLimits::of(target, access->mode);
-                       return limits.any() && AccessSplitter(builder, *access, limits).run();
-                     }));
+  return lowerInstrs(shader, [&](Builder &builder, Instr *instr) {
+    std::optional<LoweredAccess> access = LoweredAccess::of(instr);
+    if (!access)
+      return roundUpDeclaration(dyn_cast<IntrinsicInstr>(instr));
+    AccessLimits limits = AccessLimits::of(target, access->mode);
+    return limits.any() && AccessSplitter(builder, *access, limits).run();
+  });
 }
 
 } // namespace spirnir
