@@ -40,6 +40,16 @@ if(SPIRNIR_SANITIZE)
   add_link_options(-fsanitize=${SPIRNIR_SANITIZE})
 endif()
 
+if(SPIRNIR_PROFILE STREQUAL generate)
+  add_compile_options(-fprofile-generate)
+  add_link_options(-fprofile-generate)
+elseif(SPIRNIR_PROFILE STREQUAL use)
+  # What the training never ran, the tools among it, is optimized as usual and not for size.
+  add_compile_options(-fprofile-use -fprofile-partial-training -Wno-missing-profile)
+elseif(SPIRNIR_PROFILE)
+  message(FATAL_ERROR "SPIRNIR_PROFILE is generate, use or empty, not ${SPIRNIR_PROFILE}")
+endif()
+
 if(SPIRNIR_FAST_REBUILD)
   find_program(SPIRNIR_CCACHE ccache)
   if(SPIRNIR_CCACHE)
