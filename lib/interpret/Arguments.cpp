@@ -31,6 +31,7 @@ BoundArguments bindArguments(const Shader &kernel, const KernelLaunch &launch, M
   uint64_t size = 0;
   for (const KernelArgument &parameter : parameters)
     size = std::max(size, uint64_t{parameter.offset} + parameter.size);
+  size = llvm::alignTo(size, 4); // Push constants are whole words, and a target may read them so.
 
   BoundArguments bound{memory.add({Region::Kind::Static, "the arguments", size})};
   for (size_t i = 0; i < parameters.size(); ++i) {
