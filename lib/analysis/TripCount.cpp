@@ -4,6 +4,8 @@
 #include "analysis/Tree.h"
 #include "ir/OpTraits.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace spirnir {
@@ -17,11 +19,19 @@ bool isHeader(const Block &block) {
   return loop && loop->header() == &block;
 }
 
-/// The value of one source that settles an and, an or or a product by itself.
-std::optional<uint64_t> absorbing(const AluInstr &alu) {
-  if (alu.op() == AluOp::iand || alu.op() == AluOp::imul)
-    return 0;
-  return alu.op() == AluOp::ior ? std::optional(UINT64_MAX >> (64 - alu.bitSize())) : std::nullopt;
+/// False where it plainly cannot: the if holds no jump, and sets no flag.
+bool maySteerExit(const If &branch) {
+  auto isPlain = [](const CfList &list) { return onlyBlock(list) && !list.lastBlock()->jump(); };
+  if (!isPlain(branch.thenList()) || !isPlain(branch.elseList()))
+    return true;
+  return llvm::any_of(phisOf(branch.after()),
+                      [](const PhiInstr *phi) { return phi->bitSize() == 1; });
+}
+
+bool maySteerExit(const AluInstr &boolean) {
+  return llvm::any_of(boolean.uses(), [](const Use *use) {
+    return use->isCondition() ? maySteerExit(*use->userIf()) : use->user()->bitSize() == 1;
+  });
 }
 
 } // namespace
@@ -58,12 +68,12 @@ std::optional<TripCount> TripCounter::count(const Loop &loop, Bounds bounds) {
 void TripCounter::carryOver(const Loop &loop, bool firstTrip) {
   carried_.clear();
   for (const PhiInstr *phi : phisOf(loop.header()))
-    if (std::optional<Components> value =
+    if (const uint64_t *value =
             firstTrip ? valueOf(phi->incoming(loop.before())) : join(*phi, loop.before()))
-      carried_.push({phi, *value});
+      std::copy_n(value, phi->numComponents(), carried_.push({phi, {}}).value.begin());
   known_.clear();
   for (const Known &entry : carried_)
-    learn(entry.instr, entry.value);
+    learn(entry.instr, entry.value.data());
 }
 
 bool TripCounter::runTrip(const Loop &loop, Bounds bounds) {
@@ -95,17 +105,19 @@ void TripCounter::runInstrs(const Block &block) {
   for (const Instr *instr = isHeader(block) ? block.firstNonPhi() : block.instrs().front(); instr;
        instr = instr->next()) {
     ++steps_;
-    std::optional<Components> value;
     if (const auto *alu = dyn_cast<AluInstr>(instr)) {
-      value = compute(*alu);
-      decidedAny_ |= value && alu->bitSize() == 1;
-      result_.work += !value && !has(alu->op(), AluTrait::Copy);
+      if (compute(*alu)) {
+        decidedAny_ = decidedAny_ || (alu->bitSize() == 1 && maySteerExit(*alu));
+        continue;
+      }
+      result_.work += !has(alu->op(), AluTrait::Copy);
     } else if (const auto *phi = dyn_cast<PhiInstr>(instr)) {
-      value = join(*phi, nullptr);
+      if (learn(phi, join(*phi, nullptr)))
+        continue;
     } else {
       result_.work += isa<IntrinsicInstr>(instr) || isa<TexInstr>(instr) || isa<CallInstr>(instr);
     }
-    value ? learn(instr, *value) : noteUses(*instr);
+    noteUses(*instr);
   }
 }
 
@@ -152,10 +164,10 @@ void TripCounter::leave(const Block &block, const Loop &loop) {
 }
 
 void TripCounter::branch(If &node, const Loop &loop) {
-  std::optional<Components> condition = valueOf(node.condition());
-  if (!condition || (*condition)[0])
+  const uint64_t *condition = valueOf(node.condition());
+  if (!condition || *condition)
     reach(node.thenList().firstBlock());
-  if (!condition || !(*condition)[0])
+  if (!condition || !*condition)
     reach(node.elseList().firstBlock());
   if (node.list() == &loop.body())
     result_.lastTest = condition ? &node : nullptr;
@@ -163,7 +175,7 @@ void TripCounter::branch(If &node, const Loop &loop) {
     result_.work += kBranchWork;
     return;
   }
-  decidedAny_ |= !isa<LoadConstInstr>(node.condition());
+  decidedAny_ = decidedAny_ || (!isa<LoadConstInstr>(node.condition()) && maySteerExit(node));
   BlockState &before = state(node.before());
   if (std::exchange(before.decidedUntil, trip_) != trip_ - 1)
     before.decidedSince = trip_;
@@ -174,93 +186,89 @@ bool TripCounter::isDecidedByTrip(const Instr *instr) const {
   return slot < known_.size() && known_[slot].instr == instr;
 }
 
-std::optional<Components> TripCounter::valueOf(const Instr *instr) const {
-  if (const auto *constant = dyn_cast<LoadConstInstr>(instr)) {
-    Components value{};
-    std::ranges::copy(constant->values(), value.begin());
-    return value;
-  }
-  if (!isDecidedByTrip(instr))
-    return std::nullopt;
-  return known_[slots_[instr->index()]].value;
-}
-
-/// A source, as the op reads it.
-std::optional<Components> TripCounter::valueOf(const AluInstr &alu, unsigned position) const {
-  std::optional<Components> whole = valueOf(alu.src(position));
-  if (!whole)
-    return std::nullopt;
-  Components read{};
-  for (unsigned i = 0; i < alu.srcComponents(position); ++i)
-    read[i] = (*whole)[alu.use(position).swizzle()[i]];
-  return read;
-}
-
-std::optional<Components> TripCounter::compute(const AluInstr &alu) {
-  Components sources[4];
-  for (unsigned i = 0; i < alu.numSrcs(); ++i) {
-    std::optional<Components> source = valueOf(alu, i);
-    if (!source)
-      return alu.numComponents() == 1 ? computeFromPart(alu) : std::nullopt;
-    sources[i] = *source;
-  }
-  return evaluate(alu.op(), sharedBitSize(alu), alu.numComponents(), {sources, alu.numSrcs()},
-                  controls_);
-}
-
-/// A scalar that is known though one of its sources is not, as in `i < 4 && i < n`.
-std::optional<Components> TripCounter::computeFromPart(const AluInstr &alu) {
-  if (alu.op() == AluOp::bcsel) {
-    std::optional<Components> condition = valueOf(alu, 0);
-    return condition ? valueOf(alu, (*condition)[0] ? 1 : 2) : std::nullopt;
-  }
-  if (std::optional<uint64_t> settles = absorbing(alu))
-    for (unsigned i = 0; i < 2; ++i)
-      if (std::optional<Components> source = valueOf(alu, i); source && (*source)[0] == *settles)
-        return source;
-  return compareWithRange(alu);
-}
-
-/// As in `i < min(n, 4)`: an order that is the same at both ends of a range is so all through it.
-std::optional<Components> TripCounter::compareWithRange(const AluInstr &alu) {
-  const Operand::Kind kind = info(alu.op()).srcs[0].kind;
-  const bool isSigned = kind == Operand::Kind::Int;
-  if (alu.bitSize() != 1 || alu.numSrcs() != 2 || (!isSigned && kind != Operand::Kind::Uint))
-    return std::nullopt;
-  const unsigned counter = isDecidedByTrip(alu.src(1));
-  if (!isDecidedByTrip(alu.src(counter)))
-    return std::nullopt;
-  const IntegerFacts end = facts_.integer(AluSrc::of(&alu, 1 - counter));
-  // It may have a say in a later trip.
-  decidedAny_ |= isSigned ? end.smax <= kLargestSmallBound : end.umax <= kLargestSmallBound;
-  auto compareWith = [&](uint64_t bound) {
-    Components sides[2] = {};
-    sides[counter] = *valueOf(alu, counter);
-    sides[1 - counter][0] = bound & end.mask();
-    return evaluate(alu.op(), end.bitSize, 1, sides);
-  };
-  const Components atLeast = compareWith(isSigned ? static_cast<uint64_t>(end.smin) : end.umin);
-  const Components atMost = compareWith(isSigned ? static_cast<uint64_t>(end.smax) : end.umax);
-  return atLeast == atMost ? std::optional(atLeast) : std::nullopt;
+const uint64_t *TripCounter::valueOf(const Instr *instr) const {
+  if (const auto *constant = dyn_cast<LoadConstInstr>(instr))
+    return constant->values().data();
+  return isDecidedByTrip(instr) ? known_[slots_[instr->index()]].value.data() : nullptr;
 }
 
 /// The value that all the edges bring which this trip may take.
-std::optional<Components> TripCounter::join(const PhiInstr &phi, const Block *ignored) {
-  std::optional<Components> common;
+const uint64_t *TripCounter::join(const PhiInstr &phi, const Block *ignored) {
+  const uint64_t *common = nullptr;
   for (unsigned i = 0; i < phi.numSrcs(); ++i) {
     if (phi.predecessor(i) == ignored || !isReached(phi.predecessor(i)))
       continue;
-    std::optional<Components> value = valueOf(phi.src(i));
-    if (!value || (common && value != common))
-      return std::nullopt;
+    const uint64_t *value = valueOf(phi.src(i));
+    if (!value || (common && !std::equal(value, value + phi.numComponents(), common)))
+      return nullptr;
     common = value;
   }
   return common;
 }
 
-void TripCounter::learn(const Instr *instr, const Components &value) {
+bool TripCounter::compute(const AluInstr &alu) {
+  const uint64_t *values[4];
+  for (unsigned i = 0; i < alu.numSrcs(); ++i)
+    if (values[i] = valueOf(alu.src(i)); !values[i])
+      return (alu.bitSize() == 1 || alu.op() == AluOp::bcsel) && alu.numComponents() == 1 &&
+             computeFromPart(alu);
+  Components sources[4];
+  for (unsigned i = 0; i < alu.numSrcs(); ++i) {
+    sources[i] = {};
+    for (unsigned lane = 0, count = alu.srcComponents(i); lane < count; ++lane)
+      sources[i][lane] = values[i][alu.use(i).swizzle()[lane]];
+  }
+  return learn(&alu, evaluate(alu.op(), sharedBitSize(alu), alu.numComponents(),
+                              {sources, alu.numSrcs()}, controls_)
+                         .data());
+}
+
+/// A scalar that is known though one of its sources is not, as in `i < 4 && i < n`.
+bool TripCounter::computeFromPart(const AluInstr &alu) {
+  auto source = [&](unsigned position) {
+    const uint64_t *value = valueOf(alu.src(position));
+    return value ? value + alu.use(position).swizzle()[0] : nullptr;
+  };
+  if (alu.op() == AluOp::bcsel)
+    return source(0) && learn(&alu, source(*source(0) ? 1 : 2));
+  if (alu.op() != AluOp::iand && alu.op() != AluOp::ior)
+    return compareWithRange(alu);
+  const uint64_t *known = source(0) ? source(0) : source(1);
+  return known && (*known != 0) == (alu.op() == AluOp::ior) && learn(&alu, known);
+}
+
+/// As in `i < min(n, 4)`: an order that is the same at both ends of a range is so all through it.
+bool TripCounter::compareWithRange(const AluInstr &alu) {
+  const Operand::Kind kind = info(alu.op()).srcs[0].kind;
+  const bool isSigned = kind == Operand::Kind::Int;
+  if (alu.numSrcs() != 2 || (!isSigned && kind != Operand::Kind::Uint))
+    return false;
+  const unsigned counter = isDecidedByTrip(alu.src(1));
+  if (!isDecidedByTrip(alu.src(counter)) || !maySteerExit(alu))
+    return false;
+  const IntegerFacts end = facts_.integer(AluSrc::of(&alu, 1 - counter));
+  if (isSigned ? end.smax > kLargestSmallBound : end.umax > kLargestSmallBound)
+    return false;
+  decidedAny_ = true; // It may have a say in a later trip.
+  auto compareWith = [&](uint64_t bound) {
+    Components sides[2] = {};
+    sides[counter][0] = valueOf(alu.src(counter))[alu.use(counter).swizzle()[0]];
+    sides[1 - counter][0] = bound & end.mask();
+    return evaluate(alu.op(), end.bitSize, 1, sides)[0];
+  };
+  const uint64_t atLeast = compareWith(isSigned ? static_cast<uint64_t>(end.smin) : end.umin);
+  const uint64_t atMost = compareWith(isSigned ? static_cast<uint64_t>(end.smax) : end.umax);
+  return atLeast == atMost && learn(&alu, &atLeast);
+}
+
+bool TripCounter::learn(const Instr *instr, const uint64_t *value) {
+  if (!value)
+    return false;
   slots_[instr->index()] = static_cast<uint32_t>(known_.size());
-  known_.push({instr, value});
+  Known &entry = known_.push({instr, {}});
+  for (unsigned i = 0; i < instr->numComponents(); ++i)
+    entry.value[i] = value[i];
+  return true;
 }
 
 } // namespace spirnir

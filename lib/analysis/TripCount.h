@@ -67,13 +67,15 @@ private:
   void carryOver(const Loop &loop, bool firstTrip);
 
   bool isDecidedByTrip(const Instr *instr) const;
-  std::optional<Components> valueOf(const Instr *instr) const;
-  std::optional<Components> valueOf(const AluInstr &alu, unsigned position) const;
-  std::optional<Components> compute(const AluInstr &alu);
-  std::optional<Components> computeFromPart(const AluInstr &alu);
-  std::optional<Components> compareWithRange(const AluInstr &alu);
-  std::optional<Components> join(const PhiInstr &phi, const Block *ignored);
-  void learn(const Instr *instr, const Components &value);
+  /// These give the components, or null for a value that is not known. They stay where they are
+  /// until the trip ends.
+  const uint64_t *valueOf(const Instr *instr) const;
+  const uint64_t *join(const PhiInstr &phi, const Block *ignored);
+  /// These note the value of the op, if it has one, and say whether it has.
+  bool compute(const AluInstr &alu);
+  bool computeFromPart(const AluInstr &alu);
+  bool compareWithRange(const AluInstr &alu);
+  bool learn(const Instr *instr, const uint64_t *value);
 
   const Function &function_;
   Arena &scratch_;
