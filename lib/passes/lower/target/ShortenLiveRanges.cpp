@@ -188,7 +188,8 @@ private:
     while (block != instr.block() &&
            (cfg_.loop(block) != cfg_.loop(instr.block()) || !cfg_.isReachable(block)))
       climb();
-    return block;
+    // The climb from after a loop may end at the break of its continue construct.
+    return beforeLeaving(block).block;
   }
 
   bool sink(Instr *instr) {
