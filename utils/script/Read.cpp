@@ -21,22 +21,24 @@ std::optional<uint32_t> parseTargetEnvironment(llvm::StringRef name) {
 }
 
 Test readTest(llvm::StringRef text, const Limits &limits, FileReader readFile) {
-  if (text.size() > limits.moduleBytes)
-    failLimit("the file's size", "module-bytes", limits.moduleBytes);
   Test test(limits);
   Scanner start(text);
   start.nextLine();
   const llvm::StringRef first = start.peek();
-  if (text.ltrim().starts_with("#!amber"))
-    readAmberScript(text, test, readFile);
-  else if (first.size() > 1 && first[0] == '[' && llvm::isAlpha(first[1]))
-    readVkScript(text, test);
-  else if (!first.empty() && llvm::isUpper(first[0]) && first == first.upper())
-    start.reject("an AmberScript must start with the line #!amber");
-  else
+  const bool isAmber = text.ltrim().starts_with("#!amber");
+  if (!isAmber && !(first.size() > 1 && first[0] == '[' && llvm::isAlpha(first[1]))) {
+    if (!first.empty() && llvm::isUpper(first[0]) && first == first.upper())
+      start.reject("an AmberScript must start with the line #!amber");
     readCase(text, test);
-  if (!test.isCase)
-    validateScript(test);
+    return test;
+  }
+  if (text.size() > limits.moduleBytes)
+    failLimit("the script's size", "module-bytes", limits.moduleBytes);
+  if (isAmber)
+    readAmberScript(text, test, readFile);
+  else
+    readVkScript(text, test);
+  validateScript(test);
   return test;
 }
 

@@ -203,8 +203,9 @@ void Mirrors::restoreAddresses(Resource &resource) {
 }
 
 void Mirrors::recordUploads(VkCommandBuffer commands) {
-  for (const Resource &resource : test_.resources)
-    for (auto [offset, target] : resource.addresses)
+  // Only a case has addresses, and its shader may follow any of them.
+  for (size_t i = 0; test_.isCase && i < test_.resources.size(); ++i)
+    for (auto [offset, target] : test_.resources[i].addresses)
       buffer(target);
   for (uint32_t position : usedBuffers_)
     std::ranges::copy(relocated(position), mirrors_[position].buffer.data);
