@@ -14,6 +14,11 @@ uint8_t *locate(const Image &image, std::array<int32_t, 3> at, int64_t level) {
   return image.texel(at[0], at[1], at[2], level);
 }
 
+/// Lowering may address a cube's faces as layers, and then counts on clamping to their edges.
+bool isCubeAsArray(const Image &image, ImageInfo declared) {
+  return image.dim == ImageDim::Cube && declared.dim == ImageDim::Dim2D && declared.arrayed;
+}
+
 Components readOrZero(const Image &image, const uint8_t *texel) {
   constexpr uint8_t kZeros[TexelFormat::kMaxBytes] = {};
   return image.format->load(texel ? texel : kZeros);
@@ -45,7 +50,7 @@ const Image &BoundImages::find(Descriptor descriptor, ImageInfo declared) const 
   if (declared.multisampled || image.samples > 1)
     fail("the interpreter has no multisampling; try --device");
   const bool isFlat = declared.dim == ImageDim::Rect || declared.dim == ImageDim::Subpass;
-  if (image.dim != (isFlat ? ImageDim::Dim2D : declared.dim))
+  if (image.dim != (isFlat ? ImageDim::Dim2D : declared.dim) && !isCubeAsArray(image, declared))
     fail("the image at ", describe(descriptor), " is ", image.dim, ", but the shader's is ",
          declared.dim);
   return image;
@@ -75,7 +80,10 @@ Components BoundImages::sample(const interpret::TexRequest &request) {
   auto sampler = samplers_.find(request.sampler);
   if (sampler == samplers_.end())
     fail("the test gives no sampler at ", describe(request.sampler));
-  return graphics::sample(image, sampler->second, request);
+  Sampler state = sampler->second;
+  if (isCubeAsArray(image, request.image))
+    state.address.fill(AddressMode::ClampToEdge);
+  return graphics::sample(image, state, request);
 }
 
 Components BoundImages::load(const interpret::TexelAddress &address) {

@@ -40,8 +40,9 @@ def conform_script(test: Path, target_env: str, device: bool) -> None:
         sys.exit(f"{test}: the script expects nothing")
     version = f"--target-env={target_env}"
     # Each run compiles the shaders again, so these are fewer than a case gets.
-    for options in ("", "-O", "--passes=backend", "--link -O --passes=backend,performance"):
-        run("spirnir-run", "--quiet", UNDEFINED, version, *options.split(), test)
+    for options in (["--check"], ["-O"], ["--passes=backend", f"--target={TARGETS}/narrow.json"],
+                    ["--link", "--passes=performance,backend,performance"]):
+        run("spirnir-run", "--quiet", UNDEFINED, version, *options, test)
     if device:
         run_on_device(version, test)
 

@@ -5,6 +5,7 @@
 #include "script/Test.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace spirnir::runner {
 

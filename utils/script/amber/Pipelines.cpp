@@ -130,7 +130,9 @@ void Reader::readSubgroup(PipelineStage &stage) {
       stage.subgroupSize = PipelineStage::kSmallestSubgroup;
     else if (in_.accept("MAX"))
       stage.subgroupSize = PipelineStage::kLargestSubgroup;
-    else if (!std::has_single_bit(stage.subgroupSize = in_.number("MIN, MAX or a size", 1, 128)))
+    else
+      stage.subgroupSize = in_.number("MIN, MAX or a size", 1, 128);
+    if (stage.subgroupSize <= 128 && std::popcount(stage.subgroupSize) > 1)
       in_.reject("a subgroup's size is a power of two");
   });
 }
