@@ -114,10 +114,11 @@ SPIRNIR_ENUM(Environment, SPIRNIR_ENVIRONMENTS)
   X(Glsl450, "glsl450") X(Vulkan, "vulkan") X(OpenCl32, "opencl32") X(OpenCl64, "opencl64")
 SPIRNIR_ENUM(MemoryModel, SPIRNIR_MEMORY_MODELS)
 
-/// A kernel's argument is a value, or a pointer into one of three address spaces. The buffer for
-/// printf comes last, and is the driver's to give.
+/// A kernel's argument is a value, a pointer into one of three address spaces, an image or a sampler.
+/// The last two kinds follow those that the kernel declares, and are the driver's to give.
 #define SPIRNIR_ARGUMENT_KINDS(X) \
   X(Value, "value") X(Global, "global") X(Constant, "constant") X(Local, "local") \
+  X(Image, "image") X(Sampler, "sampler") X(InlineSampler, "inline_sampler") \
   X(PrintfBuffer, "printf_buffer")
 SPIRNIR_ENUM(ArgumentKind, SPIRNIR_ARGUMENT_KINDS)
 

@@ -93,12 +93,15 @@ struct SpecConstant {
 };
 
 /// Where a kernel reads an argument, in its push constants. A pointer to local memory is an offset
-/// into what follows the kernel's own shared memory, and any other pointer is an address.
+/// into what follows the kernel's own shared memory, and any other pointer is an address. An image
+/// or a sampler takes no bytes: it is a descriptor of set 0, whose binding is its place in the
+/// list.
 struct KernelArgument {
   const char *name = "";
   ArgumentKind kind = ArgumentKind::Value;
   /// In bytes.
   uint32_t offset = 0, size = 0, alignment = 1;
+  uint32_t samplerState = 0; ///< Of an inline sampler: the bits of OpenCL C's CLK_ constants.
 };
 
 struct ShaderDeleter {

@@ -54,7 +54,7 @@ template <> inline constexpr auto kFields<SpecConstant> = std::tuple(
 
 template <> inline constexpr auto kFields<KernelArgument> = std::tuple(
     &KernelArgument::kind, &KernelArgument::offset, &KernelArgument::size,
-    &KernelArgument::alignment);
+    &KernelArgument::alignment, &KernelArgument::samplerState);
 
 template <> inline constexpr auto kFields<Param> = std::tuple(
     &Param::mode, &Param::bitSize, &Param::numComponents);

@@ -25,6 +25,10 @@ void requireFit(const KernelArgument &parameter, const Argument &argument, size_
 
 BoundArguments bindArguments(const Shader &kernel, const KernelLaunch &launch, Memory &memory) {
   const std::span<const KernelArgument> parameters = kernel.kernelArguments();
+  for (const KernelArgument &parameter : parameters)
+    if ((ArgumentKind::Image | ArgumentKind::Sampler | ArgumentKind::InlineSampler)
+            .has(parameter.kind))
+      fail("running a kernel that takes an image or a sampler is not supported");
   if (parameters.size() != launch.arguments.size())
     fail("the kernel takes ", counted(parameters.size(), "argument"), ", and is given ",
          launch.arguments.size());

@@ -144,12 +144,16 @@ void writeDeclared(OStream &json, const Shader &shader) {
   });
   if (shader.stage() == Stage::Kernel) {
     writeObjects(json, "arguments", shader.kernelArguments(), [&](const KernelArgument &argument) {
-      bool isValue = argument.kind == ArgumentKind::Value;
-      bool isHidden = argument.kind == ArgumentKind::PrintfBuffer;
+      using enum ArgumentKind;
+      bool isPointer = (Global | Constant | Local).has(argument.kind);
       writeString(json, "name", argument.name);
-      writeString(json, "kind", isValue || isHidden ? name(argument.kind) : "pointer");
+      writeString(json, "kind", isPointer ? "pointer" : name(argument.kind));
       writeString(json, "address_space",
-                  isValue ? "private" : name(isHidden ? ArgumentKind::Global : argument.kind));
+                  isPointer                                   ? name(argument.kind)
+                  : (Image | PrintfBuffer).has(argument.kind) ? "global"
+                                                              : "private");
+      if (argument.kind == InlineSampler)
+        json.attribute("sampler_state", argument.samplerState);
       json.attribute("offset", argument.offset);
       json.attribute("size", argument.size);
       json.attribute("alignment", argument.alignment);

@@ -202,7 +202,8 @@ private:
     };
     ArgumentKind kind = in_.enumerator<ArgumentKind>("kind of argument");
     kernelArguments_.push_back({shader_.arena().copy(in_.name()), kind, numberAfter("offset"),
-                                numberAfter("size"), numberAfter("align")});
+                                numberAfter("size"), numberAfter("align"),
+                                in_.accept("state") ? in_.number() : 0});
   }
 
   void specConstant() {

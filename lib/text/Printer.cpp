@@ -120,9 +120,7 @@ public:
     for (const SpecConstant &constant : shader_.specConstants())
       printSpecConstant(constant);
     for (const KernelArgument &argument : shader_.kernelArguments())
-      out_ << "kernel_argument " << argument.kind << ' ' << spelt(argument.name) << " offset "
-           << argument.offset << " size " << argument.size << " align " << argument.alignment
-           << '\n';
+      printKernelArgument(argument);
     for (const char *text : shader_.printfStrings())
       out_ << "printf_string " << spelt(text) << '\n';
     for (const Type *structure : symbols_.structs())
@@ -158,6 +156,14 @@ private:
         out_ << ' ' << operand;
       out_ << '\n';
     }
+  }
+
+  void printKernelArgument(const KernelArgument &argument) {
+    out_ << "kernel_argument " << argument.kind << ' ' << spelt(argument.name) << " offset "
+         << argument.offset << " size " << argument.size << " align " << argument.alignment;
+    if (argument.samplerState)
+      out_ << " state " << argument.samplerState;
+    out_ << '\n';
   }
 
   void printSpecConstant(const SpecConstant &constant) {

@@ -56,6 +56,7 @@ constexpr HandlerRow kDeclarers[] = {
     {Op::SpecConstantCompositeReplicateEXT, kConstant<&Constants::declare>},
     {Op::SpecConstantDataKHR, kConstant<&Constants::declare>},
 
+    {Op::ConstantSampler, through<&Context::kernel, &Kernel::declareSampler>},
     {Op::Variable, through<&Context::variables, &Variables::note>},
     {Op::UntypedVariableKHR, through<&Context::variables, &Variables::note>},
 

@@ -98,6 +98,8 @@ public:
     case image_deref_size:
       return require(instr_.numComponents() == image().sizeComponents(),
                      "a result that fits its image");
+    case image_deref_format:
+    case image_deref_order: return require(type(0)->hasImageInfo(), "an image or a texture");
     case image_deref_samples: return require(image().multisampled, "a multisampled image");
     case load_tile_color: return require(image().dim == ImageDim::Tile, "a tile image");
     default: return;

@@ -49,6 +49,7 @@ const Type *Types::buildForKernel(const SpvType &type, Flavor flavor) {
   };
   switch (type.kind) {
   case Kind::Pointer: return Type::get(ScalarKind::Uint, addressBits(ctx_.shader));
+  case Kind::Handle: return table.pointer(modeOf(type), type.simple());
   case Kind::WideVector:
   case Kind::Array: {
     Extent element = partOf(*type.element);

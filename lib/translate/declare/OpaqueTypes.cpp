@@ -46,9 +46,11 @@ void readPermutation(Context &ctx, Instruction inst, TensorInfo &view) {
 
 } // namespace
 
+// A kernel's image has no sampled type: each access says what it reads. Its access qualifier says
+// whether it is a texture.
 void declareImage(Context &ctx, Instruction inst) {
-  const SpvType &scalar = numberType(ctx, inst[1]);
-  if (scalar.shape.number == Number::SmallFloat || scalar.shape.bitSize < 16)
+  const SpvType *scalar = ctx.isKernel() ? nullptr : &numberType(ctx, inst[1]);
+  if (scalar && (scalar->shape.number == Number::SmallFloat || scalar->shape.bitSize < 16))
     fail("an image cannot have the sampled type ", ctx.describe(inst[1]));
   if (inst[7] >= std::size(EnumNames<ImageFormat>::all))
     failUnsupported("the image format ", inst.as<spv::ImageFormat>(7));
@@ -59,12 +61,15 @@ void declareImage(Context &ctx, Instruction inst) {
                   .shadow = inRange(inst[3], 0, 2, "an image's Depth") == 1};
   ctx.capabilities.use(inst.as<spv::Dim>(2));
   ctx.capabilities.use(inst.as<spv::ImageFormat>(7));
-  bool storage = inRange(inst[6], 1, 2, "in Vulkan, an image's Sampled") == 2;
+  bool storage = ctx.isKernel() ? inst.has(8) && inst.as<spv::AccessQualifier>(8) !=
+                                                     spv::AccessQualifier::ReadOnly
+                                : inRange(inst[6], 1, 2, "in Vulkan, an image's Sampled") == 2;
   if (!storage && (ImageDim::Subpass | ImageDim::Tile).has(image.dim))
     fail("the Sampled of an attachment must be 2");
-  const Type *type = ctx.shader.types().image(storage ? TypeKind::Image : TypeKind::Texture,
-                                              scalar.simple(), image);
-  ctx.types.declareSimple(inst, Kind::Handle, type).element = &scalar;
+  const Type *type =
+      ctx.shader.types().image(storage ? TypeKind::Image : TypeKind::Texture,
+                               scalar ? scalar->simple() : Type::get(ScalarKind::Float, 32), image);
+  ctx.types.declareSimple(inst, Kind::Handle, type).element = scalar;
 }
 
 void declareSampledImage(Context &ctx, Instruction inst) {

@@ -50,7 +50,7 @@ SpvType &Types::declareSimple(Instruction inst, Kind kind, const Type *simple) {
   SpvType &type = addSimple(inst, kind, simple);
   if (kind == Kind::Handle) {
     type.holds |= SpvType::Descriptor;
-    type.ir[static_cast<size_t>(Flavor::Holder)] = nullptr;
+    type.ir[static_cast<size_t>(ctx_.isKernel() ? Flavor::LaidOut : Flavor::Holder)] = nullptr;
   }
   return type;
 }

@@ -16,6 +16,8 @@ using spv::StorageClass;
 
 ArgumentKind kindOfArgument(Context &ctx, Instruction parameter) {
   const SpvType &type = ctx.types.result(parameter);
+  if (type.is(SpvType::Kind::Handle))
+    return type.simple()->is(TypeKind::Sampler) ? ArgumentKind::Sampler : ArgumentKind::Image;
   if (!type.is(SpvType::Kind::Pointer) || (type.storage == StorageClass::Function && type.element &&
                                            hasAttribute(ctx, parameter[1], Attribute::ByVal)))
     return ArgumentKind::Value;
@@ -53,7 +55,8 @@ void failImport(Context &ctx, uint32_t id, const char *what) {
        ") is imported and never defined; link the module first");
 }
 
-Kernel::Kernel(Context &ctx) : ctx_(ctx), arguments_(ctx.scratch), strings_(ctx.scratch) {}
+Kernel::Kernel(Context &ctx)
+    : ctx_(ctx), arguments_(ctx.scratch), samplers_(ctx.scratch), strings_(ctx.scratch) {}
 
 // Code may touch the padding: a vector of three is often moved as one of four. And whoever places a
 // variable aligns it as far as its size allows.
@@ -122,6 +125,18 @@ DerefInstr *Kernel::declareLocal(uint32_t id, const SpvType &type, Flags<Access>
                                                                : ctx_.builder.derefStruct(deref, 0);
 }
 
+void Kernel::declareSampler(Instruction inst) {
+  const SpvType &type = ctx_.types.result(inst);
+  if (!ctx_.isKernel() || !type.is(SpvType::Kind::Handle) || !type.simple()->is(TypeKind::Sampler))
+    fail("only a kernel may have a constant sampler, and its type is a sampler");
+  if (inst.as<spv::SamplerAddressingMode>(2) > spv::SamplerAddressingMode::RepeatMirrored ||
+      inst[3] > 1 || inst[4] > 1)
+    fail("the addressing or filter mode of the sampler is not supported");
+  VariableNode *node = addVariable(Mode::Uniform, type.simple(), ctx_.module.name(inst[1]));
+  samplers_.push({node, inst[3] | inst[2] << 1 | 0x10U << inst[4]});
+  ctx_.values.defineGlobal(inst[1], node, type);
+}
+
 uint32_t Kernel::addArgument(const char *name, ArgumentKind kind, Types::Extent extent) {
   uint64_t end = arguments_.empty() ? 0 : arguments_.back().offset + arguments_.back().size;
   uint64_t offset = llvm::alignTo(end, extent.alignment);
@@ -132,33 +147,46 @@ uint32_t Kernel::addArgument(const char *name, ArgumentKind kind, Types::Extent 
 }
 
 void Kernel::declareArguments(std::span<const Instruction> parameters) {
-  if (parameters.empty())
-    return;
   ArenaVector<Member> members(ctx_.scratch);
   for (Instruction parameter : parameters) {
     ctx_.visit(parameter);
     ArgumentKind kind = kindOfArgument(ctx_, parameter);
+    const char *name = ctx_.scratch.copy(ctx_.module.name(parameter[1]));
     const SpvType &declared = ctx_.types.result(parameter);
+    if (declared.is(SpvType::Kind::Handle)) {
+      addArgument(name, kind, {0, 1});
+      continue;
+    }
     const SpvType &type = kind == ArgumentKind::Value && declared.is(SpvType::Kind::Pointer)
                               ? *declared.element
                               : declared;
     const Type *held = ctx_.types.ir(type, Flavor::LaidOut);
-    if (!held->isPlainData() || held->bitSize() == 1)
+    if (!held->isPlainData() || held->bitSize() == 1 || (type.holds & SpvType::Descriptor))
       fail("an argument cannot be of type ", ctx_.describe(type.id));
-    const char *name = ctx_.scratch.copy(ctx_.module.name(parameter[1]));
     members.push(
         {.name = name, .type = held, .offset = addArgument(name, kind, ctx_.types.extentOf(type))});
   }
-  block_ =
-      addVariable(Mode::PushConst,
-                  ctx_.shader.types().structure("Arguments", members.from(0), true), "arguments");
+  if (!members.empty())
+    block_ =
+        addVariable(Mode::PushConst,
+                    ctx_.shader.types().structure("Arguments", members.from(0), true), "arguments");
 }
 
 Part Kernel::argument(uint32_t index, Instruction parameter) {
   const SpvType &type = ctx_.types.result(parameter);
   ArgumentKind kind = arguments_[index].kind;
   Builder &b = ctx_.builder;
-  DerefInstr *slot = b.derefStruct(ctx_.prologue.derefOf(*block_), index);
+  if (type.is(SpvType::Kind::Handle)) {
+    VariableNode *node =
+        addVariable(ctx_.types.modeOf(type), type.simple(), arguments_[index].name);
+    node->variable->setBinding(0, index);
+    Instruction declared = ctx_.module.definition(type.id);
+    if (declared.op() == Op::TypeImage && declared.has(8) &&
+        declared.as<spv::AccessQualifier>(8) == spv::AccessQualifier::WriteOnly)
+      node->variable->setAccess(Access::NonReadable);
+    return ctx_.prologue.derefOf(*node);
+  }
+  DerefInstr *slot = b.derefStruct(ctx_.prologue.derefOf(*block_), numMembersRead_++);
   if (kind == ArgumentKind::Value && type.is(SpvType::Kind::Pointer))
     return slot;
   if (kind != ArgumentKind::Local)
@@ -198,6 +226,19 @@ uint32_t Kernel::printfString(const Variable &variable, uint32_t offset, std::st
 }
 
 void Kernel::finish() {
+  std::optional<KernelArgument> last =
+      printfBlock_ ? std::optional(arguments_.pop()) : std::nullopt;
+  for (auto [node, state] : samplers_) {
+    if (!node->deref) {
+      ctx_.shader.variables().remove(node->variable);
+      continue;
+    }
+    node->variable->setBinding(0, static_cast<uint32_t>(arguments_.size()));
+    addArgument("", ArgumentKind::InlineSampler, {0, 1});
+    arguments_.back().samplerState = state;
+  }
+  if (last)
+    arguments_.push(*last);
   ctx_.shader.setKernelArguments(arguments_.from(0));
   ctx_.shader.setPrintfStrings(strings_.from(0));
 }

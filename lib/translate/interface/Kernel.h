@@ -18,9 +18,11 @@ public:
   Part declareGlobal(const VariableDecl &decl);
   /// For the variable or parameter with this ID.
   DerefInstr *declareLocal(uint32_t id, const SpvType &type, Flags<Access> access = {});
+  /// OpConstantSampler.
+  void declareSampler(Instruction inst);
   /// Of the entry point, from its OpFunctionParameters.
   void declareArguments(std::span<const Instruction> parameters);
-  /// Loads one at the cursor. For one that is passed by value in memory, it gives a pointer to
+  /// Loads the next at the cursor. For one that is passed by value in memory, it gives a pointer to
   /// that.
   Part argument(uint32_t index, Instruction parameter);
   /// The address of the buffer for printf, loaded at the cursor.
@@ -41,6 +43,10 @@ public:
   Instr *groupSize();
 
 private:
+  struct InlineSampler {
+    VariableNode *node;
+    uint32_t state;
+  };
   /// The type for a variable, which is padded to all the bytes that C gives it if need be.
   const Type *storageFor(uint32_t id, const SpvType &type);
   uint32_t addArgument(const char *name, ArgumentKind kind, Types::Extent extent);
@@ -49,6 +55,8 @@ private:
 
   Context &ctx_;
   ArenaVector<KernelArgument> arguments_;
+  ArenaVector<InlineSampler> samplers_;
+  uint32_t numMembersRead_ = 0;
   ArenaVector<std::string_view> strings_;
   SparseArray<SparseArray<uint32_t>> stringIndices_; ///< Counted from 1, by variable and offset.
   SparseArray<VariableNode *> systemValues_;

@@ -220,7 +220,7 @@ namespace {
   if (value.type->isTree() && to.deref && !inst.has(2) && ctx.tables.copy(to.deref, inst[1]))
     return;
   store(ctx, to, value.part, *value.type, memoryAccessAt(ctx, inst, 2));
-  if (value.type->holds & SpvType::Descriptor)
+  if ((value.type->holds & SpvType::Descriptor) && !ctx.isKernel())
     ctx.warn(inst, ctx.describe(inst[1]),
              " is or holds an image, a sampler or an acceleration structure, which "
              "must not be stored (VUID-StandaloneSpirv-OpTypeImage-06924); a pointer to its "

@@ -17,7 +17,7 @@ Image::Image(Context &ctx, Instruction inst, uint32_t operand) {
 }
 
 Image::Image(Context &ctx, uint32_t id, DerefInstr *deref, Flags<Access> qualifiers)
-    : texture(deref), access(qualifiers) {
+    : texture(deref), access(qualifiers), isUntyped(ctx.isKernel()) {
   if (!deref || !deref->type()->hasImageInfo())
     fail(ctx.describe(id), " must be an image");
   ctx.values.result.keepOperandsPrecise();
@@ -49,7 +49,9 @@ uint32_t ImageOperands::operator[](uint32_t bit) const {
 }
 
 ScalarKind ImageOperands::texelKind(const Image &image, Shape texel) const {
-  ScalarKind declared = image.texture->type()->element()->scalarKind();
+  ScalarKind declared = image.isUntyped && texel.number == Number::Integer
+                            ? ScalarKind::Uint
+                            : image.texture->type()->element()->scalarKind();
   bool isFloat = declared == ScalarKind::Float;
   if (texel.number != (isFloat ? Number::Float : Number::Integer))
     fail("the texel must be made of ", isFloat ? "floats" : "integers", ", as its image is");

@@ -18,7 +18,8 @@ struct Image {
 
   DerefInstr *texture = nullptr;
   DerefInstr *sampler = nullptr;
-  Flags<Access> access; ///< With NonUniform if either deref has it.
+  Flags<Access> access;   ///< With NonUniform if either deref has it.
+  bool isUntyped = false; ///< A kernel's, whose texels are whatever an access takes them for.
 };
 
 /// The optional mask of an image instruction, and the operands that its bits bring.

@@ -1,7 +1,7 @@
 // The instructions that sample, query, read and write images.
 #pragma once
 
-#include "translate/Handler.h"
+#include "translate/ops/Intrinsics.h"
 
 namespace spirnir::translator {
 
@@ -56,6 +56,8 @@ inline constexpr HandlerRow kImageHandlers[] = {
     {Op::ImageQueryLod, checked<translateImageQuery, TexOp::Lod>},
     {Op::ImageQueryLevels, checked<translateImageQuery, TexOp::QueryLevels>},
     {Op::ImageQuerySamples, checked<translateImageQuery, TexOp::TextureSamples>},
+    {Op::ImageQueryFormat, checked<translatePlain, Intrinsic::image_deref_format>},
+    {Op::ImageQueryOrder, checked<translatePlain, Intrinsic::image_deref_order>},
     {Op::ImageRead, checked<translateImageRead, false>},
     {Op::ImageSparseRead, checked<translateImageRead, true>},
     {Op::ImageWrite, checked<translateImageWrite>},

@@ -1,8 +1,11 @@
 // Sampling, fetching, gathering and queries: each is one texture instruction.
+#include "ir/Evaluate.h"
 #include "translate/memory/Pointers.h"
 #include "translate/ops/Intrinsics.h"
 #include "translate/ops/images/ImageOperands.h"
 #include "translate/ops/images/Images.h"
+
+#include <algorithm>
 
 namespace spirnir::translator {
 namespace {
@@ -34,7 +37,13 @@ public:
   }
 
   void readCoordinate(unsigned count, bool projects = false) {
-    Instr *coordinate = ctx_.values.number(inst_, kCoordinate, addresses_);
+    // A kernel may sample at a texel's number, which stands for its centre.
+    bool isTexel = ctx_.isKernel() && addresses_ == Number::Float &&
+                   ctx_.values.typeOf(inst_, kCoordinate).shape.number == Number::Integer;
+    Instr *coordinate =
+        ctx_.values.number(inst_, kCoordinate, isTexel ? Number::Integer : addresses_);
+    if (isTexel)
+      coordinate = centreOf(coordinate);
     add(TexSrc::Coord, Image::firstComponents(ctx_, coordinate, count));
     if (!projects)
       return;
@@ -73,6 +82,14 @@ public:
   }
 
 private:
+  /// A layer is rounded to the nearest, so it has no half added.
+  Instr *centreOf(Instr *texel) {
+    uint64_t halves[4] = {};
+    std::fill_n(halves, image_.info().spatialComponents(), encodeFloat(0.5, 32));
+    Instr *corner = ctx_.builder.i2f32(texel);
+    return ctx_.builder.fadd(corner, ctx_.builder.constant(32, {halves, texel->numComponents()}));
+  }
+
   void readGatherOffsets(uint32_t operand) {
     const Value &offsets = ctx_.values[inst_[operand]];
     if (!offsets.type->is(SpvType::Kind::Array) || offsets.type->length != 4 ||
@@ -178,13 +195,16 @@ void translateSampling(Context &ctx, Instruction inst, TexOp op, unsigned varian
   Shape texel = texelShape(ctx, inst, sparse);
   info.op = refine(op, operands);
   info.resultKind = operands.texelKind(image, texel);
+  if (ctx.isKernel() && texel.components == 1) // Of a depth image.
+    return ctx.values.define(inst, ctx.builder.mov(channel(tex.build(info, texel.bitSize, 4), 0)));
   defineTexel(ctx, inst, tex.build(info, texel.bitSize, texel.components + sparse), sparse);
 }
 
 void translateImageQuery(Context &ctx, Instruction inst, TexOp op) {
   Image image(ctx, inst, kImage);
+  // A kernel's images have only level 0.
   bool hasLevel = inst.op() == Op::ImageQuerySizeLod;
-  if (image.texture->type()->is(TypeKind::Image) && !hasLevel &&
+  if (image.texture->type()->is(TypeKind::Image) && (!hasLevel || ctx.isKernel()) &&
       (TexOp::Txs | TexOp::TextureSamples).has(op))
     return queryStorageImage(ctx, inst, image, op);
 

@@ -59,6 +59,8 @@ void requireWritable(const Image &image) {
 } // namespace
 
 void translateImageRead(Context &ctx, Instruction inst, bool sparse) {
+  if (ctx.isKernel() && !sparse && Image(ctx, inst, 2).texture->type()->is(TypeKind::Texture))
+    return translateSampling(ctx, inst, TexOp::Txf, 0);
   TexelAccess at(ctx, inst, 2, 4, ImageBit::MakeTexelVisible);
   if (at.image.info().dim == ImageDim::Tile)
     fail("only OpColorAttachmentReadEXT reads a tile image");
