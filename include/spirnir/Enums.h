@@ -59,9 +59,16 @@ SPIRNIR_ENUM(InstrFlag, SPIRNIR_INSTR_FLAGS)
 SPIRNIR_ENUM(Interpolation, SPIRNIR_INTERPOLATIONS)
 
 /// `per_vertex` is a fragment input with one element for each vertex of the primitive.
+/// `single` is not an array of vertices or primitives, though the stage's other variables are.
 #define SPIRNIR_IO_FLAGS(X) \
   X(Centroid, "centroid") X(Sample, "sample") X(Patch, "patch") X(Invariant, "invariant") \
-  X(PerPrimitive, "per_primitive") X(PerVertex, "per_vertex")
+  X(PerPrimitive, "per_primitive") X(PerVertex, "per_vertex") \
+  X(OverrideCoverage, "override_coverage") \
+  X(ViewportRelative, "viewport_relative") \
+  X(Single, "single") \
+  X(SecondaryViewportRelative, "secondary_viewport_relative") \
+  X(Passthrough, "passthrough") \
+  X(PerView, "per_view")
 SPIRNIR_ENUM(IoFlag, SPIRNIR_IO_FLAGS)
 
 #define SPIRNIR_IMAGE_DIMS(X) \
@@ -163,10 +170,14 @@ SPIRNIR_ENUM(JumpKind, SPIRNIR_JUMP_KINDS)
 #define SPIRNIR_HINTS(X) X(None, "none") X(Always, "always") X(Never, "never")
 SPIRNIR_ENUM(Hint, SPIRNIR_HINTS)
 
-#define SPIRNIR_MATRIX_USES(X) X(A, "a") X(B, "b") X(Accumulator, "accumulator")
+/// `any` is of SPV_NV_cooperative_matrix, whose types do not say.
+#define SPIRNIR_MATRIX_USES(X) X(A, "a") X(B, "b") X(Accumulator, "accumulator") \
+  X(Any, "any")
 SPIRNIR_ENUM(MatrixUse, SPIRNIR_MATRIX_USES)
 
-#define SPIRNIR_MATRIX_LAYOUTS(X) X(RowMajor, "row_major") X(ColumnMajor, "column_major")
+#define SPIRNIR_MATRIX_LAYOUTS(X) X(RowMajor, "row_major") X(ColumnMajor, "column_major") \
+  X(RowBlockedInterleaved, "row_blocked_interleaved") \
+  X(ColumnBlockedInterleaved, "column_blocked_interleaved")
 SPIRNIR_ENUM(MatrixLayout, SPIRNIR_MATRIX_LAYOUTS)
 
 /// Bit positions as in SPIR-V's cooperative matrix operands.
@@ -195,8 +206,36 @@ SPIRNIR_ENUM(Robustness, SPIRNIR_ROBUSTNESS)
   X(WorldToObject, "world_to_object") X(TriangleVertexPositions, "triangle_vertex_positions") \
   X(ClusterId, "cluster_id") X(HitKind, "hit_kind") X(CurrentTime, "current_time") \
   X(ShaderRecordHandle, "shader_record_handle") X(IsEmpty, "is_empty") X(IsHit, "is_hit") \
-  X(IsMiss, "is_miss")
+  X(IsMiss, "is_miss") \
+  X(IsSphere, "is_sphere") X(SpherePosition, "sphere_position") X(SphereRadius, "sphere_radius") \
+  X(IsLss, "is_lss") X(LssPositions, "lss_positions") X(LssRadii, "lss_radii") \
+  X(LssHitValue, "lss_hit_value")
 SPIRNIR_ENUM(RayValue, SPIRNIR_RAY_VALUES)
+
+/// Squared or absolute differences: of one block, the least in a window, or of four in a row.
+#define SPIRNIR_BLOCK_MATCHES(X) \
+  X(Ssd, "ssd") X(Sad, "sad") X(WindowSsd, "window_ssd") X(WindowSad, "window_sad") \
+  X(GatherSsd, "gather_ssd") X(GatherSad, "gather_sad")
+SPIRNIR_ENUM(BlockMatch, SPIRNIR_BLOCK_MATCHES)
+
+/// In the order of the members of OpImageSampleFootprintNV's result.
+#define SPIRNIR_FOOTPRINT_PARTS(X) \
+  X(SingleLevel, "single_level") X(Anchor, "anchor") X(Offset, "offset") X(Mask, "mask") \
+  X(Lod, "lod") X(Granularity, "granularity")
+SPIRNIR_ENUM(FootprintPart, SPIRNIR_FOOTPRINT_PARTS)
+
+/// How a cooperative vector's numbers are read. Four packed ones share 32 bits, the first lowest.
+#define SPIRNIR_COMPONENT_TYPES(X) \
+  X(F16, "f16") X(F32, "f32") X(F64, "f64") X(I8, "i8") X(I16, "i16") X(I32, "i32") X(I64, "i64") \
+  X(U8, "u8") X(U16, "u16") X(U32, "u32") X(U64, "u64") X(I8Packed, "i8_packed") \
+  X(U8Packed, "u8_packed") X(E4M3, "e4m3") X(E5M2, "e5m2")
+SPIRNIR_ENUM(ComponentType, SPIRNIR_COMPONENT_TYPES)
+
+/// Of the matrix that multiplies a cooperative vector. Numbered as in SPIR-V.
+#define SPIRNIR_WEIGHT_LAYOUTS(X) \
+  X(RowMajor, "row_major") X(ColumnMajor, "column_major") \
+  X(InferencingOptimal, "inferencing_optimal") X(TrainingOptimal, "training_optimal")
+SPIRNIR_ENUM(WeightLayout, SPIRNIR_WEIGHT_LAYOUTS)
 // clang-format on
 
 /// Named as in SPIR-V.

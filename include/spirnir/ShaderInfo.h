@@ -8,12 +8,14 @@ namespace spirnir {
 
 // clang-format off
 /// As VkDescriptorType, which also tells dynamic buffers apart.
+/// A `push_constant_bank` is in no set: its binding is the number of a bank other than 0.
 #define SPIRNIR_DESCRIPTOR_KINDS(X) \
   X(Sampler, "sampler") X(CombinedImageSampler, "combined_image_sampler") \
   X(SampledImage, "sampled_image") X(StorageImage, "storage_image") \
   X(UniformTexelBuffer, "uniform_texel_buffer") X(StorageTexelBuffer, "storage_texel_buffer") \
   X(UniformBuffer, "uniform_buffer") X(StorageBuffer, "storage_buffer") \
-  X(InputAttachment, "input_attachment") X(AccelerationStructure, "acceleration_structure")
+  X(InputAttachment, "input_attachment") X(AccelerationStructure, "acceleration_structure") \
+  X(PushConstantBank, "push_constant_bank")
 SPIRNIR_ENUM(DescriptorKind, SPIRNIR_DESCRIPTOR_KINDS)
 
 /// `discard` is terminate or demote. `derivatives` includes implicit levels of detail.

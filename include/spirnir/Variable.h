@@ -79,7 +79,11 @@ public:
   }
   void setInputAttachmentIndex(uint32_t index) { inputAttachmentIndex_ = index; }
 
-  /// Of an atomic counter, in bytes from the start of its binding.
+  /// Of push constants. One above 0 is the variable's binding.
+  uint32_t bank() const { return mode_ == Mode::PushConst && binding_ != kNone ? binding_ : 0; }
+
+  /// Of an atomic counter, in bytes from the start of its binding. Of a Layer that is
+  /// `secondary_viewport_relative`, what the second view adds to it.
   uint32_t offset() const { return offset_; }
   void setOffset(uint32_t offset) { offset_ = offset; }
 
@@ -96,11 +100,14 @@ public:
       stages = flags.has(IoFlag::PerVertex) ? kArrayedInputs | Stage::Fragment : kArrayedInputs;
     else if (mode == Mode::ShaderOut)
       stages = Stage::TessCtrl | Stage::Mesh;
-    return stages.has(stage) && !flags.has(IoFlag::Patch);
+    return stages.has(stage) && !flags.has(IoFlag::Patch | IoFlag::Single);
   }
-  /// The type without that array.
+  /// Whether the next array has an element for each view, all at the same location.
+  bool hasViews() const { return io_.flags.has(IoFlag::PerView) && io_.builtIn == BuiltIn::None; }
+  /// The type without those arrays.
   const Type *slotType(Stage stage) const {
-    return isArrayed(stage) && type_->is(TypeKind::Array) ? type_->element() : type_;
+    const Type *type = isArrayed(stage) && type_->is(TypeKind::Array) ? type_->element() : type_;
+    return hasViews() && type->is(TypeKind::Array) ? type->element() : type;
   }
 
 private:

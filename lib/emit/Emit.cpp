@@ -19,8 +19,10 @@ namespace spirnir {
 namespace emit {
 namespace {
 
-spv::ExecutionModel modelOf(Stage stage) {
+spv::ExecutionModel modelOf(const Survey &survey) {
   using enum spv::ExecutionModel;
+  if (survey.isNvMesh)
+    return survey.stage == Stage::Task ? TaskNV : MeshNV;
   static constexpr spv::ExecutionModel kByStage[] = {Vertex,
                                                      TessellationControl,
                                                      TessellationEvaluation,
@@ -35,7 +37,7 @@ spv::ExecutionModel modelOf(Stage stage) {
                                                      MissKHR,
                                                      IntersectionKHR,
                                                      CallableKHR};
-  return kByStage[static_cast<size_t>(stage)];
+  return kByStage[static_cast<size_t>(survey.stage)];
 }
 
 spv::ExecutionMode toSpirv(ExecutionMode mode) {
@@ -86,7 +88,7 @@ void writeShader(Module &module, const Shader &shader) {
   Id entry = context.functions[shader.entryPoint()->index()];
 
   // The stage's capability comes first, since it settles many choices between others.
-  Words entryPoint{context.capabilities.use(modelOf(shader.stage())), entry};
+  Words entryPoint{context.capabilities.use(modelOf(context.survey)), entry};
   appendString(entryPoint, shader.name());
   entryPoint.append(declareGlobals(context));
   module.add(Section::EntryPoints, Op::EntryPoint, entryPoint);
@@ -113,9 +115,11 @@ std::vector<uint32_t> writeModule(std::span<const Shader *const> shaders) {
     ShaderPtr legal = legalize(*shader, module.capabilities());
     writeShader(module, legal ? *legal : *shader);
   }
-  // These allow ray flags, which are computed at run time.
+  // These allow ray flags and kinds of geometry, which are known only at run time.
   for (Capability capability :
-       {Capability::RayTraversalPrimitiveCullingKHR, Capability::RayTracingOpacityMicromapEXT})
+       {Capability::RayTraversalPrimitiveCullingKHR, Capability::RayTracingOpacityMicromapEXT,
+        Capability::RayTracingSpheresGeometryNV,
+        Capability::RayTracingLinearSweptSpheresGeometryNV})
     if (module.capabilities().declared(capability))
       module.capabilities().require(capability);
   return module.finish();

@@ -97,7 +97,9 @@ Pointer Machine::place(const Variable &variable) {
       return memory.descriptor(variable.descriptorSet(), variable.binding(), 0);
     region.kind = Region::Kind::Descriptors;
     break;
-  case Mode::PushConst: return addressOfBlock(Mode::PushConst);
+  case Mode::PushConst:
+    return variable.bank() ? memory.add({.name = concat("push-constant bank ", variable.bank())})
+                           : addressOfBlock(Mode::PushConst);
   case Mode::TaskPayload: return memory.buffer(Buffer::Role::TaskPayload);
   case Mode::ShaderRecord: return memory.add({.name = "shader record"});
   case Mode::AtomicCounter:
@@ -110,7 +112,11 @@ Pointer Machine::place(const Variable &variable) {
     break;
   case Mode::ShaderIn:
   case Mode::ShaderOut:
-  case Mode::SystemValue: region.kind = Region::Kind::Interface; break;
+  case Mode::SystemValue:
+    if (variable.hasViews())
+      fail("the interpreter cannot run a shader with an output for each view");
+    region.kind = Region::Kind::Interface;
+    break;
   case Mode::Shared:
     region.kind = Region::Kind::Shared;
     if (shader.stage() == Stage::Kernel && type->is(TypeKind::Array) && !type->length())

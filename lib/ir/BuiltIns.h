@@ -14,10 +14,11 @@ namespace spirnir {
 /// - interpolated: a system value that can be interpolated like an input.
 /// - has_default: a stage may read it though the stage before does not write it.
 /// - implicit: gl_PerVertex declares it whether or not the shader has it.
+/// - single: a mesh has one, and not one for each vertex or primitive.
 #define SPIRNIR_BUILT_IN_TRAITS(X) \
   X(Patch, "patch") X(PerPrimitive, "per_primitive") X(Indices, "indices") X(Heap, "heap") \
   X(ShadesSamples, "shades_samples") X(Interpolated, "interpolated") X(HasDefault, "has_default") \
-  X(Implicit, "implicit")
+  X(Implicit, "implicit") X(Single, "single")
 SPIRNIR_ENUM(BuiltInTrait, SPIRNIR_BUILT_IN_TRAITS)
 // clang-format on
 
@@ -59,6 +60,11 @@ Slot slotOf(const InterfaceInfo &io, Mode mode, Stage stage);
 bool declaresSampleShading(const Shader &shader);
 
 bool hasExecutionMode(Stage stage, ExecutionMode mode);
+
+/// An input of a geometry shader that is an output as well, with no instruction to copy it.
+inline bool isPassedThrough(const Variable &variable) {
+  return variable.mode() == Mode::ShaderIn && variable.io().flags.has(IoFlag::Passthrough);
+}
 
 inline bool isInterfaceMode(Mode mode) {
   return mode == Mode::ShaderIn || mode == Mode::ShaderOut || mode == Mode::SystemValue;

@@ -93,7 +93,7 @@ void writeResources(OStream &json, const Shader &shader, const ShaderInfo &info)
       json.attribute("offset", info.pushConstantOffset);
       json.attribute("size", info.pushConstantSize);
       for (const Variable *variable : shader.variables())
-        if (variable->mode() == Mode::PushConst)
+        if (variable->mode() == Mode::PushConst && !variable->bank())
           return structs.writeReference(json, variable->type());
     });
   structs.write(json);

@@ -27,7 +27,7 @@ Fields withQualifiers(Fields fields, InterfaceInfo &io, Flags<Access> &access, b
 bool zeroIsAbsent(Attr attr) {
   const AttrInfo &reading = info(attr);
   return attr == Attr::Align || attr == Attr::AlignOffset || attr == Attr::DualSourceIndex ||
-         attr == Attr::ZeroInitialize || attr == Attr::Divergent ||
+         attr == Attr::ZeroInitialize || attr == Attr::Divergent || attr == Attr::Bank ||
          reading.kind == Field::Kind::FlagSet ||
          (reading.kind == Field::Kind::Enumerator &&
           (reading.names[0] == "none" || reading.names[0] == "None"));

@@ -22,6 +22,8 @@ std::optional<BrokenRule> findBrokenRule(const Shader &shader);
 /// the first that is broken. The translator checks its rarer instructions this way.
 void checkInstr(const Instr &instr, const Function &function);
 void checkIntrinsic(const IntrinsicInstr &instr, const Function &function);
+/// A part of that, for one that fits its table entry.
+void checkVendorIntrinsic(const IntrinsicInstr &instr);
 void checkTex(const TexInstr &instr);
 /// The rules about a variable's mode, type and interface; then all of those and its initializer.
 void checkVariableKind(const Variable &variable, const Shader &shader);

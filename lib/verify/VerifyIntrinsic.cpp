@@ -356,6 +356,7 @@ void checkIntrinsic(const IntrinsicInstr &instr, const Function &function) {
   checker.checkHitObject();
   checker.checkCooperativeMatrix();
   checker.checkTensor();
+  checkVendorIntrinsic(instr);
 }
 
 } // namespace spirnir

@@ -59,6 +59,9 @@ void checkInterface(const Variable &variable, Stage stage) {
     fail("an input or output must be made of numbers, and have a fixed size");
   if (variable.isArrayed(stage) && !variable.type()->is(TypeKind::Array))
     fail("this input or output must be an array, with an element for each vertex or primitive");
+  if (variable.hasViews() && (stage != Stage::Mesh || !variable.isArrayed(stage) ||
+                              !variable.type()->element()->is(TypeKind::Array)))
+    fail("what is per view must be an output of a mesh shader, with an array of views");
   if (io.builtIn == BuiltIn::None) {
     if (variable.mode() == Mode::SystemValue || io.location == kNone || io.component > 3)
       fail("the variable needs a built-in, or a location and a component below 4");

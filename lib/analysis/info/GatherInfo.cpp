@@ -17,6 +17,8 @@ std::optional<DescriptorKind> descriptorKind(Mode mode, const Type *type) {
   using enum DescriptorKind;
   if (isBufferMode(mode))
     return mode == Mode::Ubo ? UniformBuffer : StorageBuffer;
+  if (mode == Mode::PushConst)
+    return PushConstantBank;
   if (!type)
     return std::nullopt;
   type = type->withoutArrays();
@@ -80,7 +82,7 @@ public:
     BuiltIn builtIn = variable ? variable->io().builtIn : BuiltIn::None;
     if (mode == Mode::SystemValue && variable && variable->io().flags.has(IoFlag::Sample))
       info_.features |= ShaderFeature::SampleShading;
-    if (mode == Mode::PushConst)
+    if (mode == Mode::PushConst && target.binding == kNone)
       usePushConstants(target.offset, target.size);
     else if (has(builtIn, BuiltInTrait::Heap))
       info_.features |= builtIn == BuiltIn::SamplerHeapEXT ? ShaderFeature::SamplerHeap
@@ -192,6 +194,8 @@ private:
         found->second.count = countDescriptors(variable->type());
       }
     }
+    if (isPassedThrough(*variable))
+      passThrough(variable);
     if (mode == Mode::ShaderOut)
       addXfbOutputs(variable);
     BuiltIn builtIn = variable->io().builtIn;
@@ -199,6 +203,15 @@ private:
         (stage_ == Stage::Fragment ? inputs_ : outputs_).contains(variable->slot(stage_)))
       (builtIn == BuiltIn::ClipDistance ? info_.clipDistances : info_.cullDistances) =
           variable->slotType(stage_)->length();
+  }
+
+  void passThrough(const Variable *variable) {
+    for (const Varying &leaf : varyings_.leaves(Varying::of(variable, stage_))) {
+      uint32_t mask =
+          componentMask(leaf.type->bitSize(), allComponents(leaf.type), leaf.io.component);
+      mark(inputs_, leaf.slot(stage_), mask);
+      mark(outputs_, slotOf(leaf.io, Mode::ShaderOut, stage_), mask);
+    }
   }
 
   void addXfbOutputs(const Variable *variable) {

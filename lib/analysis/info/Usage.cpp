@@ -66,7 +66,7 @@ private:
         target.offset = std::min(target.offset, memory_.memberOffset(type, i));
       target.size = memory_.size(type) - std::min(target.offset, memory_.size(type));
     }
-    target.exact = true;
+    target.exact = !variable->hasViews();
     return target;
   }
 
@@ -155,7 +155,9 @@ private:
     if (instr->op() == vulkan_resource_index)
       return Referent{instr->attr<Mode>(Attr::Mode), nullptr, instr->attr(Attr::DescSet),
                       instr->attr(Attr::Binding)};
-    if (traits(instr->op()).memory == Mode::PushConst)
+    if (uint32_t bank = instr->attr(Attr::Bank))
+      listener_.used({Mode::PushConst, nullptr, 0, bank}, MemoryUse::Read);
+    else if (traits(instr->op()).memory == Mode::PushConst)
       report({.mode = Mode::PushConst,
               .offset = instr->attr(Attr::RangeBase),
               .size = instr->attr(Attr::Range)},

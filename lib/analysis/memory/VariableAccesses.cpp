@@ -35,6 +35,8 @@ VariableAccesses::VariableAccesses(const Shader &shader, Flags<Mode> modes, Aren
           if (!root)
             continue;
           root->derefs.push(deref);
+          // No slot or intrinsic tells the views apart.
+          root->escapes |= deref->derefKind() == DerefKind::Var && deref->variable()->hasViews();
           for (const Use *use = deref->firstUse(); use; use = use->next())
             root->escapes |= !isContained(*use, accepts);
         } else if (auto *access = dyn_cast<IntrinsicInstr>(instr); access && access->numSrcs()) {

@@ -54,6 +54,7 @@ Types::Layout Types::layoutOf(Mode mode) const {
   case Mode::Uniform:
   case Mode::Image: return survey_.hasHeap ? Layout::Heap : Layout::None;
   case Mode::Shared: return survey_.sharedIsExplicit ? Layout::Explicit : Layout::None;
+  case Mode::TaskPayload: return survey_.isNvMesh ? Layout::Explicit : Layout::None;
   case Mode::Ssbo: return bufferBlocks_ ? Layout::BufferBlock : Layout::Explicit;
   case Mode::Ubo:
   case Mode::PushConst:
@@ -231,6 +232,9 @@ Id Types::declareOpaque(const Type *type) {
                                                          : Capability::Float8CooperativeMatrixEXT);
     spv::Scope scope =
         info.scope == Scope::Workgroup ? spv::Scope::Workgroup : spv::Scope::Subgroup;
+    if (info.use == MatrixUse::Any)
+      return declared(Op::TypeCooperativeMatrixNV, {of(element), uint(static_cast<uint32_t>(scope)),
+                                                    uint(info.rows), uint(info.columns)});
     return declared(Op::TypeCooperativeMatrixKHR,
                     {of(element), uint(static_cast<uint32_t>(scope)), uint(info.rows),
                      uint(info.columns), uint(static_cast<uint32_t>(info.use))});

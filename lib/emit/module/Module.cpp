@@ -114,11 +114,9 @@ void Module::decorate(Target target, Decoration decoration, WordList operands) {
   add(Section::Decorations, target.member == kNone ? Op::Decorate : Op::MemberDecorate, all);
 }
 
-void Module::markNonUniform(Id id) {
-  nonUniform_.resize(bound_);
-  if (!nonUniform_[id])
-    decorate(id, Decoration::NonUniform);
-  nonUniform_[id] = true;
+void Module::decorateOnce(Id id, Decoration decoration) {
+  if (decoratedOnce_.insert({id, Word(decoration).value}).second)
+    decorate(id, decoration);
 }
 
 std::vector<uint32_t> Module::finish() {

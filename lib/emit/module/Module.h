@@ -4,6 +4,7 @@
 
 #include "emit/module/Capabilities.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
 
 #include <bitset>
@@ -74,7 +75,8 @@ public:
   void name(Target target, std::string_view text);
   void decorate(Target target, Decoration decoration, WordList operands = {});
   /// For a decoration that several instructions may ask of one ID.
-  void markNonUniform(Id id);
+  void decorateOnce(Id id, Decoration decoration);
+  void markNonUniform(Id id) { decorateOnce(id, Decoration::NonUniform); }
 
   std::vector<uint32_t> finish();
 
@@ -91,7 +93,7 @@ private:
   size_t numWords_ = 0;
   std::vector<uint32_t> sections_[static_cast<size_t>(Section::Functions) + 1];
   std::bitset<spv::opcodeLimit> usedOps_;
-  std::vector<bool> nonUniform_;
+  llvm::DenseSet<std::pair<Id, uint32_t>> decoratedOnce_;
   llvm::StringMap<Id> declarations_;
   llvm::StringMap<Id> imports_;
 };

@@ -28,7 +28,12 @@ bool isPlainAccess(const Use &use) {
 
 } // namespace
 
-Survey::Survey(const Shader &shader) : isUsed(shader.numVariables()) {
+Survey::Survey(const Shader &shader) : isUsed(shader.numVariables()), stage(shader.stage()) {
+  auto declares = [&](std::string_view capability) {
+    return std::ranges::count(shader.capabilities(), capability) != 0;
+  };
+  isNvMesh = (Stage::Task | Stage::Mesh).has(stage) && declares("MeshShadingNV") &&
+             !declares("MeshShadingEXT");
   for (const Variable *variable : shader.variables()) {
     const Type *type = variable->type()->withoutArrays();
     sharedIsExplicit |= variable->mode() == Mode::Shared && type->isBlock() && type->hasLayout();

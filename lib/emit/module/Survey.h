@@ -19,6 +19,9 @@ struct Survey {
   bool sharedIsExplicit = false;
   bool hasHeap = false;
   bool hasNonUniform = false;
+  /// It is a task or mesh shader of SPV_NV_mesh_shader, whose payload is an output or an input.
+  bool isNvMesh = false;
+  Stage stage;
 
 private:
   void visit(const DerefInstr &deref);

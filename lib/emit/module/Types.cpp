@@ -170,7 +170,10 @@ spv::StorageClass Types::storageClass(Mode mode) {
   case Mode::PushConst: return PushConstant;
   case Mode::Shared: return Workgroup;
   case Mode::Global: return use(PhysicalStorageBuffer);
-  case Mode::TaskPayload: return use(TaskPayloadWorkgroupEXT);
+  case Mode::TaskPayload:
+    if (survey_.isNvMesh)
+      return survey_.stage == Stage::Task ? Output : Input;
+    return use(TaskPayloadWorkgroupEXT);
   case Mode::RayPayload: return use(RayPayloadKHR);
   case Mode::IncomingRayPayload: return use(IncomingRayPayloadKHR);
   case Mode::CallableData: return use(CallableDataKHR);

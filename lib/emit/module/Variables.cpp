@@ -21,7 +21,7 @@ spv::BuiltIn toSpirv(BuiltIn builtIn) {
 /// What a built-in needs, where that depends on the stage.
 void requireBuiltIn(Capabilities &capabilities, BuiltIn builtIn, Stage stage) {
   using enum Capability;
-  bool beforeGeometry = stage == Stage::Vertex || stage == Stage::TessEval;
+  bool beforeGeometry = (Stage::Vertex | Stage::TessCtrl | Stage::TessEval).has(stage);
   switch (builtIn) {
   case BuiltIn::ClipDistance: return capabilities.requireIfPermitted(ClipDistance);
   case BuiltIn::CullDistance: return capabilities.requireIfPermitted(CullDistance);
@@ -47,7 +47,7 @@ void requireBuiltIn(Capabilities &capabilities, BuiltIn builtIn, Stage stage) {
 /// they would count as written.
 bool isIdleBuiltIn(const Variable &variable, const Survey &survey) {
   return has(variable.io().builtIn, BuiltInTrait::Implicit) && !survey.isUsed[variable.index()] &&
-         !variable.initializer() && variable.io().xfbOffset == kNone;
+         !variable.initializer() && variable.io().xfbOffset == kNone && !isPassedThrough(variable);
 }
 
 /// Takes away what Vulkan forbids where it means nothing, and adds what it takes for granted.
@@ -75,6 +75,8 @@ void decorateInterface(Context &context, Id id, const Variable &variable) {
   Module &module = context.module;
   InterfaceInfo io = normalize(variable, context.shader.stage());
   decorateVarying(module, id, io);
+  if (io.flags.has(IoFlag::SecondaryViewportRelative))
+    module.decorate(id, Decoration::SecondaryViewportRelativeNV, {variable.offset()});
   if (io.builtIn != BuiltIn::None)
     return;
   module.decorate(id, Decoration::Location, {io.location});
@@ -135,6 +137,15 @@ Flags<Access> accessOf(const Context &context, const Variable &variable) {
   return access.without(Access::NonWritable | Access::NonReadable);
 }
 
+/// With banks, an entry point may have any number of push-constant blocks.
+bool isBanked(const Context &context, const Variable &variable) {
+  return variable.bank() || context.capabilities.declared(Capability::PushConstantBanksNV);
+}
+
+bool isPerTask(const Context &context, const Variable &variable) {
+  return variable.mode() == Mode::TaskPayload && context.survey.isNvMesh;
+}
+
 void decorate(Context &context, Id id, const Variable &variable) {
   Module &module = context.module;
   Mode mode = variable.mode();
@@ -154,11 +165,15 @@ void decorate(Context &context, Id id, const Variable &variable) {
            hasNvRayTracing(context.capabilities))
     module.decorate(id, Decoration::Location, {nvPayloadLocation(variable)});
   else if (io.location != kNone &&
-           (Mode::RayPayload | Mode::CallableData | Mode::TileImage).has(mode))
+           (Mode::RayPayload | Mode::CallableData | Mode::TileImage | Mode::TaskPayload).has(mode))
     module.decorate(id, Decoration::Location, {io.location});
   if (io.location != kNone && isForOpenGl(context.shader) &&
       (Mode::Uniform | Mode::Image).has(mode))
     module.decorate(id, Decoration::Location, {io.location});
+  if (isPerTask(context, variable))
+    module.decorate(id, Decoration::PerTaskNV);
+  if (mode == Mode::PushConst && isBanked(context, variable))
+    module.decorate(id, Decoration::BankNV, {variable.bank()});
   if (mode == Mode::AtomicCounter)
     module.decorate(id, Decoration::Offset, {variable.offset()});
 
@@ -186,11 +201,11 @@ void checkExpressible(Context &context, const Variable &variable) {
          "\" this initializer");
 }
 
-/// Vulkan lets an entry point have one block of them: the one in use, or else the first.
+/// Without banks, an entry point has one block of them: the one in use, or else the first.
 const Variable *choosePushConstants(const Context &context) {
   const Variable *first = nullptr, *used = nullptr;
   for (const Variable *variable : context.shader.variables()) {
-    if (variable->mode() != Mode::PushConst)
+    if (variable->mode() != Mode::PushConst || isBanked(context, *variable))
       continue;
     first = first ? first : variable;
     if (!context.survey.isUsed[variable->index()])
@@ -235,10 +250,12 @@ Words declareGlobals(Context &context) {
   Words interface;
   for (const Variable *variable : context.shader.variables()) {
     if (isIdleBuiltIn(*variable, context.survey) ||
-        (variable->mode() == Mode::PushConst && variable != pushConstants))
+        (variable->mode() == Mode::PushConst && variable != pushConstants &&
+         !isBanked(context, *variable)))
       continue;
     Id id = declare(context, *variable, Section::Globals);
-    if (context.module.isAtLeast(4) || isInterfaceMode(variable->mode()))
+    if (context.module.isAtLeast(4) || isInterfaceMode(variable->mode()) ||
+        isPerTask(context, *variable))
       interface.push_back(id);
   }
   return interface;
@@ -255,7 +272,11 @@ void decorateVarying(Module &module, Target target, const InterfaceInfo &io) {
       {IoFlag::Patch, Decoration::Patch},
       {IoFlag::Invariant, Decoration::Invariant},
       {IoFlag::PerPrimitive, Decoration::PerPrimitiveEXT},
-      {IoFlag::PerVertex, Decoration::PerVertexKHR}};
+      {IoFlag::PerVertex, Decoration::PerVertexKHR},
+      {IoFlag::OverrideCoverage, Decoration::OverrideCoverageNV},
+      {IoFlag::ViewportRelative, Decoration::ViewportRelativeNV},
+      {IoFlag::Passthrough, Decoration::PassthroughNV},
+      {IoFlag::PerView, Decoration::PerViewNV}};
   static constexpr Decoration kInterpolations[] = {
       {}, Decoration::Flat, Decoration::NoPerspective, Decoration::ExplicitInterpAMD};
   for (auto [flag, decoration] : kFlags)

@@ -14,12 +14,19 @@ public:
     using enum Intrinsic;
     switch (instr_.op()) {
     case cmat_construct: return set(Op::CompositeConstruct, {body_.src(instr_, 1)});
-    case cmat_load: return set(Op::CooperativeMatrixLoadKHR, memoryOperands(1, Direction::Read));
+    case cmat_load:
+      return set(isNv(0) ? Op::CooperativeMatrixLoadNV : Op::CooperativeMatrixLoadKHR,
+                 memoryOperands(1, Direction::Read));
     case cmat_store:
-      body_.effect(Op::CooperativeMatrixStoreKHR, memoryOperands(0, Direction::Write));
+      body_.effect(isNv(1) ? Op::CooperativeMatrixStoreNV : Op::CooperativeMatrixStoreKHR,
+                   memoryOperands(0, Direction::Write));
       return Value();
-    case cmat_length: return body_.op(Op::CooperativeMatrixLengthKHR, kUint, {typeId(0)});
+    case cmat_length:
+      return body_.op(isNv(0) ? Op::CooperativeMatrixLengthNV : Op::CooperativeMatrixLengthKHR,
+                      kUint, {typeId(0)});
     case cmat_muladd:
+      if (isNv(0))
+        return set(Op::CooperativeMatrixMulAddNV, {load(1), load(2), load(3)});
       return set(Op::CooperativeMatrixMulAddKHR,
                  {load(1), load(2), load(3), instr_.attr(Attr::MulAddFlags)});
     case cmat_unary_op: return set(arithmetic(), {load(1)});
@@ -38,17 +45,35 @@ public:
   }
 
 private:
+  bool isNv(unsigned position) const {
+    return type(position)->cooperativeMatrix().use == MatrixUse::Any;
+  }
+
   Value element(unsigned matrix, unsigned index) {
     return body_.op(Op::AccessChain,
                     ValueType::pointer(instr_.deref(matrix)->mode(), type(matrix)->element()),
                     {pointer(matrix), body_.src(instr_, index)});
   }
 
+  Value layout() {
+    static constexpr spv::CooperativeMatrixLayout kByLayout[] = {
+#define SPIRNIR_MATRIX_LAYOUT(ours, theirs) spv::CooperativeMatrixLayout::theirs,
+#include "spirv/Opcodes.def"
+    };
+    if (instr_.attr<MatrixLayout>(Attr::MatrixLayout) > MatrixLayout::ColumnMajor)
+      body_.capabilities.require(Capability::CooperativeMatrixLayoutsARM);
+    return body_.uint(static_cast<uint32_t>(kByLayout[instr_.attr(Attr::MatrixLayout)]));
+  }
+
   Args memoryOperands(unsigned position, Direction direction) {
     Args args{pointerForAccess(body_, *instr_.deref(position), instr_.access())};
     if (direction == Direction::Write)
       args.push_back(load(1));
-    args.append({body_.uint(instr_.attr(Attr::MatrixLayout)), body_.src(instr_, 2)});
+    if (isNv(1 - position))
+      args.append(
+          {body_.src(instr_, 2), body_.constant(kBool, {instr_.attr(Attr::MatrixLayout) != 0})});
+    else
+      args.append({layout(), body_.src(instr_, 2)});
     appendMemoryOperands(body_, args, instr_, position, direction);
     return args;
   }

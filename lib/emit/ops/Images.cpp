@@ -61,6 +61,37 @@ bool hasLevels(const ImageInfo &image) {
   return image.dim <= ImageDim::Cube && !image.multisampled;
 }
 
+/// Passes may rebuild a deref for each of its uses.
+bool isSamePlace(const DerefInstr *a, const DerefInstr *b) {
+  for (; a != b; a = a->parent(), b = b->parent()) {
+    DerefKind kind = a->derefKind();
+    if (kind != b->derefKind() || a->type() != b->type())
+      return false;
+    if (kind == DerefKind::Var)
+      return a->variable() == b->variable();
+    if (kind == DerefKind::Struct ? a->member() != b->member()
+                                  : kind != DerefKind::Cast && a->arrayIndex() != b->arrayIndex())
+      return false;
+    if (!a->parent() || !b->parent())
+      return a->src(0) == b->src(0);
+  }
+  return true;
+}
+
+Id markedIf(Body &body, Id id, bool nonUniform) {
+  if (nonUniform)
+    body.module.markNonUniform(id);
+  return id;
+}
+
+Id loadImage(Body &body, const DerefInstr &texture, bool nonUniform) {
+  Id handle = loadHandle(body, texture, nonUniform);
+  if (!texture.type()->is(TypeKind::SampledImage))
+    return handle;
+  return markedIf(body, body.op(Op::Image, body.types.image(texture.type()), {handle}),
+                  nonUniform || texture.flags().has(InstrFlag::NonUniform));
+}
+
 class TexWriter {
 public:
   TexWriter(Body &body, const TexInstr &tex)
@@ -96,57 +127,15 @@ private:
     return role == TexSrc::Coord && image_->element()->bitSize() == 16 ? value
                                                                        : body_.resize(value, 32);
   }
-  bool isNonUniform(TexSrc role) const {
-    return nonUniform_ || tex_.find(role)->flags().has(InstrFlag::NonUniform);
-  }
-  Id load(TexSrc role) {
-    return loadHandle(body_, *cast<DerefInstr>(tex_.find(role)), nonUniform_);
-  }
-  Id marked(Id id, bool nonUniform) {
-    if (nonUniform)
-      body_.module.markNonUniform(id);
-    return id;
-  }
-
-  Id image() {
-    Id handle = load(TexSrc::Texture);
-    if (!image_->is(TypeKind::SampledImage))
-      return handle;
-    return marked(body_.op(Op::Image, body_.types.image(image_), {handle}),
-                  isNonUniform(TexSrc::Texture));
-  }
+  Id image() { return loadImage(body_, *tex_.texture(), nonUniform_); }
 
   Id sampledImage() {
     if (tex_.usesDerivatives() && body_.context.shader.stage() != Stage::Fragment &&
         !body_.context.shader.find(ExecutionMode::DerivativeGroupQuadsKHR) &&
         !body_.context.shader.find(ExecutionMode::DerivativeGroupLinearKHR))
       fail(tex_.op(), " needs derivatives, which this shader does not have");
-    const auto *sampler = cast<DerefInstr>(tex_.find(TexSrc::Sampler));
-    if (sampler->type()->is(TypeKind::SampledImage)) {
-      if (!isSamePlace(sampler, tex_.texture()))
-        fail("SPIR-V cannot take the sampler out of a sampled image");
-      return load(TexSrc::Texture);
-    }
-    return marked(body_.op(Op::SampledImage, body_.types.sampledImage(image_),
-                           {image(), load(TexSrc::Sampler)}),
-                  isNonUniform(TexSrc::Texture) || isNonUniform(TexSrc::Sampler));
-  }
-
-  /// Passes may rebuild a deref for each of its uses.
-  static bool isSamePlace(const DerefInstr *a, const DerefInstr *b) {
-    for (; a != b; a = a->parent(), b = b->parent()) {
-      DerefKind kind = a->derefKind();
-      if (kind != b->derefKind() || a->type() != b->type())
-        return false;
-      if (kind == DerefKind::Var)
-        return a->variable() == b->variable();
-      if (kind == DerefKind::Struct ? a->member() != b->member()
-                                    : kind != DerefKind::Cast && a->arrayIndex() != b->arrayIndex())
-        return false;
-      if (!a->parent() || !b->parent())
-        return a->src(0) == b->src(0);
-    }
-    return true;
+    return loadSampledImage(body_, *tex_.texture(), *cast<DerefInstr>(tex_.find(TexSrc::Sampler)),
+                            nonUniform_);
   }
 
   Value coordinate() {
@@ -303,6 +292,19 @@ Value readAttachment(Body &body, const IntrinsicInstr &instr, Op op) {
 }
 
 } // namespace
+
+Id loadSampledImage(Body &body, const DerefInstr &texture, const DerefInstr &sampler,
+                    bool nonUniform) {
+  if (sampler.type()->is(TypeKind::SampledImage)) {
+    if (!isSamePlace(&sampler, &texture))
+      fail("SPIR-V cannot take the sampler out of a sampled image");
+    return loadHandle(body, texture, nonUniform);
+  }
+  Id both = body.op(Op::SampledImage, body.types.sampledImage(texture.type()),
+                    {loadImage(body, texture, nonUniform), loadHandle(body, sampler, nonUniform)});
+  return markedIf(body, both,
+                  nonUniform || (texture.flags() | sampler.flags()).has(InstrFlag::NonUniform));
+}
 
 Value writeTex(Body &body, const TexInstr &tex) { return TexWriter(body, tex).write(); }
 

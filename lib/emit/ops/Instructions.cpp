@@ -117,8 +117,8 @@ Value writeIntrinsic(Body &body, const IntrinsicInstr &instr) {
   if (!stageHas(stage, instr.op()))
     fail("SPIR-V has no ", instr.op(), " in a ", stage, " shader");
   for (auto write : {writeMemoryIntrinsic, writeStageIntrinsic, writeSynchronization,
-                     writeImageIntrinsic, writeSubgroupIntrinsic, writeRayIntrinsic,
-                     writeCooperativeMatrixIntrinsic, writeTensorIntrinsic})
+                     writeImageIntrinsic, writeFilter, writeSubgroupIntrinsic, writeRayIntrinsic,
+                     writeCooperativeMatrixIntrinsic, writeCooperativeVector, writeTensorIntrinsic})
     if (Written result = write(body, instr))
       return *result;
   if (Op op = plainOpcode(instr.op()); op != Op::Nop)

@@ -43,6 +43,8 @@ void appendMemoryOperands(Body &body, Args &args, const IntrinsicInstr &instr, u
 
 // Images.cpp
 Value writeTex(Body &body, const TexInstr &tex);
+Id loadSampledImage(Body &body, const DerefInstr &texture, const DerefInstr &sampler,
+                    bool nonUniform);
 /// The pointer to the texel that an image atomic works on.
 Value texelPointer(Body &body, const IntrinsicInstr &instr);
 
@@ -51,9 +53,11 @@ using Written = std::optional<Value>;
 Written writeMemoryIntrinsic(Body &body, const IntrinsicInstr &instr);
 Written writeSynchronization(Body &body, const IntrinsicInstr &instr);
 Written writeImageIntrinsic(Body &body, const IntrinsicInstr &instr);
+Written writeFilter(Body &body, const IntrinsicInstr &instr);
 Written writeSubgroupIntrinsic(Body &body, const IntrinsicInstr &instr);
 Written writeRayIntrinsic(Body &body, const IntrinsicInstr &instr);
 Written writeCooperativeMatrixIntrinsic(Body &body, const IntrinsicInstr &instr);
+Written writeCooperativeVector(Body &body, const IntrinsicInstr &instr);
 Written writeTensorIntrinsic(Body &body, const IntrinsicInstr &instr);
 
 // Tensors.cpp

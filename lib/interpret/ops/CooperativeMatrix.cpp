@@ -1,10 +1,6 @@
 // Cooperative matrices of subgroup scope. The elements, row by row, are dealt out to the lanes in
 // turn, and each lane keeps its share in its own copy of the variable.
-#include "interpret/ops/Ops.h"
-
-#include "llvm/Support/MathExtras.h"
-
-#include <algorithm>
+#include "interpret/ops/Elements.h"
 
 namespace spirnir::interpret {
 namespace {
@@ -77,41 +73,6 @@ private:
   const DerefInstr *deref_;
 };
 
-bool isFloat(const Type *scalar) { return scalar->scalarKind() >= ScalarKind::Float; }
-
-__int128_t extend(uint64_t bits, const Type *scalar, bool isSigned) {
-  return isSigned ? __int128_t{llvm::SignExtend64(bits, scalar->bitSize())} : __int128_t{bits};
-}
-
-double decode(uint64_t bits, const Type *scalar, bool isSigned) {
-  return isFloat(scalar) ? decodeFloat(bits, scalar->bitSize(), scalar->scalarKind())
-                         : static_cast<double>(extend(bits, scalar, isSigned));
-}
-
-uint64_t narrow(__int128_t value, const Type *scalar, Flags<MulAddFlag> flags) {
-  const unsigned bits = scalar->bitSize();
-  if (flags.has(MulAddFlag::Saturate))
-    value = flags.has(MulAddFlag::SignedResult)
-                ? std::clamp<__int128_t>(value, llvm::minIntN(bits), llvm::maxIntN(bits))
-                : std::clamp<__int128_t>(value, 0, llvm::maxUIntN(bits));
-  return static_cast<uint64_t>(value) & llvm::maxUIntN(bits);
-}
-
-uint64_t encode(double value, const Type *scalar, Flags<MulAddFlag> flags) {
-  if (isFloat(scalar))
-    return encodeFloat(value, scalar->bitSize(), scalar->scalarKind());
-  Components bits{encodeFloat(value, 64)};
-  ScalarKind kind = flags.has(MulAddFlag::SignedResult) ? ScalarKind::Int : ScalarKind::Uint;
-  return evaluate(*conversionOp(ScalarKind::Float, kind, scalar->bitSize()), 64, 1, {&bits, 1})[0];
-}
-
-uint64_t convert(uint64_t bits, const Type *from, const Type *to, Flags<MulAddFlag> flags) {
-  bool isSigned = flags.has(MulAddFlag::SignedA);
-  if (!isFloat(from) && !isFloat(to))
-    return narrow(extend(bits, from, isSigned), to, flags);
-  return encode(decode(bits, from, isSigned), to, flags);
-}
-
 /// The order and the precision of the sums are the implementation's: here, doubles in order.
 void multiplyAdd(const Matrix &result, const Matrix &a, const Matrix &b, const Matrix &c,
                  Flags<MulAddFlag> flags) {
@@ -149,7 +110,10 @@ uint64_t apply(AluOp op, const Type *scalar, uint64_t a, uint64_t b, FloatContro
 /// Where an element lies in memory, for a load or a store whose pointer is the given source.
 Pointer addressInMemory(Wave &wave, const IntrinsicInstr &instr, unsigned position,
                         const Matrix &matrix, uint32_t row, uint32_t column) {
-  if (instr.attr<MatrixLayout>(Attr::MatrixLayout) == MatrixLayout::ColumnMajor)
+  auto layout = instr.attr<MatrixLayout>(Attr::MatrixLayout);
+  if (layout > MatrixLayout::ColumnMajor)
+    fail("the interpreter cannot run the matrix layout ", layout);
+  if (layout == MatrixLayout::ColumnMajor)
     std::swap(row, column);
   const DerefInstr *pointer = instr.deref(position);
   uint64_t unit = wave.machine().layoutOf(pointer->mode()).size(pointer->type());

@@ -86,10 +86,13 @@ bool runControl(Wave &wave, const IntrinsicInstr &instr) {
 }
 
 void runIntrinsic(Wave &wave, const IntrinsicInstr &instr) {
+  if (uint32_t bank = instr.attr(Attr::Bank))
+    fail("the interpreter has no push-constant bank ", bank);
   if (info(instr.op()).lowered && runLowered(wave, instr))
     return;
   if (!runMemory(wave, instr) && !runControl(wave, instr) && !runImage(wave, instr) &&
-      !runCrossLane(wave, instr) && !runCooperativeMatrix(wave, instr))
+      !runCrossLane(wave, instr) && !runCooperativeMatrix(wave, instr) &&
+      !runCooperativeVector(wave, instr))
     fail("the interpreter cannot run ", instr.op());
 }
 

@@ -15,6 +15,7 @@ bool runMemory(Wave &wave, const IntrinsicInstr &instr);
 bool runImage(Wave &wave, const IntrinsicInstr &instr);
 bool runCrossLane(Wave &wave, const IntrinsicInstr &instr);
 bool runCooperativeMatrix(Wave &wave, const IntrinsicInstr &instr);
+bool runCooperativeVector(Wave &wave, const IntrinsicInstr &instr);
 bool runLowered(Wave &wave, const IntrinsicInstr &instr);
 
 /// What an atomic leaves in place of the old value; empty if it writes nothing. Its data are the

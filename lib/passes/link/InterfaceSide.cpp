@@ -1,5 +1,6 @@
 #include "passes/link/InterfaceSide.h"
 #include "analysis/Components.h"
+#include "ir/BuiltIns.h"
 #include "passes/lower/Rewrite.h"
 
 #include <bit>
@@ -24,11 +25,13 @@ InterfaceSide::InterfaceSide(Shader &shader, Mode mode)
     : shader(shader), scratch_(shader.limits().memoryBytes), layout_(shader, scratch_),
       accesses_(shader, mode, scratch_, isAccessOrInterpolation) {
   for (Variable *variable : shader.variables()) {
-    if (variable->mode() != mode || variable->io().builtIn != BuiltIn::None)
+    if ((variable->mode() != mode && !isPassedThrough(*variable)) ||
+        variable->io().builtIn != BuiltIn::None)
       continue;
     Entry &entry = entries.emplace_back();
     entry.variable = variable;
-    entry.isKnown = !accesses_.escapes(variable) && !variable->initializer();
+    entry.isKnown =
+        !accesses_.escapes(variable) && !variable->initializer() && !isPassedThrough(*variable);
     for (const Varying &leaf : layout_.leaves(Varying::of(variable, shader.stage())))
       for (unsigned i = 0; i < leaf.type->numComponents() * VaryingWord::wordsEach(leaf); ++i)
         entry.words.push_back(VaryingWord::of(leaf, 0) + i);

@@ -74,7 +74,9 @@ public:
   Shader &shader;
   const ShaderInfo info;
 
-  bool owns(const Variable *variable) const { return variable->mode() == mode_; }
+  bool owns(const Variable *variable) const {
+    return variable->mode() == mode_ || isPassedThrough(*variable);
+  }
   std::span<const Varying> leaves(const Variable *variable) {
     return layout_.leaves(Varying::of(variable, shader.stage()));
   }
@@ -106,7 +108,7 @@ public:
     bool shadesSamples = mode_ == Mode::ShaderIn && variable->io().flags.has(IoFlag::Sample) &&
                          info.features.has(ShaderFeature::SampleShading);
     return variable->io().builtIn == BuiltIn::None && !accesses_.escapes(variable) &&
-           !shadesSamples;
+           !shadesSamples && !isPassedThrough(*variable);
   }
   void planRemoval(const Variable *variable) { removed_[variable->index()] = true; }
 
@@ -211,7 +213,8 @@ private:
     Output &output = outputs_[variable->index()];
     bool isShared = (Stage::TessCtrl | Stage::Mesh).has(producer_.shader.stage());
     for (const Varying &leaf : producer_.leaves(variable)) {
-      output.written |= producer_.touches(producer_.info.outputsWritten, leaf);
+      output.written |=
+          isPassedThrough(*variable) || producer_.touches(producer_.info.outputsWritten, leaf);
       output.needed |= leaf.io.xfbOffset != kNone ||
                        (isShared && producer_.touches(producer_.info.outputsRead, leaf));
       producer_.forEachComponent(leaf, [&](Slot slot, unsigned component) {

@@ -1,6 +1,7 @@
 #include "passes/lower/Address.h"
 #include "ir/Kernels.h"
 #include "passes/lower/Rewrite.h"
+#include "support/Failure.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -50,6 +51,8 @@ Instr *Address::pack(Builder &builder) const {
     return offset(builder);
   if (memory->addressBits && memory->mode == Mode::Constant)
     return globalAddress(builder, 0);
+  if (bank)
+    fail("a pointer into bank ", bank, " of the push constants cannot become a value");
   Instr *low = offset(builder);
   // With the tag in the lower half as well, no offset near zero wraps around or is null.
   if (memory->addressBits) {
@@ -140,6 +143,7 @@ Instr *Address::memorySize(Builder &builder) const {
 void Address::describeRange(IntrinsicInstr *access, uint64_t bytes) const {
   access->setAttr(Attr::RangeBase, dynamic ? rangeBase : static_cast<uint32_t>(constant));
   access->setAttr(Attr::Range, dynamic ? range : static_cast<uint32_t>(bytes));
+  access->setAttr(Attr::Bank, bank);
 }
 
 } // namespace spirnir

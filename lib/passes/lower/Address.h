@@ -33,6 +33,7 @@ struct Address {
   uint32_t alignMul = 1, alignOffset = 0;
   /// With a dynamic offset, the bytes of the push constants that it can reach.
   uint32_t rangeBase = 0, range = 0;
+  uint32_t bank = 0; ///< Of the push constants.
   /// PerElement checks each access as a whole. Offsets that are checked saturate and do not wrap.
   Robustness robustness = Robustness::None;
   bool nonUniform = false;
@@ -55,7 +56,7 @@ struct Address {
   Instr *globalAddress(Builder &builder, uint64_t bytes) const;
   /// The 32-bit size of the buffer or memory. It is zero where there are no bounds.
   Instr *memorySize(Builder &builder) const;
-  /// Sets RangeBase and Range for an access of so many bytes.
+  /// Sets RangeBase, Range and Bank for an access of so many bytes.
   void describeRange(IntrinsicInstr *access, uint64_t bytes) const;
   Flags<Access> access() const { return nonUniform ? Access::NonUniform : Flags<Access>(); }
 };

@@ -70,6 +70,7 @@ private:
         return addressOfProgramVariable(*memory, deref);
       Address address = Address::startOf(*memory);
       address.advance(plan_.offset(deref->variable()));
+      address.bank = deref->variable()->bank();
       return address;
     }
     if (const Address *parent = addresses_.find(deref->src(0)))

@@ -106,6 +106,15 @@ void Qualifiers::read(const Decoration &decoration) {
   case Invariant: io.flags |= IoFlag::Invariant; break;
   case PerPrimitiveEXT: io.flags |= IoFlag::PerPrimitive; break;
   case PerVertexKHR: io.flags |= IoFlag::PerVertex; break;
+  case OverrideCoverageNV: io.flags |= IoFlag::OverrideCoverage; break;
+  case SecondaryViewportRelativeNV:
+    if (decoration.member != kNone)
+      failAt(decoration.inst, "SecondaryViewportRelativeNV is not supported on a member");
+    io.flags |= IoFlag::SecondaryViewportRelative;
+    break;
+  case ViewportRelativeNV: io.flags |= IoFlag::ViewportRelative; break;
+  case PassthroughNV: io.flags |= IoFlag::Passthrough; break;
+  case PerViewNV: io.flags |= IoFlag::PerView; break;
   default: break;
   }
 }

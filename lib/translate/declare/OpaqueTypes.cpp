@@ -98,7 +98,9 @@ void declareCooperativeMatrix(Context &ctx, Instruction inst) {
       .rows = extent(3, "the number of rows"),
       .columns = extent(4, "the number of columns"),
       .scope = readScope(ctx, inst[2]),
-      .use = static_cast<MatrixUse>(inRange(constantOperand(ctx, inst, 5), 0, 2, "the use"))};
+      .use = inst.op() == Op::TypeCooperativeMatrixNV
+                 ? MatrixUse::Any
+                 : static_cast<MatrixUse>(inRange(constantOperand(ctx, inst, 5), 0, 2, "the use"))};
   if (matrix.scope != Scope::Subgroup && matrix.scope != Scope::Workgroup)
     fail("the scope of a cooperative matrix must be Subgroup or Workgroup");
   const Type *type = ctx.shader.types().cooperativeMatrix(scalar.simple(), matrix);

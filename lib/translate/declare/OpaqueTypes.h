@@ -25,6 +25,7 @@ inline constexpr HandlerRow kOpaqueTypeHandlers[] = {
     {Op::TypeHitObjectNV, with<declareOpaque, SpvType::Kind::Object, TypeKind::HitObject>},
     {Op::TypeHitObjectEXT, with<declareOpaque, SpvType::Kind::Object, TypeKind::HitObject>},
     {Op::TypeCooperativeMatrixKHR, declareCooperativeMatrix},
+    {Op::TypeCooperativeMatrixNV, declareCooperativeMatrix},
     {Op::TypeTensorLayoutNV, with<declareTensor, TypeKind::TensorLayout>},
     {Op::TypeTensorViewNV, with<declareTensor, TypeKind::TensorView>},
 };

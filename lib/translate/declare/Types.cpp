@@ -179,6 +179,9 @@ void Types::declareMatrix(Instruction inst) {
 }
 
 uint32_t Types::arrayLength(Instruction inst) {
+  if (!ctx_.values.isDefined(inst[2])) [[unlikely]]
+    if (uint32_t largest = ctx_.constants.largestFromLength(inst[2]))
+      return largest;
   uint64_t length = ctx_.values.constant(inst[2]);
   const Type *counter = ctx_.values[inst[2]].type->simple();
   bool negative = counter->scalarKind() == ScalarKind::Int && length >> (counter->bitSize() - 1);

@@ -4,6 +4,7 @@
 #include "ir/MemoryLayout.h"
 #include "ir/OpenGl.h"
 #include "translate/Context.h"
+#include "translate/interface/NvMesh.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -31,6 +32,19 @@ Flags<IoFlag> flagsFromMembers(const Type *type) {
 
 bool isArrayed(Stage stage, bool output, Flags<IoFlag> flags) {
   return Variable::isArrayed(stage, output ? Mode::ShaderOut : Mode::ShaderIn, flags);
+}
+
+const Type *inOneView(const Type *type, const InterfaceInfo &io) {
+  return io.flags.has(IoFlag::PerView) && type->is(TypeKind::Array) ? type->element() : type;
+}
+
+/// Whether it stands once for all vertices, in a stage whose other variables are arrays of them.
+bool isSingle(const VariableDecl &decl, Stage stage) {
+  if (!isArrayed(stage, isOutput(decl), decl.io.flags))
+    return false;
+  bool isOptional = decl.io.flags.has(IoFlag::Passthrough) ||
+                    (stage == Stage::TessCtrl && has(decl.io.builtIn, BuiltInTrait::PerPrimitive));
+  return has(decl.io.builtIn, BuiltInTrait::Single) || (isOptional && !decl.pointee->isArray());
 }
 
 /// A member's own decorations, and its block variable's where it has none.
@@ -79,6 +93,13 @@ Interface::Interface(Context &ctx)
 Part Interface::declare(const VariableDecl &decl) {
   if (!decl.pointee)
     fail("the input or output ", ctx_.describe(decl.id), " needs a type");
+  if ((Stage::Task | Stage::Mesh).has(ctx_.stage()) && isPerTask(ctx_, decl))
+    return declarePerTask(ctx_, decl);
+  if (isSingle(decl, ctx_.stage())) {
+    VariableDecl single = decl;
+    single.io.flags |= IoFlag::Single;
+    return declare(single);
+  }
   const SpvType &inner = decl.pointee->withoutArrays();
   return inner.is(Kind::Struct) ? declareStruct(decl, inner) : declareWhole(decl, decl);
 }
@@ -137,7 +158,7 @@ Part Interface::splitBlock(const VariableDecl &decl, const SpvType &block, bool 
     if (follows)
       location = static_cast<uint32_t>(std::min<uint64_t>(next, kNone));
     if (!hasBuiltIn(member))
-      next = uint64_t{location} + member.type->numLocations();
+      next = uint64_t{location} + inOneView(member.type, qualifiers.io)->numLocations();
     if (decl.io.xfbOffset != kNone)
       nextCaptured = capture(ctx_, qualifiers.io, member.type, nextCaptured);
 
@@ -201,6 +222,10 @@ VariableNode *Interface::add(const VariableDecl &decl, const Qualifiers &qualifi
     return makeNode(ctx_, decl, variable);
   }
   variable->io() = io;
+  if (io.flags.has(IoFlag::SecondaryViewportRelative))
+    variable->setOffset(
+        ctx_.module.findDecoration(decl.id, spv::Decoration::SecondaryViewportRelativeNV)
+            ->operand());
   variable->setAccess(qualifiers.access);
   VariableNode *node = makeNode(ctx_, decl, variable);
   checkRules((io.builtIn == BuiltIn::None ? located_ : builtIns_).push({node, decl.id}));

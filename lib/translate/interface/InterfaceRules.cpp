@@ -12,7 +12,8 @@ bool isOfType(const Type *type, BuiltInType wanted) {
   if (wanted.around != TypeKind::Void) {
     if (!type->is(wanted.around))
       return false;
-    type = type->element();
+    // Some have an array for each view.
+    type = wanted.around == TypeKind::Array ? type->withoutArrays() : type->element();
   }
   ScalarKind kind = type->scalarKind() == ScalarKind::Uint ? ScalarKind::Int : type->scalarKind();
   return type->isValue() && kind == wanted.kind && type->numComponents() == wanted.components;

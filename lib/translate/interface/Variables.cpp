@@ -25,6 +25,15 @@ const Type *arrayedLike(Context &ctx, const SpvType &type, const Type *block) {
   return block;
 }
 
+/// BankNV or MemberOffsetNV, of the variable or of its block.
+uint32_t placement(Context &ctx, const VariableDecl &decl, spv::Decoration kind) {
+  uint32_t value = kNone;
+  for (uint32_t id : {decl.id, decl.pointee->id})
+    if (const Decoration *found = ctx.module.findDecoration(id, kind))
+      setOnce(value, *found);
+  return value == kNone ? 0 : value;
+}
+
 void storeInitializer(Context &ctx, const VariableDecl &decl, const Pointer &to) {
   store(ctx, to, initializerOf(ctx, decl), *decl.pointee);
 }
@@ -103,6 +112,8 @@ Part Variables::declareWhole(const VariableDecl &decl) {
   if (mode == Mode::Shared && !hasExecutionMode(ctx_.stage(), ExecutionMode::LocalSize))
     ctx_.warn(decl.inst, ctx_.describe(decl.id), " has storage class Workgroup, and a ",
               ctx_.stage(), " shader has no workgroup (VUID-StandaloneSpirv-None-04645)");
+  if (uint32_t bank = mode == Mode::PushConst ? placement(ctx_, decl, spv::Decoration::BankNV) : 0)
+    variable->setBinding(0, bank);
   if (isDescriptor(mode) && !isHeap(decl))
     bind(decl, *variable);
   if (decl.initializer && !initialize(ctx_, *variable, initializerOf(ctx_, decl), *decl.pointee))
@@ -135,14 +146,32 @@ const Type *Variables::typeOf(const VariableDecl &decl, Mode mode) {
     if (&inner != &type && type.stride)
       ctx_.warn(decl.inst, "the ArrayStride of ", ctx_.describe(decl.id),
                 " is ignored: it is an array of descriptors");
-    if (mode == Mode::PushConst && std::exchange(hasPushConstants_, true))
-      ctx_.warn(decl.inst, ctx_.describe(decl.id),
-                " is a second PushConstant block of the entry point; both read the same bytes");
+    if (mode == Mode::PushConst)
+      return pushConstantsOf(decl);
     return arrayedLike(ctx_, type, ctx_.types.ir(inner, Flavor::LaidOut));
   } else if (mode == Mode::Shared && !inner.block) {
     return ctx_.types.ir(type);
   }
   return ctx_.types.ir(type, mode);
+}
+
+const Type *Variables::pushConstantsOf(const VariableDecl &decl) {
+  if (!placement(ctx_, decl, spv::Decoration::BankNV) && std::exchange(hasPushConstants_, true) &&
+      !ctx_.capabilities.has(spv::Capability::PushConstantBanksNV))
+    ctx_.warn(decl.inst, ctx_.describe(decl.id),
+              " is a second PushConstant block of the entry point; both read the same bytes");
+  const Type *block = ctx_.types.ir(*decl.pointee, Flavor::LaidOut);
+  uint32_t shift = placement(ctx_, decl, spv::Decoration::MemberOffsetNV);
+  if (!shift)
+    return block;
+  ctx_.values.expand(block->length());
+  std::span<Member> members = ctx_.scratch.copy(block->members());
+  for (Member &member : members) {
+    if (member.offset >= kNone - shift)
+      fail("the MemberOffsetNV of ", ctx_.describe(decl.id), " is too large");
+    member.offset += shift;
+  }
+  return ctx_.shader.types().structure(block->name(), members, true);
 }
 
 void Variables::bind(const VariableDecl &decl, Variable &variable) {

@@ -26,6 +26,7 @@ public:
 private:
   Part declareWhole(const VariableDecl &decl);
   const Type *typeOf(const VariableDecl &decl, Mode mode);
+  const Type *pushConstantsOf(const VariableDecl &decl);
   void bind(const VariableDecl &decl, Variable &variable);
   void bindForOpenGl(const VariableDecl &decl, Variable &variable);
 

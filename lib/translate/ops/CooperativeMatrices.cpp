@@ -86,18 +86,30 @@ Pointer memoryOperand(Context &ctx, Instruction inst, uint32_t operand, const Sp
              : pointerOperand(ctx, inst, operand, *matrix.element);
 }
 
+MatrixLayout layoutOperand(Context &ctx, Instruction inst, uint32_t operand) {
+  switch (auto layout =
+              static_cast<spv::CooperativeMatrixLayout>(constantOperand(ctx, inst, operand))) {
+#define SPIRNIR_MATRIX_LAYOUT(ours, theirs)                                                        \
+  case spv::CooperativeMatrixLayout::theirs: return MatrixLayout::ours;
+#include "spirv/Opcodes.def"
+  default: failUnsupported("the matrix layout ", layout);
+  }
+}
+
 /// The operands of a load or store from its layout on.
 struct Strided {
-  Strided(Context &ctx, Instruction inst, uint32_t operand)
-      : layout(constantOperand(ctx, inst, operand)),
-        stride(inst.has(operand + 1) ? ctx.values.uint32(inst, operand + 1) : ctx.prologue.imm(0)) {
-    if (layout >= std::size(EnumNames<MatrixLayout>::all))
-      failUnsupported("the matrix layout ", static_cast<spv::CooperativeMatrixLayout>(layout));
+  Strided(Context &ctx, Instruction inst, uint32_t operand) {
+    // NV's instructions have the stride first, and then a boolean that is true for columns.
+    bool isNv =
+        inst.op() == Op::CooperativeMatrixLoadNV || inst.op() == Op::CooperativeMatrixStoreNV;
+    uint32_t strideAt = operand + !isNv;
+    layout = layoutOperand(ctx, inst, operand + isNv);
+    stride = inst.has(strideAt) ? ctx.values.uint32(inst, strideAt) : ctx.prologue.imm(0);
     operand += 2;
     memory = readMemoryAccess(ctx, inst, operand);
   }
 
-  uint32_t layout;
+  MatrixLayout layout;
   Instr *stride;
   MemoryAccess memory;
 };
@@ -157,6 +169,16 @@ struct Addressed {
   MemoryAccess memory;
   Instr *view, *decoder;
 };
+
+Flags<MulAddFlag> signsOfTypes(Context &ctx, Instruction inst) {
+  Flags<MulAddFlag> flags;
+  for (uint32_t i = 0; i < 4; ++i) {
+    const SpvType &matrix = i < 3 ? matrixTypeOf(ctx, inst, 2 + i) : cooperativeResult(ctx, inst);
+    if (matrix.element->simple()->scalarKind() == ScalarKind::Int)
+      flags |= static_cast<MulAddFlag>(i);
+  }
+  return flags;
+}
 
 void requireElements(Context &ctx, uint32_t id, const SpvType &matrix, bool integers) {
   if ((matrix.element->shape.number == Number::Integer) != integers)
@@ -220,7 +242,9 @@ void translateMulAdd(Context &ctx, Instruction inst) {
     fail("the rows and columns of the factors do not fit each other and the result");
   defineStored(ctx, inst, Intrinsic::cmat_muladd,
                {stored(ctx, inst, 2), stored(ctx, inst, 3), sameSize(ctx, inst, 4)},
-               {inst.has(5) ? inst[5] : 0U});
+               {inst.op() == Op::CooperativeMatrixMulAddNV ? signsOfTypes(ctx, inst).bits()
+                : inst.has(5)                              ? inst[5]
+                                                           : 0U});
 }
 
 void translateLength(Context &ctx, Instruction inst) {

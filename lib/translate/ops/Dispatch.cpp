@@ -1,7 +1,9 @@
 #include "translate/ops/Dispatch.h"
+#include "translate/interface/NvMesh.h"
 #include "translate/memory/Memory.h"
 #include "translate/ops/Composites.h"
 #include "translate/ops/CooperativeMatrices.h"
+#include "translate/ops/CooperativeVectors.h"
 #include "translate/ops/Descriptors.h"
 #include "translate/ops/Hints.h"
 #include "translate/ops/Intrinsics.h"
@@ -14,6 +16,7 @@
 #include "translate/ops/arithmetic/IntegerFunctions.h"
 #include "translate/ops/arithmetic/Matrices.h"
 #include "translate/ops/extended/ExtendedInstructions.h"
+#include "translate/ops/images/Filters.h"
 #include "translate/ops/images/Images.h"
 #include "translate/ops/kernel/KernelInstructions.h"
 #include "translate/salvage/Salvage.h"
@@ -43,8 +46,8 @@ using BlockHandlers =
                  kCompositeHandlers, kSimpleAluHandlers, kArithmeticHandlers, kConversionHandlers,
                  kMatrixHandlers, kDotProductHandlers, kIntegerFunctionHandlers, kExtendedHandlers,
                  kIntrinsicHandlers, kImageHandlers, kSubgroupHandlers, kInvocationHandlers,
-                 kRayHandlers, kDescriptorHandlers, kCooperativeHandlers, kHintHandlers,
-                 kKernelHandlers>;
+                 kRayHandlers, kDescriptorHandlers, kCooperativeHandlers, kNvMeshHandlers,
+                 kFilterHandlers, kCooperativeVectorHandlers, kHintHandlers, kKernelHandlers>;
 
 /// For an instruction whose result may have decorations.
 void translateDecorated(Context &ctx, Instruction inst) {

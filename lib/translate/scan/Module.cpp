@@ -15,7 +15,9 @@ Stage stageOf(spv::ExecutionModel model) {
   case Geometry: return Stage::Geometry;
   case Fragment: return Stage::Fragment;
   case GLCompute: return Stage::Compute;
+  case TaskNV:
   case TaskEXT: return Stage::Task;
+  case MeshNV:
   case MeshEXT: return Stage::Mesh;
   case RayGenerationKHR: return Stage::RayGen;
   case AnyHitKHR: return Stage::AnyHit;

@@ -1,5 +1,6 @@
 #include "translate/values/Constants.h"
 #include "translate/values/CompositeRules.h"
+#include "translate/values/MatrixLengths.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -81,7 +82,8 @@ void Constants::declare(Instruction inst) {
   const SpvType &type = ctx_.types.result(inst);
   if (!type.isLeaf() && !type.isTree())
     fail("there is no constant of type ", ctx_.describe(type.id));
-  define(inst, evaluate(inst, type), type);
+  if (!dependsOnLength(ctx_, inst))
+    define(inst, evaluate(inst, type), type);
 }
 
 Part Constants::evaluate(Instruction inst, const SpvType &type) {

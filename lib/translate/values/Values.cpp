@@ -1,5 +1,6 @@
 #include "translate/values/Values.h"
 #include "translate/values/Derefs.h"
+#include "translate/values/MatrixLengths.h"
 
 namespace spirnir::translator {
 namespace {
@@ -32,6 +33,12 @@ const Value &Values::outOfReach(uint32_t id) {
   if (value.type)
     fail(ctx_.describe(id), " belongs to another function");
   Instruction definition = ctx_.module.definition(id);
+  if (dependsOnLength(ctx_, definition)) {
+    if (regions.current() == Regions::kGlobal)
+      fail(ctx_.describe(id),
+           " depends on the length of a cooperative matrix, which only the driver knows");
+    return computeFromLength(ctx_, definition);
+  }
   if (!ctx_.module.isGlobalVariable(definition) || regions.current() == Regions::kGlobal)
     fail(ctx_.describe(id), " (", spv::name(definition.op()),
          ") is not a value, or its definition does not dominate this use");

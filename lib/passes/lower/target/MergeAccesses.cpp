@@ -55,7 +55,8 @@ private:
     int64_t end() const { return start() + access.bytes(); }
     auto group() const {
       const IntrinsicInstr *instr = access.instr;
-      return std::tuple(base, instr->op(), instr->access().bits(), instr->attr(Attr::MemoryScope));
+      return std::tuple(base, instr->op(), instr->access().bits(), instr->attr(Attr::MemoryScope),
+                        instr->attr(Attr::Bank));
     }
   };
   using Run = std::span<const Member>;
