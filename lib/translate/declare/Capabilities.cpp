@@ -96,13 +96,12 @@ constexpr spv::Capability kFor16Bits[] = {Cap::Int16, Cap::StorageBuffer16BitAcc
 DeclaredCapabilities::DeclaredCapabilities(Context &ctx)
     : ctx_(ctx), all_(ctx.scratch), missed_(ctx.scratch) {}
 
-// The grammar bounds the depth.
-void DeclaredCapabilities::add(spv::Capability capability) {
-  if (std::ranges::count(all_, capability))
-    return;
-  all_.push(capability);
-  for (spv::Capability implied : spv::impliedCapabilities(capability))
-    add(implied);
+void DeclaredCapabilities::addImplied() {
+  hasImplied_ = true;
+  for (uint32_t i = 0; i < all_.size(); ++i)
+    for (spv::Capability implied : spv::impliedCapabilities(all_[i]))
+      if (!std::ranges::count(all_, implied))
+        all_.push(implied);
 }
 
 bool DeclaredCapabilities::has(spv::Capability capability) { return hasAny({&capability, 1}); }
@@ -110,9 +109,16 @@ bool DeclaredCapabilities::has(spv::Capability capability) { return hasAny({&cap
 bool DeclaredCapabilities::hasAny(std::span<const spv::Capability> capabilities) {
   if (all_.empty())
     for (uint32_t offset : ctx_.module.preamble())
-      if (Instruction inst = ctx_.module.at(offset); inst.op() == Op::Capability)
-        add(inst.as<spv::Capability>(0));
-  return std::ranges::find_first_of(all_, capabilities) != all_.end();
+      if (Instruction inst = ctx_.module.at(offset);
+          inst.op() == Op::Capability && !std::ranges::count(all_, inst.as<spv::Capability>(0)))
+        all_.push(inst.as<spv::Capability>(0));
+  auto found = [&] { return std::ranges::find_first_of(all_, capabilities) != all_.end(); };
+  // Modules mostly declare the very capability that they use.
+  if (found())
+    return true;
+  if (!hasImplied_)
+    addImplied();
+  return found();
 }
 
 void DeclaredCapabilities::use(std::string_view what, std::span<const spv::Capability> anyOf) {

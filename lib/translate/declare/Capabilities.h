@@ -25,7 +25,8 @@ public:
 
   template <spv::GrammarEnum Enum> void use(Enum value) {
     if (spv::needsCapability(value)) [[unlikely]]
-      use(spv::name(value), spv::requirements(value).capabilities);
+      if (auto anyOf = spv::requirements(value).capabilities; !hasAny(anyOf))
+        use(spv::name(value), anyOf);
   }
   void use(std::string_view what, std::span<const spv::Capability> anyOf);
   /// A type of 8, 16 or 64 bits.
@@ -35,11 +36,12 @@ public:
   unsigned narrowestAccess();
 
 private:
-  void add(spv::Capability capability);
+  void addImplied();
 
   Context &ctx_;
   ArenaVector<spv::Capability> all_; ///< Empty until it is first asked.
   ArenaVector<spv::Capability> missed_;
+  bool hasImplied_ = false; ///< Whether `all_` holds more than the module spells out.
 };
 
 } // namespace spirnir::translator

@@ -17,7 +17,8 @@ std::unique_ptr<void, Unmap> mapZeroes(size_t bytes) {
 
 void Unmap::operator()(void *memory) const {
   llvm::sys::MemoryBlock block(memory, bytes);
-  (void)Memory::releaseMappedMemory(block);
+  // A deleter has nobody to tell of a failure.
+  Memory::releaseMappedMemory(block); // NOLINT(bugprone-unused-return-value)
 }
 
 } // namespace spirnir::translator
