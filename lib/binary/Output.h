@@ -52,7 +52,7 @@ private:
   static constexpr size_t kLongestNumber = 10, kFirstCapacity = 4096;
 
   template <Record T> void record(const T &value) {
-    static constexpr T kDefaults{};
+    [[maybe_unused]] static constexpr T kDefaults{};
     uint32_t present = 0;
     forEachField<T>(
         [&](auto field, uint32_t bit) { present |= value.*field == kDefaults.*field ? 0 : bit; });

@@ -131,8 +131,8 @@ constexpr auto kIntoSsa = steps("lower_variable_initializers", "lower_returns", 
 constexpr auto kDriver = steps("remove_hints") + kIntoSsa + steps("optimize");
 
 // clang-format off
-constexpr auto kPerformance = steps("remove_hints") + kIntoSsa + steps(
-    "propagate_invariant", "simplify",
+constexpr auto kPerformance = kIntoSsa + steps(
+    "propagate_invariant", "simplify", "remove_hints",
 
     // Loops and ifs
     "remove_jumps", "merge_ifs", "propagate_conditions", "flatten_ifs", "unroll_loops", "simplify",

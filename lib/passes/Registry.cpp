@@ -2,8 +2,10 @@
 #include "spirnir/Lowering.h"
 #include "support/Failure.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <algorithm>
-#include <bitset>
+#include <array>
 
 namespace spirnir {
 namespace {
@@ -16,63 +18,65 @@ std::string_view trimSpaces(std::string_view text) {
   return text;
 }
 
-/// Calls `visit` on the steps of each name of the list, until it returns false.
-template <class Visitor> bool forEachName(std::string_view list, Visitor visit) {
+/// A pass, or else a pipeline's steps.
+struct Named {
+  const Pass *pass;
+  std::span<const Pass *const> steps;
+};
+
+Named findNamed(std::string_view name) {
+  for (const Pipeline &pipeline : allPipelines())
+    if (pipeline.name == name)
+      return {nullptr, pipeline.steps};
+  for (const Pass &pass : allPasses())
+    if (pass.name == name)
+      return {&pass, {}};
+  fail("there is no pass or pipeline named '", name, "'");
+}
+
+llvm::SmallVector<Named, 8> resolve(std::string_view list) {
+  llvm::SmallVector<Named, 8> all;
   while (!list.empty()) {
     size_t comma = std::min(list.find(','), list.size());
-    std::string_view name = trimSpaces(list.substr(0, comma));
+    if (std::string_view name = trimSpaces(list.substr(0, comma)); !name.empty())
+      all.push_back(findNamed(name));
     list.remove_prefix(std::min(comma + 1, list.size()));
-    if (name.empty())
-      continue;
-
-    std::span<const Pipeline> pipelines = allPipelines();
-    if (auto found = std::ranges::find(pipelines, name, &Pipeline::name);
-        found != pipelines.end()) {
-      if (!visit(found->steps))
-        return false;
-      continue;
-    }
-    std::span<const Pass> passes = allPasses();
-    auto found = std::ranges::find(passes, name, &Pass::name);
-    if (found == passes.end())
-      fail("there is no pass or pipeline named '", name, "'");
-    if (const Pass *only = &*found; !visit(std::span(&only, 1)))
-      return false;
   }
-  return true;
+  return all;
 }
 
 bool runSteps(Shader &shader, std::span<const Pass *const> steps, const PassOptions &options,
               PassObserver *observer) {
-  std::bitset<kMaxPasses> isUpToDate;
+  // By pass, how many steps had made progress when it last ran, counting from one.
+  std::array<uint8_t, kMaxPasses> lastRan{};
+  uint8_t changes = 1;
   const Pass *first = allPasses().data();
+  bool leavesOutLowerings = !options.target && steps.size() > 1;
   for (const Pass *pass : steps) {
-    if (isUpToDate[pass - first] || (pass->needsTarget && !options.target && steps.size() > 1))
+    uint8_t &ran = lastRan[pass - first];
+    if (ran == changes || (leavesOutLowerings && pass->needsTarget))
       continue;
     if (observer)
       observer->beforePass(*pass, shader);
     bool progress = pass->run(shader, options);
     if (observer && !observer->afterPass(*pass, shader, progress))
       return false;
-    if (progress)
-      isUpToDate.reset();
-    isUpToDate[pass - first] = true;
+    ran = changes += progress;
   }
   return true;
 }
 
 } // namespace
 
-void checkPassList(std::string_view list) {
-  forEachName(list, [](std::span<const Pass *const>) { return true; });
-}
+void checkPassList(std::string_view list) { resolve(list); }
 
 bool runPassList(Shader &shader, std::string_view list, const LoweringOptions *options,
                  PassObserver *observer, const Target *target) {
   static constexpr LoweringOptions kDefaults;
-  checkPassList(list);
-  return forEachName(list, [&](std::span<const Pass *const> steps) {
-    return runSteps(shader, steps, {options ? *options : kDefaults, target}, observer);
+  PassOptions passOptions{options ? *options : kDefaults, target};
+  return std::ranges::all_of(resolve(list), [&](const Named &named) {
+    return runSteps(shader, named.pass ? std::span(&named.pass, 1) : named.steps, passOptions,
+                    observer);
   });
 }
 

@@ -11,7 +11,8 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(outputs ${generated}/simplify/RuleTables.inc ${generated}/simplify/RuleClaims.inc)
 add_custom_command(OUTPUT ${outputs}
   COMMAND Python3::Interpreter -B ${scripts}/generate.py ${ops} ${generated}/simplify ${table}
-  DEPENDS ${scripts}/generate.py ${scripts}/check.py ${scripts}/syntax.py ${ops} ${table}
+  DEPENDS ${scripts}/generate.py ${scripts}/check.py ${scripts}/decide.py ${scripts}/syntax.py
+          ${ops} ${table}
   COMMENT "Compiling the rule table"
   VERBATIM)
 target_sources(spirnir_simplify PRIVATE ${outputs})

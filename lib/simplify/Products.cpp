@@ -35,6 +35,8 @@ bool isShared(AluSrc factor) {
   return found == 2;
 }
 
+bool isSoleSum(const Instr *value) { return isSum(value) && !value->firstUse()->next(); }
+
 class Regrouper {
 public:
   Regrouper(AluInstr &root, std::span<const uint32_t> keptWhole)
@@ -71,8 +73,11 @@ private:
 
   /// An instruction that goes away with the root. One from outside a loop must stay there.
   bool isOwned(const Instr *instr) const {
-    return instr == &root_ || (!instr->firstUse()->next() && instr->block() == root_.block() &&
-                               !std::ranges::binary_search(keptWhole_, instr->index()));
+    return instr == &root_ ||
+           (!instr->firstUse()->next() && instr->block() == root_.block() && !isKeptWhole(instr));
+  }
+  bool isKeptWhole(const Instr *instr) const {
+    return std::ranges::binary_search(keptWhole_, instr->index());
   }
 
   bool flatten(AluSrc whole, Sum &terms) {
@@ -97,7 +102,8 @@ private:
   }
 
   bool expand(AluSrc sum, AluSrc scale, llvm::SmallVectorImpl<Column> &columns) {
-    if (!scale.value || !isSum(sum.value) || !isOwned(sum.value) || !isShared(scale))
+    if (!scale.value || !isSum(sum.value) || !isOwned(sum.value) ||
+        (!isShared(scale) && !isKeptWhole(scale.value)))
       return false;
     Sum terms;
     if (!flatten(sum, terms))
@@ -138,7 +144,8 @@ private:
   llvm::SmallVector<const AluInstr *, 48> parts_;
 };
 
-/// Whether a sum multiplies another, which few do. It follows only the chain of addends.
+} // namespace
+
 bool multipliesSum(const AluInstr &root) {
   const AluInstr *link = &root;
   for (size_t i = 0; i < kMaxTerms && link; ++i) {
@@ -151,7 +158,7 @@ bool multipliesSum(const AluInstr &root) {
         if (isSum(src))
           return true;
       } else if (src->op() == AluOp::fmul) {
-        if (isSum(src->src(0)) || isSum(src->src(1)))
+        if (isSoleSum(src->src(0)) || isSoleSum(src->src(1)))
           return true;
       } else if (isSum(src) && !next) {
         next = src;
@@ -164,12 +171,8 @@ bool multipliesSum(const AluInstr &root) {
   return false;
 }
 
-} // namespace
-
 std::optional<RegroupedSum> regroupSum(AluInstr &root, const FloatFreedom &freedom,
                                        std::span<const uint32_t> keptWhole) {
-  if (!multipliesSum(root))
-    return std::nullopt;
   Regrouper regrouper(root, keptWhole);
   RegroupedSum result;
   if (!regrouper.run(result) || !freedom.of(regrouper.parts()).has(InstrFlag::AllowTransform))

@@ -5,6 +5,7 @@
 // but its inner sums are the same for every component, so value numbering keeps them once.
 #pragma once
 
+#include "ir/OpTraits.h"
 #include "simplify/Freedom.h"
 #include "spirnir/Builder.h"
 #include "support/Scratch.h"
@@ -39,9 +40,17 @@ inline bool endsSum(const AluInstr &alu) {
   if (!isSum(&alu))
     return false;
   const Use *use = alu.firstUse();
+  if (use->next())
+    return true;
+  // A vec that the walk has not come to yet may still stand between the two.
+  if (has(use->user(), AluTrait::Copy) && use->user()->hasUses())
+    use = use->user()->firstUse();
   const Instr *user = use->user();
-  return use->next() || !isSum(user) || (user->numSrcs() == 3 && use->position() != 2);
+  return !isSum(user) || (user->numSrcs() == 3 && use->position() != 2);
 }
+
+/// A quick test that most sums fail: whether a factor of some term may be a sum of its own.
+bool multipliesSum(const AluInstr &root);
 
 /// `keptWhole` has the indices, in order, of the inner sums that earlier regroupings made.
 std::optional<RegroupedSum> regroupSum(AluInstr &root, const FloatFreedom &freedom,

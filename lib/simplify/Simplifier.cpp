@@ -3,7 +3,6 @@
 
 #include "edit/Edit.h"
 #include "simplify/Copies.h"
-#include "simplify/Products.h"
 #include "simplify/ValueTable.h"
 
 #include <utility>
@@ -66,33 +65,25 @@ void Simplifier::lowerToTarget() {
   freedom_.forbidAll();
 }
 
-bool Simplifier::visit(AluInstr &alu) {
-  if (!alu.hasUses()) {
-    eraseWithSources(alu);
+bool Simplifier::visitCopy(AluInstr &copy) {
+  bool changed = forwardSources(copy);
+  changed |= forwardToUsers(copy);
+  if (!copy.hasUses()) {
+    eraseWithSources(copy);
     return true;
   }
-  bool changed = forwardSources(alu);
-  if (isCopy(&alu)) {
-    changed |= forwardToUsers(alu);
-    if (!alu.hasUses()) {
-      eraseWithSources(alu);
-      return true;
-    }
-  }
-  if (AluSrc better = rewrite(alu); better.value) {
-    bool isLast = better.value->next() == &alu && isSum(better.value);
-    handOver(alu, better);
-    if (isLast && endsSum(*cast<AluInstr>(better.value)))
-      regroupProducts(*cast<AluInstr>(better.value));
+  if (AluSrc better = rewriteCopy(copy); better.value) {
+    handOver(copy, better);
     return true;
   }
-  if (endsSum(alu) && regroupProducts(alu))
-    return true;
+  return mergeWithEarlier(copy) || changed;
+}
+
+bool Simplifier::mergeWithEarlier(AluInstr &alu) {
   Instr *earlier = values_->number(&alu);
-  if (earlier == &alu)
-    return changed;
-  replaceInstr(&alu, earlier);
-  return true;
+  if (earlier != &alu)
+    replaceInstr(&alu, earlier);
+  return earlier != &alu;
 }
 
 // Done ahead of the users' own visits, so that a rule can tell how many uses a value really has.

@@ -53,6 +53,9 @@ public:
 private:
   /// These give a null value where there is nothing better.
   AluSrc rewrite(AluInstr &alu);
+  AluSrc rewriteCopy(AluInstr &copy);
+  AluSrc rewriteOp(AluInstr &alu);
+  AluSrc rewriteConstants(AluInstr &alu);
   AluSrc rewriteByRules(AluInstr &alu, rules::Candidates candidates);
   AluSrc tryRule(const rules::Rule &rule, const rules::PatternNode *nodes, AluInstr &alu);
   AluSrc rewriteLanes(AluInstr &alu);
@@ -71,6 +74,8 @@ private:
   Instr *number(Instr *made);
 
   Instr *simpler(Instr *instr);
+  bool visitCopy(AluInstr &copy);
+  bool mergeWithEarlier(AluInstr &alu);
   bool regroupProducts(AluInstr &alu);
   void handOver(AluInstr &alu, AluSrc better);
   bool forwardToUsers(AluInstr &copy);

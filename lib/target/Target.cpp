@@ -22,18 +22,9 @@ constexpr TargetKey kKeys[] = {
 
 /// Whether the widest operand of some instruction with the op has the size.
 bool canBeWidest(AluOp op, unsigned bitSize) {
-  const AluInfo &entry = info(op);
-  unsigned fixed = 0, shared = 0;
-  for (unsigned i = 0; i <= entry.numSrcs; ++i) {
-    Operand operand = i < entry.numSrcs ? entry.srcs[i] : entry.result;
-    if (operand.bitSize != Operand::kShared)
-      fixed = std::max<unsigned>(fixed, operand.bitSize);
-    else if (operand.kind == Operand::Kind::Float)
-      shared = 16 | 32 | 64;
-    else
-      shared = 8 | 16 | 32 | 64 | (operand.kind == Operand::Kind::Bits ? 1 : 0);
-  }
-  return bitSize == fixed || (bitSize > fixed && (shared & bitSize) != 0);
+  return std::ranges::any_of(std::array{1U, 8U, 16U, 32U, 64U}, [&](unsigned shared) {
+    return (sharedSizes(op) & shared) && widestBitSize(op, shared) == bitSize;
+  });
 }
 
 bool resizes(AluOp op) {
@@ -56,6 +47,15 @@ Target::Target() {
       sizes_[op] = kAllSizes;
   // The ops that a driver declares are its hardware's by nature.
   std::fill(sizes_.begin() + std::size(EnumNames<AluOp>::all), sizes_.end(), kAllSizes);
+}
+
+unsigned sharedSizes(AluOp op) {
+  const AluInfo &entry = info(op);
+  for (Operand src : std::span(entry.srcs, entry.numSrcs))
+    if (src.bitSize == Operand::kShared)
+      return 16 | 32 | 64 | (src.kind == Operand::Kind::Float ? 0 : 8) |
+             (src.kind == Operand::Kind::Bits ? 1 : 0);
+  return entry.result.bitSize;
 }
 
 unsigned widestBitSize(AluOp op, unsigned sharedSize) {

@@ -52,6 +52,8 @@ private:
   std::string name_;
 };
 
+/// The sum of the sizes that an op's unsized operands may have; its result's size if it has none.
+unsigned sharedSizes(AluOp op);
 /// The size under which a target lists an op whose unsized operands have the given one.
 unsigned widestBitSize(AluOp op, unsigned sharedSize);
 

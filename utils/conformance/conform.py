@@ -82,6 +82,8 @@ def conform_case(test: Path, folder: Path, device: bool) -> None:
     execute(module, "backend", f"--robust={MEMORIES}")
     for target in ("narrow", "wide"):
         execute(module, "backend", f"--target={TARGETS / target}.json")
+    for target in ("core", "tiny", "full"):
+        execute(module, "performance,backend,performance", f"--target={TARGETS / target}.json")
     # SPIR-V out fixes the specialization constants, at the values that it is given.
     if '"spec"' not in case.read_text():
         run("spirnir", "--emit=spv", "-o", written, module)

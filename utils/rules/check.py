@@ -54,6 +54,7 @@ class Node:
     size: Size
     operands: list["Node"] = field(default_factory=list)
     once: bool = False
+    sized: bool = False  # by the row, with @
     shared: Size | None = None  # of an op's unsized operands
 
 
@@ -81,6 +82,7 @@ class Checker:
         else:
             node = self.atom(head, names, in_pattern)
         if sizes:
+            node.sized = True
             node.size.unify(Size(sum(map(int, sizes.split("|")))))
         return node
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Compiles the rule table into the tables and switches that lib/simplify/rules/Rule.h declares.
 
-Each order of a pattern's commutative sources becomes a pattern of its own. A switch on the op, and
-then on what makes each source, gives the few patterns that are worth trying.
+Each order of a pattern's commutative sources becomes a pattern of its own. A switch on the op
+leads to a decision tree, which gives the few patterns that are worth trying.
 """
 
 import argparse
@@ -16,10 +16,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from check import RESIZES, Checker, Node, Op, Size, read_ops
+from decide import Tests, decide, tests_of
 from syntax import Row, RuleError, read_rows
 
 # As in Rule.h.
-OPEN_SIZE, MAX_OPEN_SIZES, MAX_VARIABLES, MAX_SLOTS, MAX_PATTERNS = 128, 3, 6, 128, 128
+OPEN_SIZE, MAX_OPEN_SIZES, MAX_VARIABLES, MAX_PATTERN_OPS = 128, 3, 4, 4
+MAX_SLOTS, MAX_PATTERNS = 128, 128
 NEEDS = {"nnan": "NotNaN", "ninf": "NotInf", "nsz": "NoSignedZero", "arcp": "AllowRecip",
          "contract": "AllowContract", "reassoc": "AllowReassoc", "transform": "AllowTransform"}
 
@@ -44,12 +46,6 @@ def encodings(node: Node) -> tuple[int, ...]:
     return tuple(map(encode, ("<e", "<f", "<d")))
 
 
-def source_key(node: Node) -> str | None:
-    """What must make a source; None for anything."""
-    return {"op": f"keyOf(AluOp::{node.name})", "variable": None, "undef": "kUndefKey"}.get(
-        node.kind, "kConstantKey")
-
-
 def number(items: dict[str, int], item: str) -> int:
     return items.setdefault(item, len(items))
 
@@ -65,7 +61,7 @@ class Tables:
         self.conditions: dict[str, int] = {"return true;": 0}
         self.domains: dict[str, int] = {"return true;": 0}
         self.computations: dict[str, int] = {}
-        self.patterns: dict[str, list[tuple[str, list[str | None]]]] = defaultdict(list)
+        self.patterns: dict[str, list[tuple[str, Tests]]] = defaultdict(list)
         self.definitions: dict[str, list[int]] = defaultdict(list)
 
 
@@ -78,8 +74,9 @@ class RuleCompiler:
         self.steps: dict[str, int] = {}
         self.built: dict[Node, int] = {}
         self.in_code: set[str] = set()
-        if len(self.open_sizes) > MAX_OPEN_SIZES or len(self.slots) > MAX_VARIABLES:
-            raise RuleError("the pattern has too many variables or sizes")
+        if (len(self.open_sizes) > MAX_OPEN_SIZES or len(self.slots) > MAX_VARIABLES
+                or sum(node.kind == "op" for node in walk(checked.left)) > MAX_PATTERN_OPS):
+            raise RuleError("the pattern has too many ops, variables or sizes")
 
     def size(self, size: Size | None) -> int:
         assert size
@@ -160,8 +157,9 @@ class RuleCompiler:
                           if "Literal" not in node and "Op" not in node else node for node in nodes)
             if distinct.setdefault(nodes if "if" in self.row.clauses else shape, root) is root:
                 if self.row.arrow == "=>":
-                    tables.patterns[root.name].append(
-                        (f"{rule}, {len(tables.nodes)}", list(map(source_key, root.operands))))
+                    siblings = tables.patterns[root.name]
+                    siblings.append((f"{rule}, {len(tables.nodes)}",
+                                     tests_of(len(siblings), root, self.literal)))
                 tables.nodes += nodes
         return first
 
@@ -208,35 +206,21 @@ def switch(head: str, cases: dict[str, int]) -> str:
     return f"{head} {{\n  switch (index) {{\n{lines}  default: return {{}};\n  }}\n}}\n"
 
 
-def candidates(patterns: list[tuple[str, list[str | None]]]) -> Iterator[str]:
-    """Statements that leave a bit in `set` for each pattern whose sources may match."""
-    def bits(position: int, key: str | None) -> str:
-        chosen = sum(1 << index for index, (_, keys) in enumerate(patterns)
-                     if keys[position] in (key, None))
-        return f"patternSet({chosen >> 64:#x}U, {chosen % 2**64:#x}U)"
-
-    for position in range(len(patterns[0][1])):
-        assign = "set &=" if position else "set ="
-        keys = sorted({key for _, each in patterns if (key := each[position])})
-        if keys:
-            yield f"switch (keyOf(alu.src({position}))) {{"
-            yield from (f"case {key}: {assign} {bits(position, key)}; break;" for key in keys)
-            yield f"default: {assign} {bits(position, None)};\n    }}"
-        elif position == 0:
-            yield f"set = {bits(0, None)};"
-
-
 def matcher(tables: Tables) -> str:
-    text = "Candidates candidatesFor(const AluInstr &alu) {\n  PatternSet set = 0;\n"
-    text += "  switch (alu.op()) {\n"
+    """A function for each op keeps each of them small."""
+    text = cases = ""
     first = 0
     for op, patterns in tables.patterns.items():
         if len(patterns) > MAX_PATTERNS:
             raise RuleError(f"{op} has {len(patterns)} patterns, more than {MAX_PATTERNS}")
-        text += f"  case AluOp::{op}:\n" + "".join(f"    {line}\n" for line in candidates(patterns))
-        text += f"    return {{kPatterns + {first}, set}};\n"
+        tree = "\n".join(decide([tests for _, tests in patterns], "  "))
+        text += (f"[[gnu::noinline]] Candidates for_{op}([[maybe_unused]] const AluInstr &alu) {{\n"
+                 f"  PatternSet set = 0;\n{tree}\n  return {{kPatterns + {first}, set}};\n}}\n")
+        cases += f"  case AluOp::{op}: return for_{op}(alu);\n"
         first += len(patterns)
-    return text + "  default: return {};\n  }\n}\n"
+    return (f"namespace {{\n{text}}} // namespace\n"
+            "Candidates candidatesFor(const AluInstr &alu) {\n"
+            f"  switch (alu.op()) {{\n{cases}  default: return {{}};\n  }}\n}}\n")
 
 
 def definitions(tables: Tables) -> str:

@@ -107,17 +107,6 @@ IntegerFacts fieldOf(const IntegerFacts &a, const IntegerFacts &count, bool isSi
 
 } // namespace
 
-IntegerFacts IntegerFacts::unknown(unsigned bitSize) {
-  uint64_t mask = onesBelow(bitSize);
-  auto most = static_cast<int64_t>(mask / 2);
-  return {0, 0, 0, mask, -most - 1, most, bitSize};
-}
-
-IntegerFacts IntegerFacts::constant(uint64_t value, unsigned bitSize) {
-  int64_t asSigned = llvm::SignExtend64(value, bitSize);
-  return {~value & onesBelow(bitSize), value, value, value, asSigned, asSigned, bitSize};
-}
-
 IntegerFacts IntegerFacts::unsignedRange(uint64_t least, uint64_t most, unsigned bitSize) {
   IntegerFacts facts = unknown(bitSize);
   facts.umin = least;
@@ -166,6 +155,12 @@ bool carriesIntegerFacts(AluOp op) {
   const AluInfo &entry = info(op);
   return entry.result.components == Operand::kShared && entry.result.kind != Operand::Kind::Float &&
          entry.result.kind != Operand::Kind::Bool && entry.srcs[0].kind != Operand::Kind::Float;
+}
+
+bool needsFactsOfAll(AluOp op) {
+  using enum AluOp;
+  return op == iadd || op == isub || op == ixor || op == fadd || op == fsub || op == ffma ||
+         op == ffma_weak;
 }
 
 IntegerFacts factsOfOp(AluOp op, unsigned bitSize, std::span<const IntegerFacts> srcs) {

@@ -12,7 +12,7 @@
 namespace spirnir {
 namespace {
 
-constexpr unsigned kMaxFactDepth = 10;
+constexpr unsigned kMaxFactDepth = 10, kMaxFloatDepth = 5;
 /// Of the assumptions about one value, only the latest are looked at.
 constexpr unsigned kMaxAssumptions = 4;
 constexpr unsigned kMaxConditionDepth = 3;
@@ -136,10 +136,13 @@ IntegerFacts ValueFacts::deriveInteger(const Instr *value, unsigned component, u
   if (!alu || !carriesIntegerFacts(alu->op()))
     return IntegerFacts::unknown(value->bitSize());
   IntegerFacts srcs[4];
-  for (unsigned i = 0; i < alu->numSrcs(); ++i)
+  for (unsigned i = 0; i < alu->numSrcs(); ++i) {
     srcs[i] = i == 0 && alu->op() == AluOp::bcsel
                   ? IntegerFacts::unknown(1)
                   : integerLane(alu->src(i), alu->use(i).swizzle()[component], alu->block(), depth);
+    if (needsFactsOfAll(alu->op()) && srcs[i].isUnknown())
+      return srcs[i];
+  }
   return factsOfOp(alu->op(), alu->bitSize(), {srcs, alu->numSrcs()});
 }
 
@@ -207,7 +210,7 @@ FloatFacts ValueFacts::realLane(const Instr *value, unsigned component, unsigned
   if (const auto *constant = dyn_cast<LoadConstInstr>(value))
     return FloatFacts::constant(decodeFloat(constant->value(component), value->bitSize()));
   const auto *alu = dyn_cast<AluInstr>(value);
-  if (!alu || depth == kMaxFactDepth)
+  if (!alu || depth == kMaxFloatDepth)
     return {};
   Entry &entry = entryOf(value);
   if (!entry.reals)
@@ -224,12 +227,17 @@ FloatFacts ValueFacts::deriveReal(const AluInstr &alu, unsigned component, unsig
   if (entry.result.components != Operand::kShared ||
       (entry.result.kind != Operand::Kind::Float && !passesOn))
     return {};
-  FloatFacts srcs[4];
-  for (unsigned i = 0; i < alu.numSrcs(); ++i)
-    if (entry.srcs[i].kind == (passesOn ? Operand::Kind::Bits : Operand::Kind::Float))
-      srcs[i] = realLane(alu.src(i), alu.use(i).swizzle()[component], depth);
   bool areEqual = alu.numSrcs() > 1 && alu.src(0) == alu.src(1) &&
                   alu.use(0).swizzle()[component] == alu.use(1).swizzle()[component];
+  FloatFacts srcs[4];
+  for (unsigned i = 0; i < alu.numSrcs(); ++i) {
+    if (entry.srcs[i].kind != (passesOn ? Operand::Kind::Bits : Operand::Kind::Float))
+      continue;
+    srcs[i] = realLane(alu.src(i), alu.use(i).swizzle()[component], depth);
+    bool needsAll = alu.op() == AluOp::fmul || needsFactsOfAll(alu.op());
+    if (needsAll && !areEqual && srcs[i].isUnbounded() && !srcs[i].isIntegral)
+      return {};
+  }
   return factsOfOp(alu.op(), {srcs, alu.numSrcs()}, areEqual);
 }
 

@@ -29,6 +29,7 @@ public:
 
   void useRules(Simplifier &simplifier) {
     simplifier_ = &simplifier;
+    takesHints_ = mayHaveHints(function_.shader());
     simplifier.startWalk(values_, dominance_);
   }
 
@@ -52,12 +53,10 @@ public:
     return changed_;
   }
 
-  /// Returns whether phis or control flow changed.
-  bool simplifyControlFlow() {
-    if (cfg_.blocks().size() == 1)
-      return false;
-    bool removedPhis = keptPhis_ && removeTrivialPhis(function_, cfg_, dead_, scratch_);
-    return pruneControlFlow(function_, cfg_, dead_, scratch_) || removedPhis;
+  /// These two return whether they changed anything, and come in this order.
+  bool removePhis() { return keptPhis_ && removeTrivialPhis(function_, cfg_, dead_, scratch_); }
+  bool prune() {
+    return cfg_.blocks().size() > 1 && pruneControlFlow(function_, cfg_, dead_, scratch_);
   }
 
 private:
@@ -82,6 +81,9 @@ private:
         hoist(instr);
       return values_.number(cast<DerefInstr>(instr));
     case InstrKind::Intrinsic:
+      if (takesHints_)
+        if (Instr *value = takeHint(*cast<IntrinsicInstr>(instr)))
+          return value;
       if (has(instr, IntrinsicTrait::Declared))
         if (Instr *folded = simplifyDriverOp(builder_, *cast<IntrinsicInstr>(instr)))
           return values_.number(hoist(folded));
@@ -97,6 +99,19 @@ private:
       return instr;
     default: return values_.number(instr);
     }
+  }
+
+  /// Gives the value that an `expect` stands for. A branch that seldom runs is worth skipping, so
+  /// an if on that value is not flattened.
+  Instr *takeHint(const IntrinsicInstr &hint) {
+    if (hint.op() == Intrinsic::assume)
+      simplifier_->facts().assume(hint.src(0), true, hint.block());
+    if (hint.op() != Intrinsic::expect)
+      return nullptr;
+    for (const Use *use : hint.uses())
+      if (If *branch = use->userIf(); branch && branch->hint() == Hint::None)
+        branch->setHint(Hint::Never);
+    return hint.src(0);
   }
 
   /// An undefined source may be taken to be the value of the others, if that is at hand.
@@ -149,6 +164,7 @@ private:
   DeadBlocks dead_;
   ValueTable values_;
   Simplifier *simplifier_ = nullptr;
+  bool takesHints_ = false;
   bool changed_ = false;
   bool keptPhis_ = false;
 };
@@ -176,7 +192,9 @@ bool walkInRounds(Shader &shader, Rules rules, const Target *target) {
       if (rules == Rules::Lower)
         simplifier->lowerToTarget();
       progress |= walk.simplifyInstrs();
-      uncovered |= walk.simplifyControlFlow();
+      uncovered |= walk.removePhis();
+      // Joined blocks only let loads merge, which `performance` has a pass for.
+      (rules == Rules::None ? uncovered : progress) |= walk.prune();
     }
     progress |= removeDeadCodeAndConstructs(shader);
     if (hasTemporaries(shader)) {

@@ -183,10 +183,29 @@ private:
   ArenaVector<OpenLoop> loops_;
 };
 
+/// With one block and no local there is no cycle and no gate: what is unused and has no effect
+/// goes.
+bool sweepBlock(const Block &block) {
+  bool progress = false;
+  for (Instr *instr : block.instrs().reversed()) {
+    if (instr->hasUses())
+      continue;
+    const auto *intrinsic = dyn_cast<IntrinsicInstr>(instr);
+    if (intrinsic ? info(intrinsic->op()).canEliminate && !observesOthers(*intrinsic)
+                  : instr->hasResult()) {
+      instr->erase();
+      progress = true;
+    }
+  }
+  return progress;
+}
+
 bool sweepFunctions(Shader &shader, bool keepsConstructs) {
   Scratch<16384> scratch(shader.limits().memoryBytes);
   std::span<Gate> locals;
   return runOnFunctions(shader, [&](Function &function) {
+    if (!function.startBlock()->next() && function.locals().empty())
+      return sweepBlock(*function.startBlock());
     if (locals.empty() && !function.locals().empty())
       locals = scratch.filled<Gate>(shader.numVariables());
     return Sweeper(function, keepsConstructs, locals, scratch).run();

@@ -7,9 +7,6 @@
 namespace spirnir::rules {
 namespace {
 
-/// More than any pattern leaves waiting.
-constexpr unsigned kMaxWaiting = 16;
-
 bool isSplatOf(AluSrc src, uint64_t value) {
   for (unsigned i = 0; i < src.numComponents; ++i)
     if (cast<LoadConstInstr>(src.value)->value(src.swizzle[i]) != value)
@@ -34,15 +31,14 @@ bool matchLeaf(const PatternNode &node, AluSrc src, Match &match) {
 
 } // namespace
 
-bool matchPattern(const Rule &rule, const PatternNode *nodes, AluInstr &root,
-                  const FloatFreedom &freedom, bool knowsAllUses, Match &match) {
+bool matchPattern(const Rule &rule, const PatternNode *nodes, AluInstr &root, bool knowsAllUses,
+                  Match &match) {
   struct Waiting {
     Instr *value;
     uint32_t swizzle;
   };
-  Waiting waiting[kMaxWaiting];
-  const AluInstr *matched[kMaxWaiting];
-  unsigned numWaiting = 0, numMatched = 0, count = root.numComponents();
+  Waiting waiting[4 * kMaxPatternOps];
+  unsigned numWaiting = 0, count = match.numComponents = root.numComponents();
   waiting[numWaiting++] = {&root, std::bit_cast<uint32_t>(Swizzle())};
   for (const PatternNode *node = nodes; numWaiting; ++node) {
     Instr *value = waiting[--numWaiting].value;
@@ -63,14 +59,11 @@ bool matchPattern(const Rule &rule, const PatternNode *nodes, AluInstr &root,
     if (!alu || alu->op() != node->op ||
         (node->kind == PatternNode::SoleOp && (!knowsAllUses || alu->firstUse()->next())))
       return false;
-    matched[numMatched++] = alu;
+    match.instrs[match.numInstrs++] = alu;
     for (unsigned i = alu->numSrcs(); i-- > 0;)
       waiting[numWaiting++] = {
           alu->src(i), std::bit_cast<uint32_t>(compose(alu->use(i).swizzle(), swizzle, count))};
   }
-  match.numComponents = count;
-  match.freedom = freedom.of({matched, numMatched});
-  match.flags = freedom.flagsInPlaceOf({matched, numMatched});
   return true;
 }
 

@@ -3,7 +3,6 @@
 
 #include "analysis/values/ValueFacts.h"
 #include "ir/Evaluate.h"
-#include "simplify/Freedom.h"
 #include "simplify/rules/Rule.h"
 
 #include <bit>
@@ -14,13 +13,15 @@ struct Match {
   AluSrc variables[kMaxVariables];
   Sizes sizes;
   unsigned numComponents = 1;
-  /// What all the matched instructions allow, and the flags for those that replace them.
-  Flags<InstrFlag> freedom, flags;
+  const AluInstr *instrs[kMaxPatternOps];
+  unsigned numInstrs = 0;
+
+  std::span<const AluInstr *const> matched() const { return {instrs, numInstrs}; }
 };
 
 /// Does not look at the rule's needs or condition. Without `knowsAllUses`, no op has a sole use.
-bool matchPattern(const Rule &rule, const PatternNode *nodes, AluInstr &root,
-                  const FloatFreedom &freedom, bool knowsAllUses, Match &match);
+bool matchPattern(const Rule &rule, const PatternNode *nodes, AluInstr &root, bool knowsAllUses,
+                  Match &match);
 
 /// A variable of the pattern. A constant reads as its bits.
 struct Bound {

@@ -8,7 +8,7 @@ namespace spirnir::rules {
 /// A bit size, or from here on the index of one that the pattern leaves open.
 using SizeRef = uint8_t;
 inline constexpr SizeRef kOpenSize = 128;
-inline constexpr unsigned kMaxOpenSizes = 3, kMaxVariables = 6, kMaxSlots = 128;
+inline constexpr unsigned kMaxOpenSizes = 3, kMaxVariables = 4, kMaxPatternOps = 4, kMaxSlots = 128;
 
 /// A pattern is its nodes in preorder.
 struct PatternNode {

@@ -16,8 +16,16 @@ inline unsigned keyOf(const Instr *value) {
                               : 256 + static_cast<unsigned>(value->kind());
 }
 
-constexpr PatternSet patternSet(uint64_t high, uint64_t low) {
-  return PatternSet{high} << 64 | low;
+// For an op of one component these two are sure. The pattern's own match decides for a vector.
+inline bool mayBeSame(const Use &a, const Use &b) {
+  return a.value() == b.value() && (a.swizzle()[0] == b.swizzle()[0] ||
+                                    a.user()->numComponents() > 1 || b.user()->numComponents() > 1);
+}
+
+inline bool mayBe(const Use &use, const Literal &literal) {
+  const auto *constant = cast<LoadConstInstr>(use.value());
+  return constant->value(use.swizzle()[0]) == literal.at(constant->bitSize()) ||
+         (constant->numComponents() > 1 && use.user()->numComponents() > 1);
 }
 
 } // namespace
