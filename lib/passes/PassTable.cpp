@@ -158,7 +158,8 @@ constexpr auto kBackend = kDriver + steps(
 
 constexpr Pipeline kPipelines[] = {
     {"driver", "One function in SSA form, cleaned up; derefs and the interface stay", kDriver},
-    {"performance", "As driver, then optimized; what was not lowered is still not", kPerformance},
+    {"performance", "As driver, then optimized; what was not lowered is still not", kPerformance,
+     kIntoSsa.size()},
     {"backend",
      "As driver, then offsets, locations and scalar ALU ops in place of derefs and vectors",
      kBackend},

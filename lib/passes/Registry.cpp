@@ -24,10 +24,10 @@ struct Named {
   std::span<const Pass *const> steps;
 };
 
-Named findNamed(std::string_view name) {
+Named findNamed(std::string_view name, bool followsPipeline) {
   for (const Pipeline &pipeline : allPipelines())
     if (pipeline.name == name)
-      return {nullptr, pipeline.steps};
+      return {nullptr, pipeline.steps.subspan(followsPipeline ? pipeline.numOptionalSteps : 0)};
   for (const Pass &pass : allPasses())
     if (pass.name == name)
       return {&pass, {}};
@@ -36,10 +36,13 @@ Named findNamed(std::string_view name) {
 
 llvm::SmallVector<Named, 8> resolve(std::string_view list) {
   llvm::SmallVector<Named, 8> all;
+  bool followsPipeline = false;
   while (!list.empty()) {
     size_t comma = std::min(list.find(','), list.size());
-    if (std::string_view name = trimSpaces(list.substr(0, comma)); !name.empty())
-      all.push_back(findNamed(name));
+    if (std::string_view name = trimSpaces(list.substr(0, comma)); !name.empty()) {
+      all.push_back(findNamed(name, followsPipeline));
+      followsPipeline |= !all.back().pass;
+    }
     list.remove_prefix(std::min(comma + 1, list.size()));
   }
   return all;

@@ -24,6 +24,9 @@ struct Pipeline {
   std::string_view name;
   std::string_view description;
   std::span<const Pass *const> steps;
+  /// So many of the first steps take a shader into SSA form, which no pass undoes. They are left
+  /// out when an earlier pipeline of the list has run.
+  size_t numOptionalSteps = 0;
 };
 
 inline constexpr size_t kMaxPasses = 128;

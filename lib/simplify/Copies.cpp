@@ -28,6 +28,13 @@ bool forwardSource(const AluInstr &alu, Use &use) {
   unsigned count = alu.srcComponents(use.position());
   Instr *value = use.value();
   Swizzle swizzle = use.swizzle();
+  // Scalar code has little else: one component of a vec.
+  if (count == 1 && value->numSrcs() > 1 && !isCopy(value->src(swizzle[0]))) {
+    const Use &gathered = value->use(swizzle[0]);
+    use.set(gathered.value());
+    use.setSwizzle(Swizzle::splat(gathered.swizzle()[0]));
+    return true;
+  }
   while (Instr *origin =
              isCopy(value) ? traceBack(*cast<AluInstr>(value), swizzle, count) : nullptr)
     value = origin;

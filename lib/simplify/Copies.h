@@ -29,7 +29,8 @@ inline bool isSplat(AluSrc src) {
   return src.swizzle.matches(Swizzle::splat(src.swizzle[0]), src.numComponents);
 }
 
-/// These make one source, or all, read past copies. They return whether any changed.
+/// These make one source that is a copy, or all such, read past copies. They return whether any
+/// changed.
 bool forwardSource(const AluInstr &alu, Use &use);
 inline bool forwardSources(AluInstr &alu) {
   bool changed = false;

@@ -13,6 +13,9 @@ namespace {
 constexpr unsigned kMaxProbes = 32;
 constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
 
+/// Indices are not reused, so in a long function that has been worked on, most belong to nothing.
+size_t bucketsFor(size_t numIndices) { return std::min(2 * numIndices + 1, numIndices / 2 + 1024); }
+
 uint64_t combine(uint64_t hash, uint64_t word) { return std::rotl(hash * kMultiplier, 32) + word; }
 
 uint64_t combineSources(uint64_t hash, const Instr &instr) {
@@ -92,7 +95,7 @@ bool sameValue(const Instr *a, const Instr *b) {
 
 ValueTable::ValueTable(const Function &function, const Dominance &dominance, Arena &scratch)
     : dominance_(dominance), scratch_(scratch), stage_(function.shader().stage()),
-      buckets_(scratch.filled<Entry *>(function.numInstrIndices() * size_t{2} + 1)) {}
+      buckets_(scratch.filled<Entry *>(bucketsFor(function.numInstrIndices()))) {}
 
 // Most instructions are the first of their kind, and find no entry with their hash.
 [[gnu::always_inline]] inline Instr *ValueTable::findOrAdd(Instr *instr, uint64_t contents,

@@ -9,6 +9,7 @@
 #include "edit/Edit.h"
 #include "passes/clean/CleanPasses.h"
 #include "passes/clean/Simplify.h"
+#include "passes/clean/StuckLocals.h"
 #include "simplify/DriverOpRules.h"
 #include "simplify/Fold.h"
 #include "simplify/Simplifier.h"
@@ -22,10 +23,10 @@ constexpr unsigned kMaxRounds = 8;
 
 class ForwardWalk {
 public:
-  ForwardWalk(Function &function, FloatControls controls, Arena &scratch)
-      : function_(function), controls_(controls), scratch_(scratch), builder_(function),
-        cfg_(function, scratch), dominance_(cfg_, scratch), dead_(function, cfg_, scratch),
-        values_(function, dominance_, scratch) {}
+  ForwardWalk(Function &function, FloatControls controls, StuckLocals &stuck, Arena &scratch)
+      : function_(function), controls_(controls), stuck_(stuck), scratch_(scratch),
+        builder_(function), cfg_(function, scratch), dominance_(cfg_, scratch),
+        dead_(function, cfg_, scratch), values_(function, dominance_, scratch) {}
 
   void useRules(Simplifier &simplifier) {
     simplifier_ = &simplifier;
@@ -74,12 +75,7 @@ private:
   Instr *simplify(Instr *instr) {
     switch (instr->kind()) {
     case InstrKind::Alu: return simplifyAlu(*cast<AluInstr>(instr));
-    case InstrKind::Deref:
-      if (isRedundantCast(*cast<DerefInstr>(instr)))
-        return instr->src(0);
-      if (instr->numSrcs() == 0)
-        hoist(instr);
-      return values_.number(cast<DerefInstr>(instr));
+    case InstrKind::Deref: return simplifyDeref(*cast<DerefInstr>(instr));
     case InstrKind::Intrinsic:
       if (takesHints_)
         if (Instr *value = takeHint(*cast<IntrinsicInstr>(instr)))
@@ -129,6 +125,17 @@ private:
     return isAtHand ? only : nullptr;
   }
 
+  Instr *simplifyDeref(DerefInstr &deref) {
+    if (isRedundantCast(deref))
+      return deref.src(0);
+    if (deref.numSrcs() == 0)
+      hoist(&deref);
+    Instr *first = values_.number(&deref);
+    if (first == &deref && deref.mode() == Mode::FunctionTemp)
+      stuck_.note(deref);
+    return first;
+  }
+
   Instr *simplifyAlu(AluInstr &alu) {
     changed_ |= forwardSources(alu);
     if (Instr *original = isCopy(&alu) ? copiedValue(alu) : nullptr)
@@ -157,6 +164,7 @@ private:
 
   Function &function_;
   FloatControls controls_;
+  StuckLocals &stuck_;
   Arena &scratch_;
   Builder builder_;
   Cfg cfg_;
@@ -169,9 +177,9 @@ private:
   bool keptPhis_ = false;
 };
 
-bool hasTemporaries(const Shader &shader) {
+bool mayFreeTemporaries(const Shader &shader, const StuckLocals &stuck) {
   for (const Function *function : shader.functions())
-    if (!function->locals().empty())
+    if (!stuck.includesAll(*function))
       return true;
   return std::ranges::any_of(shader.variables(), isTemporary);
 }
@@ -183,9 +191,11 @@ bool walkInRounds(Shader &shader, Rules rules, const Target *target) {
   bool progress = false;
   for (unsigned round = 1;; ++round) {
     bool uncovered = false;
+    Scratch<1024> roundScratch(shader.limits().memoryBytes);
+    StuckLocals stuck(shader, roundScratch);
     for (Function *function : shader.functions()) {
       Scratch<32768> scratch(shader.limits().memoryBytes);
-      ForwardWalk walk(*function, controls, scratch);
+      ForwardWalk walk(*function, controls, stuck, scratch);
       std::optional<Simplifier> simplifier;
       if (rules != Rules::None)
         walk.useRules(simplifier.emplace(*function, target, scratch));
@@ -197,7 +207,7 @@ bool walkInRounds(Shader &shader, Rules rules, const Target *target) {
       (rules == Rules::None ? uncovered : progress) |= walk.prune();
     }
     progress |= removeDeadCodeAndConstructs(shader);
-    if (hasTemporaries(shader)) {
+    if (mayFreeTemporaries(shader, stuck)) {
       progress |= removeDeadVariables(shader);
       if (round < kMaxRounds) {
         progress |= lowerGlobalVarsToLocal(shader);
