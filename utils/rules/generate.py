@@ -153,8 +153,8 @@ class RuleCompiler:
             nodes = self.pattern(root)
             # Two orders that differ only in their names match alike, unless a condition asks.
             names: dict[str, int] = {}
-            shape = tuple(re.sub(r"\d+$", lambda slot: str(number(names, slot[0])), node)
-                          if "Literal" not in node and "Op" not in node else node for node in nodes)
+            shape = tuple(node if "Literal" in node or "Op" in node
+                          else f"{node[:-1]}{number(names, node[-1])}" for node in nodes)
             if distinct.setdefault(nodes if "if" in self.row.clauses else shape, root) is root:
                 if self.row.arrow == "=>":
                     siblings = tables.patterns[root.name]
