@@ -16,8 +16,11 @@ void requireFit(const KernelArgument &parameter, const Argument &argument, size_
   } else if (parameter.kind == ArgumentKind::Local) {
     if (argument.kind != Argument::Kind::Local)
       fail(name, " must be an amount of local memory");
-  } else if (argument.kind != Argument::Kind::Buffer) {
-    fail(name, " must be a buffer");
+  } else if (argument.kind != Argument::Kind::Buffer &&
+             (argument.bytes.size() != parameter.size ||
+              std::ranges::count(argument.bytes, 0) != std::ssize(argument.bytes))) {
+    fail(name, " must be a buffer, or ", counted(parameter.size, "zero byte"),
+         " for a null pointer");
   }
 }
 
@@ -51,7 +54,7 @@ BoundArguments bindArguments(const Shader &kernel, const KernelLaunch &launch, M
     if (argument.kind == Argument::Kind::Local) {
       pointer = llvm::alignTo(bound.localBytes, kLargestKernelAlignment);
       bound.localBytes = pointer + argument.number;
-    } else if (argument.number != kNone) {
+    } else {
       pointer = memory.startOfBuffer(argument.number);
     }
     for (uint32_t byte = 0; byte < parameter.size; ++byte, pointer >>= 8)

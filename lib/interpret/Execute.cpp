@@ -18,7 +18,7 @@ Pause Wave::resume() {
   else
     enter(*machine_.shader.entryPoint());
 
-  Word *const words = words_.data();
+  Word *const words = words_;
   const Step *const steps = program_.steps.data();
   uint32_t trips = 0;
   for (const Step *next = steps + next_;;) {
@@ -97,7 +97,9 @@ void Wave::blame(const Instr *instr) {
 }
 
 void Wave::count(const Step &step) {
-  const uint64_t cost = uint64_t{step.a} * Lanes{active_}.count();
+  if (std::exchange(counted_, active_) != active_)
+    numCounted_ = Lanes{active_}.count();
+  const uint64_t cost = uint64_t{step.a} * numCounted_;
   if (!machine_.budget.allows(cost))
     blame(step.instr);
   machine_.budget.step(cost);

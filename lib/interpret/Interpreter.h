@@ -85,9 +85,9 @@ class Observer;
 struct Argument {
   enum class Kind : uint8_t { Value, Buffer, Local };
   Kind kind = Kind::Value;
-  /// A position in Job::buffers, or kNone for a null pointer; or how many bytes of local memory.
+  /// A position in Job::buffers, or how many bytes of local memory.
   uint32_t number = 0;
-  std::vector<uint8_t> bytes; ///< Of a value.
+  std::vector<uint8_t> bytes; ///< Of a value. Zeros are also a null pointer.
 };
 
 struct KernelLaunch {

@@ -12,7 +12,8 @@ Wave::Wave(Machine &machine, uint32_t firstInvocation)
       firstInvocation_(firstInvocation) {
   machine.budget.allocate(machine.numWords(), sizeof(Word));
   machine.budget.allocate(program_.numMasks, sizeof(LaneMask));
-  words_.resize(machine.numWords());
+  chunks_.resize(machine.numWords() / kChunkLanes);
+  words_ = reinterpret_cast<Word *>(chunks_.data());
   for (auto [row, word] : program_.constants)
     std::fill_n(&words_[row], machine.rowLength, word);
 }
@@ -25,7 +26,7 @@ void Wave::reset(LaneMask lanes) {
   helpers_ = discarded_ = 0;
   atBarrier_ = false;
   machine_.budget.step(1 + (machine_.numPrivateWords() + program_.numMasks) / machine_.rowLength);
-  std::fill_n(words_.data(), machine_.numPrivateWords(), machine_.undefined(32));
+  std::fill_n(words_, machine_.numPrivateWords(), machine_.undefined(32));
   for (const auto &[number, rows] : largeRegions_)
     machine_.budget.release(rows.size() * sizeof(Word));
   largeRegions_.clear();

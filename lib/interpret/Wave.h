@@ -52,7 +52,7 @@ public:
     }
   }
   /// Runs `work(lanes, lowest)` for sets of active lanes that agree in the given sources. Once a
-  /// set is small, looking for more does not pay, and the other lanes go one at a time.
+  /// lane is alone, looking for more does not pay, and the other lanes go one at a time.
   template <class Work> void forEachGroup(std::span<const Use> srcs, Work work) {
     bool pays = true;
     for (LaneMask rest = active_; rest;) {
@@ -60,7 +60,7 @@ public:
       LaneMask group = laneBit(lane);
       if (pays && rest != group) {
         group = agreeing(srcs, lane, rest);
-        pays = group == rest || Lanes{group}.count() > 1;
+        pays = group == rest || !Lanes{group}.isOne();
       }
       machine_.site.invocation = invocation(lane);
       work(group, lane);
@@ -148,6 +148,10 @@ private:
   LaneMask agreeing(std::span<const Use> srcs, unsigned lane, LaneMask among) const;
   /// The row that holds the place's word, after which the rows of `count` bytes follow.
   Word *privateRow(Place place, uint64_t count);
+  /// Where one lane's value lies, if all of it is in a buffer and nobody watches. Else null.
+  uint8_t *bytesInBuffer(Pointer pointer, const Instr &value, LaneMask lanes,
+                         uint64_t stride) const;
+  bool loadInvocationIds(Port port, Word *row, LaneMask lanes, Word keep);
   void loadPort(const Varying &varying, Port port, Word *row, LaneMask lanes, Word keep);
 
   Machine &machine_;
@@ -155,7 +159,12 @@ private:
   Observer *observer_ = nullptr; ///< Null unless it watches this wave.
   RowLoops loops_;
   uint32_t firstInvocation_;
-  std::vector<Word> words_;
+  struct alignas(sizeof(Word) * kChunkLanes) Chunk {
+    Word words[kChunkLanes];
+  };
+  std::vector<Chunk> chunks_; ///< So that no vector load straddles two cache lines.
+  Word *words_ = nullptr;
+  std::array<std::vector<Word>, 3> localIds_; ///< A row for each component.
   /// By region number: the rows of large private regions, as far as they have been touched.
   llvm::SmallDenseMap<uint32_t, std::vector<Word>, 2> largeRegions_;
 
@@ -165,6 +174,8 @@ private:
   std::vector<uint32_t> returns_;
   std::vector<LaneMask> masks_;
   LaneMask active_ = 0, alive_ = 0, helpers_ = 0, discarded_ = 0;
+  LaneMask counted_ = 0; ///< The active lanes when they were last counted.
+  unsigned numCounted_ = 0;
   bool atBarrier_ = false;
 };
 

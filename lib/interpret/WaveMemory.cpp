@@ -145,8 +145,24 @@ void Wave::store(Pointer to, Cells from, LaneMask lanes) {
   }
 }
 
+// Lanes that each have an element of their own are what most compute shaders do.
+inline uint8_t *Wave::bytesInBuffer(Pointer pointer, const Instr &value, LaneMask lanes,
+                                    uint64_t stride) const {
+  const auto [region, offset] = machine_.memory.locate(pointer);
+  const bool fits = offset >= 0 && offset + stride * value.numComponents() <= region.size;
+  return region.buffer && fits && !observer_ && value.bitSize() == 32 && stride >= sizeof(Word) &&
+                 Lanes{lanes}.isOne()
+             ? region.buffer + offset
+             : nullptr;
+}
+
 void Wave::loadValue(Pointer from, const Instr &result, LaneMask lanes, uint64_t stride) {
   stride = stride ? stride : bytesOf(result.bitSize());
+  if (const uint8_t *bytes = bytesInBuffer(from, result, lanes, stride)) {
+    for (unsigned i = 0, lane = Lanes{lanes}.first(); i < result.numComponents(); ++i)
+      words_[cellsOf(&result, i).low + lane] = endian::read32le(bytes + i * stride);
+    return;
+  }
   for (unsigned i = 0; i < result.numComponents(); ++i)
     load(Memory::advance(from, i, stride), cellsOf(&result, i), lanes);
 }
@@ -154,6 +170,12 @@ void Wave::loadValue(Pointer from, const Instr &result, LaneMask lanes, uint64_t
 void Wave::storeValue(Pointer to, const Instr &value, uint32_t mask, LaneMask lanes,
                       uint64_t stride) {
   stride = stride ? stride : bytesOf(value.bitSize());
+  if (uint8_t *bytes = helpers_ ? nullptr : bytesInBuffer(to, value, lanes, stride)) {
+    for (unsigned i = 0, lane = Lanes{lanes}.first(); i < value.numComponents(); ++i)
+      if (mask >> i & 1)
+        endian::write32le(bytes + i * stride, words_[cellsOf(&value, i).low + lane]);
+    return;
+  }
   for (unsigned i = 0; i < value.numComponents(); ++i)
     if (mask >> i & 1)
       store(Memory::advance(to, i, stride), cellsOf(&value, i), lanes);

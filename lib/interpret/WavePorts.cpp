@@ -38,6 +38,25 @@ Site Wave::siteOf(unsigned lane) {
   return site;
 }
 
+// Nearly every compute shader reads these, and working one out takes divisions.
+bool Wave::loadInvocationIds(Port port, Word *row, LaneMask lanes, Word keep) {
+  const Grid &grid = machine_.grid;
+  const bool isGlobal = port.builtIn == BuiltIn::GlobalInvocationId;
+  if ((!isGlobal && port.builtIn != BuiltIn::LocalInvocationId) ||
+      port.component >= localIds_.size() || !machine_.job.inputs.ports.empty())
+    return false;
+  std::vector<Word> &ids = localIds_[port.component];
+  while (ids.size() < machine_.rowLength)
+    ids.push_back(machine_.ports.input({.invocation = invocation(ids.size()),
+                                        .builtIn = BuiltIn::LocalInvocationId,
+                                        .component = port.component}));
+  const Word first = isGlobal ? grid.group[port.component] * grid.groupSize[port.component] : 0;
+  std::array<Word, kMaxLanes> sums;
+  std::ranges::transform(ids, sums.begin(), [&](Word id) { return first + id; });
+  loops_.copy(lanes, row, sums.data(), keep);
+  return true;
+}
+
 void Wave::loadPort(const Varying &varying, Port port, Word *row, LaneMask lanes, Word keep) {
   BatchPorts *batch = machine_.batch;
   const auto undefined = static_cast<Word>(machine_.undefined(32));
@@ -47,7 +66,7 @@ void Wave::loadPort(const Varying &varying, Port port, Word *row, LaneMask lanes
     loops_.copy(lanes & output.written, row, output.words.data(), keep);
   } else if (batch && keep != 1 && !machine_.grid.systemValue(port.builtIn, 0)) {
     loops_.copy(lanes, row, batch->input(port, machine_.budget).data(), keep);
-  } else {
+  } else if (varying.isOutput || !loadInvocationIds(port, row, lanes, keep)) {
     for (unsigned lane : Lanes{lanes}) {
       Port own = port;
       own.invocation = invocation(lane);

@@ -216,8 +216,9 @@ void RaceCheck::accessed(Wave &wave, const MemoryAccess &access) {
                 .bits = access.written.value_or(0),
                 .where = site.workgroup,
                 .writes = access.written.has_value(),
-                .isAtomic =
-                    instr->hasAttr(Attr::MemorySemantics) || instr->access().has(Access::Volatile)};
+                .isAtomic = instr->hasAttr(Attr::MemorySemantics) ||
+                            usesOf(instr->op(), 0).has(MemoryUse::Atomic) ||
+                            instr->access().has(Access::Volatile)};
   if (machine_->batch)
     record.where = {site.pixel ? (*site.pixel)[0] : site.invocation,
                     site.pixel ? (*site.pixel)[1] : 0};

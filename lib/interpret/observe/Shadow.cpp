@@ -89,7 +89,8 @@ std::optional<Tag> ShadowObserver::tagInMemory(const Wave &wave, const MemoryAcc
       if (word == memory_.end() || word->second.call != call || !(word->second.written >> byte & 1))
         return std::nullopt;
       tag = tag ? tag : word->second.tags[byte];
-    } while (++at != end && at % sizeof(Word));
+      ++at;
+    } while (at != end && at % sizeof(Word));
   }
   return tag;
 }
@@ -105,7 +106,8 @@ void ShadowObserver::setTagInMemory(const Wave &wave, const MemoryAccess &access
     do {
       word.tags[at % sizeof(Word)] = tag;
       word.written |= 1 << at % sizeof(Word);
-    } while (++at != end && at % sizeof(Word));
+      ++at;
+    } while (at != end && at % sizeof(Word));
   }
   for (; chargedWords_ < memory_.size(); ++chargedWords_)
     machine_->budget.allocate(2 * (sizeof(WordKey) + sizeof(TaggedWord)));

@@ -17,8 +17,6 @@ Argument readArgument(Field &object, size_t numBuffers) {
     return {.bytes = std::move(value->bytes)};
   if (local)
     return {.kind = Argument::Kind::Local, .number = local->number()};
-  if (buffer->value().getAsNull())
-    return {.kind = Argument::Kind::Buffer, .number = kNone};
   if (buffer->number() >= numBuffers)
     buffer->reject("must be a position in \"buffers\", which has ", numBuffers);
   return {.kind = Argument::Kind::Buffer, .number = buffer->number()};

@@ -77,7 +77,8 @@ bool lowerMath(Shader &shader, const Target &target) {
         builder.setAluFlags(InstrFlag::Exact | InstrFlag::FastMath);
         alu->replaceAllUsesWith(buildDefinition(builder, *alu, define));
         alu->erase();
-        if ((added += function->numInstrIndices() - before) > limit)
+        added += function->numInstrIndices() - before;
+        if (added > limit)
           failLimit("the shader with its math functions defined", "instructions", limit);
       }
   return added != 0;
