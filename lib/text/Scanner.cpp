@@ -47,13 +47,12 @@ std::string Symbol::spelling() const {
 
 void Scanner::skipBlanks() {
   static constexpr ByteSet kSpaces([](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); });
-  for (size_t rare = 0;; at_ += rare) {
+  for (size_t rare = 1; rare; at_ += rare) {
     const char *at = at_;
     while (at != end_ && kSpaces(*at))
       ++at;
     at_ = at;
-    if (atEnd() || !kMayBeBlank(*at) || !(rare = rareBlankLength()))
-      return;
+    rare = !atEnd() && kMayBeBlank(*at) ? rareBlankLength() : 0;
   }
 }
 

@@ -74,10 +74,11 @@ private:
 
 /// What follows the directive of that name and its number, if the line is one.
 std::optional<StringRef> readDirective(StringRef code, StringRef name, uint32_t &number) {
-  if (!code.consume_front("#") || !(code = code.ltrim()).consume_front(name) ||
-      (code = code.ltrim()).consumeInteger(10, number))
+  StringRef directive = code.substr(1).ltrim();
+  if (!code.starts_with("#") || !directive.consume_front(name))
     return std::nullopt;
-  return code.ltrim();
+  StringRef operands = directive.ltrim();
+  return operands.consumeInteger(10, number) ? std::nullopt : std::optional(operands.ltrim());
 }
 
 std::string unescaped(StringRef text) {
