@@ -107,15 +107,34 @@ uint64_t apply(AluOp op, const Type *scalar, uint64_t a, uint64_t b, FloatContro
   return convert(evaluate(op, 32, 1, srcs, controls)[0], wide, scalar, {});
 }
 
+/// ARM's layouts have blocks of 4 rows of 16 bytes. The blocks of a group take turns, a word each.
+uint64_t offsetInBlocks(const Matrix &matrix, bool blocksByColumn, uint64_t groupSize, uint32_t row,
+                        uint32_t column) {
+  constexpr uint64_t kRows = 4, kRowBytes = 16, kWord = 4;
+  uint64_t size = bytesOf(matrix.bitSize()), inRow = column * size;
+  if (groupSize == 0 || (size > kWord && groupSize > 1))
+    fail("the interpreter cannot interleave ", groupSize, " blocks of ", size, "-byte elements");
+  uint64_t blocksDown = matrix.shape().rows / kRows;
+  uint64_t blocksAcross = matrix.shape().columns * size / kRowBytes;
+  uint64_t block = blocksByColumn ? inRow / kRowBytes * blocksDown + row / kRows
+                                  : row / kRows * blocksAcross + inRow / kRowBytes;
+  uint64_t inBlock = row % kRows * kRowBytes + inRow % kRowBytes;
+  uint64_t inGroup = (inBlock / kWord * groupSize + block % groupSize) * kWord + inBlock % kWord;
+  return block / groupSize * groupSize * kRows * kRowBytes + inGroup;
+}
+
 /// Where an element lies in memory, for a load or a store whose pointer is the given source.
 Pointer addressInMemory(Wave &wave, const IntrinsicInstr &instr, unsigned position,
                         const Matrix &matrix, uint32_t row, uint32_t column) {
   auto layout = instr.attr<MatrixLayout>(Attr::MatrixLayout);
-  if (layout > MatrixLayout::ColumnMajor)
-    fail("the interpreter cannot run the matrix layout ", layout);
+  const DerefInstr *pointer = instr.deref(position);
+  if (layout == MatrixLayout::RowBlockedInterleaved ||
+      layout == MatrixLayout::ColumnBlockedInterleaved)
+    return Memory::advance(wave.target(pointer, 0),
+                           offsetInBlocks(matrix, layout == MatrixLayout::ColumnBlockedInterleaved,
+                                          wave.scalar(instr.src(2), 0), row, column));
   if (layout == MatrixLayout::ColumnMajor)
     std::swap(row, column);
-  const DerefInstr *pointer = instr.deref(position);
   uint64_t unit = wave.machine().layoutOf(pointer->mode()).size(pointer->type());
   uint64_t rowsBefore = wave.scalar(instr.src(2), 0) * row;
   Pointer start =
