@@ -114,6 +114,8 @@ struct Job {
   uint8_t undefinedByte = 0;
   Observer *tracer = nullptr;
   KernelLaunch kernel;
+  /// Lets a kernel load a little past a buffer, which a device pads, with a warning.
+  bool forgivesStrayLoads = true;
   Images *images = nullptr; ///< Without them, an image instruction is an error.
 };
 
@@ -122,6 +124,8 @@ struct Outcome {
   std::vector<Event> events;
   /// After an error, where it arose. Its instruction is null if none was running.
   Site stoppedAt;
+  std::string warning; ///< About the first stray load, if there was one.
+  Site warnedAt;
 };
 
 /// False after an error, which is then the last diagnostic. The shader must verify. Working memory

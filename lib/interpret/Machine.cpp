@@ -47,8 +47,8 @@ uint32_t waveSizeOf(const Shader &shader, const Grid &grid) {
 } // namespace
 
 Machine::Machine(const Shader &shader, Job &job, Outcome &outcome, BatchPorts *batch)
-    : shader(shader), job(job), observer(job.tracer), batch(batch), site(outcome.stoppedAt),
-      floatControls(FloatControls::of(shader)),
+    : shader(shader), job(job), outcome(outcome), observer(job.tracer), batch(batch),
+      site(outcome.stoppedAt), floatControls(FloatControls::of(shader)),
       grid(shader, job, batch ? kPreferredWaveSize : job.invocations),
       budget(job.maxSteps, shader.limits().memoryBytes), memory(job, budget, addressBits(shader)),
       ports(shader.stage(), grid, job, outcome, budget),

@@ -19,6 +19,7 @@ public:
 
   const Shader &shader;
   const Job &job;
+  Outcome &outcome;
   Observer *const observer;
   BatchPorts *const batch;
   /// Kept up to date, for errors and the observer.

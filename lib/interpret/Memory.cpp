@@ -95,12 +95,16 @@ uint64_t Memory::bytesAfter(Pointer pointer) const {
   return offset < 0 ? 0 : region.size - std::min<uint64_t>(region.size, offset);
 }
 
+std::string Memory::describeStray(Place place, uint64_t count) {
+  const auto [region, offset] = place;
+  return concat("out of bounds: ", count, " bytes at offset ", offset, " of ", region.name,
+                region.size == Region::kElastic ? "" : concat(", which has ", region.size));
+}
+
 bool Memory::stray(Pointer pointer, uint64_t count) const {
   bytesAfter(pointer);
-  const auto [region, offset] = locate(pointer);
   if (!(pointer & kRobust))
-    fail("out of bounds: ", count, " bytes at offset ", offset, " of ", region.name,
-         region.size == Region::kElastic ? "" : concat(", which has ", region.size));
+    failWith(describeStray(locate(pointer), count));
   return false;
 }
 

@@ -95,6 +95,7 @@ public:
     const auto offset = static_cast<uint64_t>(place.offset);
     return (place.offset >= 0 && offset + count <= place.region.size) || stray(pointer, count);
   }
+  static std::string describeStray(Place place, uint64_t count);
   /// Some bytes that are in bounds, of a buffer or of a static or shared region.
   uint8_t *bytes(Place place, uint64_t count) {
     return place.region.buffer ? place.region.buffer + place.offset : touch(place, count);

@@ -151,6 +151,8 @@ private:
   /// Where one lane's value lies, if all of it is in a buffer and nobody watches. Else null.
   uint8_t *bytesInBuffer(Pointer pointer, const Instr &value, LaneMask lanes,
                          uint64_t stride) const;
+  /// Empty unless the place runs past a buffer, and Job::forgivesStrayLoads applies.
+  std::optional<uint64_t> loadStray(Place place, unsigned bitSize, unsigned lane);
   bool loadInvocationIds(Port port, Word *row, LaneMask lanes, Word keep);
   void loadPort(const Varying &varying, Port port, Word *row, LaneMask lanes, Word keep);
 

@@ -2,6 +2,7 @@
 // copy lies in one row. So lanes that share a pointer move whole rows.
 #include "interpret/Observer.h"
 #include "interpret/Wave.h"
+#include "ir/Kernels.h"
 #include "ir/Walks.h"
 
 #include "llvm/Support/Endian.h"
@@ -57,9 +58,29 @@ Word *Wave::privateRow(Place place, uint64_t count) {
   return &rows[start];
 }
 
+std::optional<uint64_t> Wave::loadStray(Place place, unsigned bitSize, unsigned lane) {
+  const auto [region, offset] = place;
+  const uint64_t bytes = bytesOf(bitSize), end = offset + bytes;
+  const auto *instr = dyn_cast<IntrinsicInstr>(machine_.site.instr);
+  if (!region.buffer || offset < 0 || end <= region.size ||
+      end - region.size >= kLargestKernelAlignment || !machine_.job.forgivesStrayLoads ||
+      machine_.shader.stage() != Stage::Kernel || !instr || instr->hasAttr(Attr::MemorySemantics))
+    return std::nullopt;
+  if (Outcome &outcome = machine_.outcome; outcome.warning.empty()) {
+    outcome.warning = Memory::describeStray(place, bytes);
+    outcome.warnedAt = siteOf(lane);
+  }
+  uint64_t bits = 0;
+  for (uint64_t at = end; at-- > end - bytes;)
+    bits = bits << 8 | (at < region.size ? region.buffer[at] : machine_.job.undefinedByte);
+  return bits & llvm::maxUIntN(bitSize);
+}
+
 uint64_t Wave::load(Pointer from, unsigned bitSize, unsigned lane, Cells cells) {
   const Place place = machine_.memory.locate(from);
   const unsigned bytes = bytesOf(bitSize);
+  if (const std::optional<uint64_t> bits = loadStray(place, bitSize, lane))
+    return *bits;
   if (!machine_.memory.inBounds(from, place, bytes))
     return 0;
   if (observer_)

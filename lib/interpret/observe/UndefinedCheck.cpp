@@ -31,6 +31,13 @@ bool isAddress(const IntrinsicInstr &instr, unsigned position) {
   return position == 1 && image && image->type()->hasImageInfo();
 }
 
+/// The sample index of an image that has one sample is `undef`, and is never read.
+bool isUnread(const Use &use) {
+  const auto *image = dyn_cast<DerefInstr>(use.user()->src(0));
+  return use.position() == 2 && isa<IntrinsicInstr>(use.user()) && image &&
+         image->type()->is(TypeKind::Image) && !image->type()->image().multisampled;
+}
+
 } // namespace
 
 void UndefinedCheck::startWorkgroup(Machine &machine) {
@@ -83,7 +90,7 @@ void UndefinedCheck::before(Wave &wave, const Instr &instr, bool computes) {
     Tag tag = 0;
     if (!intrinsic || (!info(intrinsic->op()).convergent && intrinsic->op() != Intrinsic::freeze))
       for (const Use &use : instr.srcs())
-        tag = tag ? tag : tagOf(wave, use.value(), lane);
+        tag = tag || isUnread(use) ? tag : tagOf(wave, use.value(), lane);
     setTag(wave, &instr, lane, tag);
   }
 }
@@ -121,6 +128,8 @@ Tag UndefinedCheck::tagOfResult(Wave &wave, const AluInstr &alu, unsigned compon
 void UndefinedCheck::checkSources(Wave &wave, const IntrinsicInstr &instr, unsigned lane) {
   const IntrinsicTraits &row = traits(instr.op());
   for (const Use &use : instr.srcs()) {
+    if (isUnread(use))
+      continue;
     const unsigned position = use.position();
     const Instr *value = use.value();
     if (!usesOf(instr.op(), position).empty() || isAddress(instr, position)) {

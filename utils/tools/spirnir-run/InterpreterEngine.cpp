@@ -85,6 +85,7 @@ private:
     job.maxSteps = settings.maxSteps;
     job.undefinedByte = settings.undefinedByte;
     job.tracer = inspector.observer();
+    job.forgivesStrayLoads = !settings.inspect.check;
 
     Diagnostics diagnostics;
     const bool hasEnded = guarded(diagnostics, [&] { work(*program, job); });
@@ -94,6 +95,10 @@ private:
       auto shader = std::ranges::find(program->shaders, &site.function->shader(), &ShaderPtr::get);
       inspector.explain(diagnostics.back(), site);
       place = program->places[shader - program->shaders.begin()];
+    }
+    if (!outcome.warning.empty()) {
+      diagnostics.insert(diagnostics.begin(), {Severity::Warning, outcome.warning});
+      inspector.explain(diagnostics.front(), outcome.warnedAt);
     }
     return llvm::joinErrors(std::move(findings), tool::tell(diagnostics, place, session_.log));
   }
