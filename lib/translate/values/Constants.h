@@ -31,7 +31,7 @@ public:
   std::string describeSpecializations(uint32_t id);
   /// The most that an ID of MatrixLengths.h can be: as if one invocation held the whole matrix. It
   /// is 0 for any other ID.
-  uint32_t largestFromLength(uint32_t id);
+  [[gnu::noinline]] uint32_t largestFromLength(uint32_t id);
 
 private:
   inline uint64_t literal(Instruction inst, const SpvType &type) const;

@@ -12,8 +12,8 @@ bool asksLength(Instruction inst) {
 
 /// An instruction that depends on a length, taken apart.
 struct FromLength {
-  FromLength(Context &ctx, Instruction inst) {
-    if (!asksLength(inst)) {
+  FromLength(Context &ctx, Instruction inst) : hasOp(!asksLength(inst)) {
+    if (hasOp) {
       isSecond = ctx.values.isDefined(inst[3]);
       constant = ctx.values.constant(inst[4 - isSecond]) & UINT32_MAX;
       inst = ctx.module.definition(inst[3 + isSecond]);
@@ -25,8 +25,9 @@ struct FromLength {
   }
 
   const Type *matrix;
-  std::optional<uint64_t> constant; ///< The op's other operand.
-  bool isSecond = false;            ///< Whether the length comes after that.
+  bool hasOp;
+  uint64_t constant = 0; ///< The other operand of the op.
+  bool isSecond = false; ///< Whether the length comes after that.
 };
 
 } // namespace
@@ -46,7 +47,7 @@ bool dependsOnLength(Context &ctx, Instruction inst) {
 
 const Value &computeFromLength(Context &ctx, Instruction inst) {
   FromLength from(ctx, inst);
-  Instr *other = from.constant ? ctx.prologue.imm(*from.constant) : nullptr;
+  Instr *other = from.hasOp ? ctx.prologue.imm(from.constant) : nullptr;
   DerefInstr *example = ctx.prologue.local(from.matrix, "");
   Builder builder = ctx.builder;
   builder.setCursor(Cursor::after(example));
@@ -70,9 +71,9 @@ uint32_t Constants::largestFromLength(uint32_t id) {
   FromLength from(ctx_, inst);
   const CooperativeMatrixInfo &shape = from.matrix->cooperativeMatrix();
   uint64_t all = uint64_t{shape.rows} * shape.columns;
-  if (from.constant && inst.as<Op>(2) != Op::IAdd && inst.as<Op>(2) != Op::IMul)
+  if (from.hasOp && inst.as<Op>(2) != Op::IAdd && inst.as<Op>(2) != Op::IMul)
     fail("an array's length can only add to that of a cooperative matrix, or multiply it");
-  uint64_t other = from.constant.value_or(0);
+  uint64_t other = from.constant;
   uint64_t largest = inst.as<Op>(2) == Op::IMul ? all * other : all + other;
   if (largest == 0 || largest > INT32_MAX)
     fail("an array cannot have ", largest, " elements");
