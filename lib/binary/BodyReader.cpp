@@ -1,6 +1,7 @@
 #include "binary/BodyReader.h"
 #include "ir/BuiltIns.h"
 #include "ir/OpTraits.h"
+#include "verify/Verifier.h"
 
 namespace spirnir::binary {
 
@@ -19,6 +20,8 @@ void BodyReader::read(Function &function) {
       readPosition();
       Instr *instr = instruction(tag);
       instr->setFlags(flags);
+      if (!isa<PhiInstr>(instr) && !isa<CallInstr>(instr) && !has(instr, IntrinsicTrait::Halts))
+        checkInstr(*instr, function);
       if (instr->hasResult())
         values_.push(instr);
       continue;
@@ -130,10 +133,13 @@ inline Instr *BodyReader::alu() {
   AluSrc srcs[std::extent_v<decltype(AluInfo::srcs)>];
   for (unsigned i = 0; i < entry.numSrcs; ++i) {
     uint64_t stored = in_.number();
+    srcs[i].value = valueAt(stored >> 1);
     uint64_t lanes = stored & 1 ? in_.number() : 0;
-    Swizzle swizzle(lanes & 7, (lanes >> 3 & 7) ^ 1, (lanes >> 6 & 7) ^ 2, (lanes >> 9 & 7) ^ 3);
-    unsigned fixed = entry.srcs[i].components;
-    srcs[i] = {valueAt(stored >> 1), swizzle, fixed != Operand::kShared ? fixed : numComponents};
+    bool isScalar = (entry.srcs[i].components != Operand::kShared ? entry.srcs[i].components
+                                                                  : numComponents) == 1;
+    srcs[i].swizzle = isScalar ? Swizzle::splat(lanes & 7)
+                               : Swizzle(lanes & 7, (lanes >> 3 & 7) ^ 1, (lanes >> 6 & 7) ^ 2,
+                                         (lanes >> 9 & 7) ^ 3);
   }
   return builder_.alu(op, bitSize, numComponents, {srcs, entry.numSrcs});
 }

@@ -1,5 +1,5 @@
-// Reads the bodies of functions. It checks only what the builder relies on, and leaves every other
-// rule to the verifier. The tree that is being built is its own stack.
+// Reads the bodies of functions. It checks what the builder relies on, and has the verifier check
+// each instruction while that is at hand. The tree that is being built is its own stack.
 #pragma once
 
 #include "binary/TypeReader.h"

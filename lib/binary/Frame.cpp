@@ -87,7 +87,6 @@ std::vector<std::byte> serialize(const Shader &shader, Diagnostics &diagnostics,
 std::vector<ShaderPtr> deserialize(std::span<const std::byte> bytes, Diagnostics &diagnostics,
                                    const Limits &limits) {
   std::vector<ShaderPtr> shaders;
-  bool sound = true;
   bool read = guarded(diagnostics, [&] {
     if (bytes.size() > limits.moduleBytes)
       failLimit("the size of the binary IR", "module-bytes", limits.moduleBytes);
@@ -99,10 +98,9 @@ std::vector<ShaderPtr> deserialize(std::span<const std::byte> bytes, Diagnostics
       memory += shader.arena().size();
       if (shaders.size() > 1 && memory > limits.memoryBytes)
         failLimit("the memory of all the shaders", "memory-bytes", limits.memoryBytes);
-      sound = verify(shader, diagnostics);
-    } while (sound && !file.empty());
+    } while (!file.empty());
   });
-  if (!read || !sound)
+  if (!read)
     shaders.clear();
   return shaders;
 }

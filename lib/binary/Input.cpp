@@ -9,6 +9,10 @@ void Input::refuse(std::string_view fault) const {
 }
 
 uint64_t Input::longNumber() {
+  if (left() >= 2 && next_[1] < 0x80) {
+    next_ += 2;
+    return (next_[-2] & 0x7fU) | unsigned{next_[-1]} << 7;
+  }
   unsigned length = 0;
   const char *error = nullptr;
   uint64_t value = llvm::decodeULEB128(next_, &length, end_, &error);

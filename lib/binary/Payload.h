@@ -8,7 +8,7 @@ namespace spirnir::binary {
 
 /// The shader must verify.
 void writePayload(const Shader &shader, Detail detail, Output &out, Arena &scratch);
-/// The result is safe to verify and to destroy, and no more.
+/// The result verifies.
 ShaderPtr readPayload(std::span<const uint8_t> bytes, const Limits &limits);
 
 } // namespace spirnir::binary

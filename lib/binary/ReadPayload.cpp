@@ -2,6 +2,7 @@
 #include "binary/BodyReader.h"
 #include "binary/Payload.h"
 #include "ir/DriverOps.h"
+#include "verify/Verifier.h"
 
 namespace spirnir::binary {
 namespace {
@@ -127,6 +128,7 @@ ShaderPtr readPayload(std::span<const uint8_t> bytes, const Limits &limits) {
   ShaderPtr shader = Shader::create(stage, in.text(), limits, bytes.size() * expansion);
   Scratch<> scratch(limits.memoryBytes);
   DeclarationReader(in, *shader, detail, scratch).read();
+  checkWhatWasRead(*shader);
   return shader;
 }
 

@@ -37,26 +37,25 @@ void walkPartsFirst(Node root, Parts parts, IsDone isDone, Finish finish) {
     Node node;
     bool hasParts;
   };
-  llvm::SmallVector<Pending, 16> stack{{root, false}};
-  while (!stack.empty()) {
-    auto [node, hasParts] = stack.back();
-    size_t height = stack.size();
-    if (!hasParts && isDone(node)) {
-      stack.pop_back();
-      continue;
-    }
-    if (!hasParts) {
-      stack.back().hasParts = true;
-      parts(node, [&](Node part) {
+  llvm::SmallVector<Pending, 16> stack;
+  for (Pending next{root, false};; next = stack.pop_back_val()) {
+    if (next.hasParts) {
+      finish(next.node);
+    } else if (!isDone(next.node)) {
+      size_t height = stack.size();
+      parts(next.node, [&](Node part) {
         if (!isDone(part))
           stack.push_back({part, false});
       });
-      std::reverse(stack.begin() + height, stack.end());
+      if (stack.size() == height) {
+        finish(next.node);
+      } else {
+        stack.push_back({next.node, true});
+        std::reverse(stack.begin() + height, stack.end());
+      }
     }
-    if (stack.size() == height) {
-      stack.pop_back();
-      finish(node);
-    }
+    if (stack.empty())
+      return;
   }
 }
 
@@ -76,18 +75,18 @@ inline constexpr uint32_t kLeaf = kNone;
 /// `enter(part)` returns how many children the part has, or kLeaf. `child(part, index)` makes one
 /// of them, and `leave(part)` follows the last. All three may keep state in the part.
 template <class Part, class Enter, class Child, class Leave>
-void walkLeaves(Part root, Enter enter, Child child, Leave leave) {
+void walkLeaves(const Part &root, Enter enter, Child child, Leave leave) {
   struct Level {
     Part part;
     uint32_t numChildren;
     uint32_t next;
   };
   llvm::SmallVector<Level, 8> levels;
-  auto open = [&](Part part) {
+  auto open = [&](Part &&part) {
     if (uint32_t numChildren = enter(part); numChildren != kLeaf)
-      levels.push_back({part, numChildren, 0});
+      levels.push_back({std::move(part), numChildren, 0});
   };
-  for (open(root); !levels.empty();) {
+  for (open(Part(root)); !levels.empty();) {
     if (Level &level = levels.back(); level.next < level.numChildren) {
       open(child(level.part, level.next++));
     } else {
@@ -98,7 +97,7 @@ void walkLeaves(Part root, Enter enter, Child child, Leave leave) {
 }
 
 template <class Part, class Enter, class Child>
-void walkLeaves(Part root, Enter enter, Child child) {
+void walkLeaves(const Part &root, Enter enter, Child child) {
   walkLeaves(root, enter, child, [](const Part &) {});
 }
 

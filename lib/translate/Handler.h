@@ -40,8 +40,7 @@ template <auto Translate, auto... Arguments> void checked(Context &ctx, Instruct
   checkBuilt(ctx, [&] { Translate(ctx, inst, Arguments...); });
 }
 /// A handler that is a function of one of the collaborators.
-template <auto Collaborator, auto Function>
-[[gnu::flatten]] void through(Context &ctx, Instruction inst) {
+template <auto Collaborator, auto Function> void through(Context &ctx, Instruction inst) {
   (ctx.*Collaborator.*Function)(inst);
 }
 inline void ignore(Context & /*ctx*/, Instruction /*inst*/) {}

@@ -45,8 +45,8 @@ void Context::addWarning(uint32_t wordOffset, std::string message) {
 
 namespace {
 
-/// Holds the tables of a module of some 300 IDs, so that most need no allocation besides their IR.
-using TranslatorScratch = Scratch<size_t{32} << 10>;
+/// Holds the tables of a module of some 600 IDs, so that most need no allocation besides their IR.
+using TranslatorScratch = Scratch<size_t{64} << 10>;
 
 bool isAskedFor(const EntryPointInfo &entry, const Options &options) {
   return (!options.entryPoint || *options.entryPoint == entry.name) &&
@@ -102,20 +102,21 @@ void readPreamble(Context &ctx) {
   for (uint32_t offset : ctx.module.preamble()) {
     Instruction inst = ctx.module.at(offset);
     ctx.builder.setWordOffset(offset);
-    saysShader |=
-        inst.op() == Op::Capability && inst.as<spv::Capability>(0) == spv::Capability::Shader;
-    if (inst.op() == Op::Capability)
-      capabilities.push(requireCapability(inst.as<spv::Capability>(0), ctx.stage(), ctx.options));
-    else if (inst.op() == Op::MemoryModel)
+    if (inst.op() == Op::Capability) {
+      auto capability = inst.as<spv::Capability>(0);
+      capabilities.push(requireCapability(capability, ctx.stage(), ctx.options));
+      if (capability == spv::Capability::AtomicStorage && !isForOpenGl(ctx.shader))
+        fail("the capability AtomicStorage is not supported in ", ctx.shader.environment(),
+             kTryOpenGl);
+      ctx.capabilities.add(capability);
+      saysShader |= capability == spv::Capability::Shader;
+    } else if (inst.op() == Op::MemoryModel) {
       readMemoryModel(ctx, inst);
-    else
+    } else {
       requireExtension(inst);
-    if (inst.op() == Op::Capability &&
-        inst.as<spv::Capability>(0) == spv::Capability::AtomicStorage && !isForOpenGl(ctx.shader))
-      fail("the capability AtomicStorage is not supported in ", ctx.shader.environment(),
-           kTryOpenGl);
-    if (inst.op() == Op::Extension && spv::isDialect(inst.string(0)))
-      capabilities.push(inst.string(0));
+      if (inst.op() == Op::Extension && spv::isDialect(inst.string(0)))
+        capabilities.push(inst.string(0));
+    }
   }
   ctx.visit(ctx.entry.inst);
   if (ctx.isKernel() != (ctx.shader.environment() == Environment::OpenCl))
@@ -123,7 +124,9 @@ void readPreamble(Context &ctx) {
   if (ctx.isKernel() && ctx.shader.memoryModel() == MemoryModel::Glsl450)
     fail("the module has no OpMemoryModel");
   auto model = ctx.entry.inst.as<spv::ExecutionModel>(0);
-  if (!saysShader || spv::needsCapability(model))
+  if (saysShader)
+    ctx.capabilities.use(model);
+  else
     ctx.capabilities.use(spv::name(model), spv::requirements(model).capabilities);
   ctx.shader.setCapabilities(capabilities.from(0));
   ctx.shader.setSpirvVersion(ctx.module.version());

@@ -3,14 +3,15 @@
 #include "verify/Verifier.h"
 #include "analysis/Cfg.h"
 #include "ir/BuiltIns.h"
+#include "ir/OpTraits.h"
 #include "support/Failure.h"
 
 namespace spirnir {
 
 class Verifier {
 public:
-  Verifier(const Shader &shader, BrokenRule &where)
-      : shader_(shader), where_(where), scratch_(shader.limits().memoryBytes),
+  Verifier(const Shader &shader, BrokenRule &where, bool wasRead = false)
+      : shader_(shader), where_(where), wasRead_(wasRead), scratch_(shader.limits().memoryBytes),
         owners_(scratch_.filled<Owner>(shader.numVariables())),
         functions_(scratch_.filled<FunctionState>(shader.numFunctions())), calls_(scratch_) {}
 
@@ -68,8 +69,9 @@ private:
           (param.pointee && (param.bitSize != kPointerBits || param.numComponents != 1)))
         fail("a parameter has an impossible size");
     blocks_ = scratch_.filled<const Block *>(function.numBlockIndices());
-    instrs_ = scratch_.filled<const Instr *>(function.numInstrIndices());
-    ranks_ = scratch_.uninitialized<uint32_t>(function.numInstrIndices());
+    size_t numTracked = wasRead_ ? 0 : function.numInstrIndices();
+    instrs_ = scratch_.filled<const Instr *>(numTracked);
+    ranks_ = scratch_.uninitialized<uint32_t>(numTracked);
     ArenaVector<Nested> work(scratch_);
     work.push({&function.body(), nullptr, 0, false, false});
     while (!work.empty())
@@ -81,7 +83,7 @@ private:
     functions_[function.index()].firstCall = static_cast<uint32_t>(calls_.size());
     numSources_ = 0;
     for (const Block *block : cfg.blocks())
-      checkBlock(*block, cfg, dominance);
+      wasRead_ ? checkReadBlock(*block, cfg, dominance) : checkBlock(*block, cfg, dominance);
     functions_[function.index()].endOfCalls = static_cast<uint32_t>(calls_.size());
     checkUseLists();
   }
@@ -117,6 +119,8 @@ private:
     if (block.index() >= blocks_.size() || blocks_[block.index()])
       fail("the block's index is out of range or taken");
     blocks_[block.index()] = &block;
+    if (wasRead_)
+      return block.jump() ? checkJump(*block.jump(), at) : void();
     uint32_t rank = 0;
     for (const Instr *instr : block.instrs()) {
       where_.instr = instr;
@@ -124,17 +128,21 @@ private:
         fail("the instruction names another block, or its index is out of range or taken");
       instrs_[instr->index()] = instr;
       ranks_[instr->index()] = rank++;
-      if (isa<PhiInstr>(instr) && instr->prev() && !isa<PhiInstr>(instr->prev()))
-        fail("phis must come first in their block");
+      checkOrder(*instr);
       if (const auto *jump = dyn_cast<JumpInstr>(instr))
         checkJump(*jump, at);
     }
     where_.instr = nullptr;
   }
 
-  static void checkJump(const JumpInstr &jump, const Nested &at) {
-    if (jump.next() || jump.block()->next())
+  static void checkOrder(const Instr &instr) {
+    if (isa<PhiInstr>(&instr) && instr.prev() && !isa<PhiInstr>(instr.prev()))
+      fail("phis must come first in their block");
+    if (isa<JumpInstr>(&instr) && (instr.next() || instr.block()->next()))
       fail("a jump must be the last instruction of the last block of its list");
+  }
+
+  static void checkJump(const JumpInstr &jump, const Nested &at) {
     bool staysInFunction = (JumpKind::Break | JumpKind::Continue).has(jump.jumpKind());
     if (staysInFunction && !at.loop)
       fail(jump.jumpKind(), " outside a loop");
@@ -169,9 +177,50 @@ private:
     if (const auto *branch = dyn_cast<If>(block.next())) {
       where_.node = branch;
       checkSource(branch->conditionUse(), cfg, dominance);
-      if (branch->condition()->bitSize() != 1 || branch->condition()->numComponents() != 1)
-        fail("the condition of an if must be one boolean");
+      checkCondition(*branch);
     }
+  }
+
+  static void checkCondition(const If &branch) {
+    if (branch.condition()->bitSize() != 1 || branch.condition()->numComponents() != 1)
+      fail("the condition of an if must be one boolean");
+  }
+
+  void checkReadBlock(const Block &block, const Cfg &cfg, const Dominance &dominance) {
+    const Block *start = cfg.blocks()[0];
+    auto checkReach = [&](const Instr *value, const Block *user) {
+      if (value->block() != user && value->block() != start)
+        requireDefined(reaches(value->block(), user, cfg, dominance));
+    };
+    for (const Instr *instr = block.instrs().front(); instr; instr = instr->next()) {
+      checkOrder(*instr);
+      if (const auto *phi = dyn_cast<PhiInstr>(instr)) {
+        checkPredecessors(*phi, cfg);
+        checkInstr(*phi, *where_.function);
+        for (const Use &use : phi->srcs())
+          checkReach(use.value(), blockOfUse(use));
+      } else if (&block != start) {
+        for (const Use &use : instr->srcs())
+          checkReach(use.value(), &block);
+      }
+      // These look at their neighbours or users, which are there only now.
+      if (isa<CallInstr>(instr) || has(instr, IntrinsicTrait::Halts))
+        checkInstr(*instr, *where_.function);
+      checkReferences(*instr);
+    }
+    if (const auto *branch = dyn_cast<If>(block.next())) {
+      checkReach(branch->condition(), &block);
+      checkCondition(*branch);
+    }
+  }
+
+  static bool reaches(const Block *from, const Block *to, const Cfg &cfg,
+                      const Dominance &dominance) {
+    return cfg.position(from) < cfg.position(to) && dominance.dominates(from, to);
+  }
+  static void requireDefined(bool isDefined) {
+    if (!isDefined)
+      fail("a value is used where its definition does not dominate");
   }
 
   void checkPredecessors(const PhiInstr &phi, const Cfg &cfg) {
@@ -199,12 +248,9 @@ private:
     const Block *block = blockOfUse(use);
     const Instr *user = use.user();
     bool atEndOfBlock = !user || isa<PhiInstr>(user);
-    bool defined = value->block() == block
+    requireDefined(value->block() == block
                        ? atEndOfBlock || ranks_[value->index()] < ranks_[user->index()]
-                       : cfg.position(value->block()) < cfg.position(block) &&
-                             dominance.dominates(value->block(), block);
-    if (!defined)
-      fail("a value is used where its definition does not dominate");
+                       : reaches(value->block(), block, cfg, dominance));
   }
 
   void checkReferences(const Instr &instr) {
@@ -268,6 +314,7 @@ private:
 
   const Shader &shader_;
   BrokenRule &where_;
+  bool wasRead_; ///< As checkWhatWasRead() says.
   Scratch<> scratch_;
   std::span<Owner> owners_;
   std::span<FunctionState> functions_;
@@ -288,6 +335,11 @@ std::optional<BrokenRule> findBrokenRule(const Shader &shader) {
     return std::nullopt;
   where.message = std::move(failures.back().message);
   return where;
+}
+
+void checkWhatWasRead(const Shader &shader) {
+  BrokenRule where;
+  Verifier(shader, where, true).run();
 }
 
 bool verify(const Shader &shader, Diagnostics &diagnostics) {

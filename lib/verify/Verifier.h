@@ -18,6 +18,12 @@ struct BrokenRule {
 /// The first rule that the shader breaks.
 std::optional<BrokenRule> findBrokenRule(const Shader &shader);
 
+/// For a reader that builds with the builder, in program order, takes each source but a phi's from
+/// the values before it, and calls checkInstr() as it goes on all but phis, calls and intrinsics
+/// that halt. Checks the rules that are left, and fail()s on the first that is broken. Lists of
+/// uses and indices are right by construction.
+void checkWhatWasRead(const Shader &shader);
+
 /// The rules about one instruction's own shapes and types, whose sources are all set; fail()s on
 /// the first that is broken. The translator checks its rarer instructions this way.
 void checkInstr(const Instr &instr, const Function &function);

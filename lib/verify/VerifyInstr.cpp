@@ -19,8 +19,10 @@ void checkResultSize(const Instr &instr) {
       (isa<IntrinsicInstr>(&instr) && !instr.hasResult()))
     return;
   unsigned bits = instr.bitSize();
-  if (bits != 1 && (bits < 8 || bits > 64 || !std::has_single_bit(bits)))
+  if (bits != 32 && bits != 1 && bits != 64 && bits != 16 && bits != 8)
     fail("a value has 1, 8, 16, 32 or 64 bits, not ", bits);
+  if (instr.numComponents() >= 1 && instr.numComponents() <= 4)
+    return;
   const auto *tex = dyn_cast<TexInstr>(&instr);
   const auto *intrinsic = dyn_cast<IntrinsicInstr>(&instr);
   // Phis and undefs may stand in for the result of a sparse load.
@@ -31,8 +33,33 @@ void checkResultSize(const Instr &instr) {
     fail("a value has 1 to 4 components, not ", instr.numComponents());
 }
 
+/// True of most instructions, and much quicker to see than which rule another one breaks: every
+/// operand has its fixed size or else 32 bits, and every swizzle stays within its value.
+bool isPlainlyRight(const AluInstr &alu, const AluInfo &entry) {
+  auto fits = [](Operand operand, const Instr &value) {
+    return value.bitSize() == (operand.bitSize == Operand::kShared ? 32 : operand.bitSize);
+  };
+  unsigned count = alu.numComponents();
+  if (alu.numSrcs() != entry.numSrcs || !fits(entry.result, alu) || count - 1 >= Swizzle::kLanes ||
+      (entry.result.components != Operand::kShared && entry.result.components != count))
+    return false;
+  bool right = true;
+  for (unsigned i = 0; i < entry.numSrcs; ++i) {
+    const Use &use = alu.use(i);
+    unsigned read = entry.srcs[i].components != Operand::kShared ? entry.srcs[i].components : count;
+    // Adding to all lanes at once sets the top bit of each that is too large.
+    auto lanes = std::bit_cast<uint32_t>(use.swizzle());
+    uint32_t excess = lanes | (lanes + (0x80 - use.value()->numComponents()) * 0x01010101);
+    right &= fits(entry.srcs[i], *use.value()) && (excess & 0x80808080 >> 8 * (4 - read)) == 0;
+  }
+  return right;
+}
+
 void checkAlu(const AluInstr &alu) {
   const AluInfo &entry = info(alu.op());
+  if (isPlainlyRight(alu, entry))
+    return;
+  checkResultSize(alu);
   if (alu.numSrcs() != entry.numSrcs)
     fail(alu.op(), " takes ", counted(entry.numSrcs, "source"), ", not ", alu.numSrcs());
   OperandMatcher matcher(name(alu.op()));
@@ -113,9 +140,10 @@ void checkPhi(const PhiInstr &phi) {
 } // namespace
 
 void checkInstr(const Instr &instr, const Function &function) {
+  if (const auto *alu = dyn_cast<AluInstr>(&instr))
+    return checkAlu(*alu);
   checkResultSize(instr);
   switch (instr.kind()) {
-  case InstrKind::Alu: return checkAlu(*cast<AluInstr>(&instr));
   case InstrKind::Deref: return checkDeref(*cast<DerefInstr>(&instr));
   case InstrKind::Intrinsic: return checkIntrinsic(*cast<IntrinsicInstr>(&instr), function);
   case InstrKind::Tex: return checkTex(*cast<TexInstr>(&instr));

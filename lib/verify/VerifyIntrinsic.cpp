@@ -17,7 +17,7 @@ void checkAttr(Attr attr, uint32_t word) {
   else if (entry.kind == AttrInfo::Kind::FlagSet)
     valid = word >> entry.names.size() == 0;
   else if (attr == Attr::Align || attr == Attr::ClusterSize)
-    valid = word == 0 || std::has_single_bit(word);
+    valid = (word & (word - 1)) == 0;
   if (!valid)
     fail(attr, " cannot be ", word);
 }
@@ -350,6 +350,8 @@ void checkIntrinsic(const IntrinsicInstr &instr, const Function &function) {
   IntrinsicChecker checker(instr);
   checker.checkTable();
   checker.checkMemory(function);
+  if (instr.op() == Intrinsic::load_deref || instr.op() == Intrinsic::store_deref)
+    return;
   checker.checkImage();
   checker.checkInvocations();
   checker.checkRays();

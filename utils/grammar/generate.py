@@ -9,7 +9,7 @@ from grammar import Entry, Grammar, read_supplemented
 
 Kinds = dict[str, dict[int, Entry]]
 
-# These get needsCapability(), which is false for what any shader may use.
+# These get needsCapability(), which is false for what any shader may use, and firstCapability().
 ENABLED_KINDS = {"Op", "BuiltIn", "Decoration", "Dim", "ExecutionMode", "ExecutionModel",
                  "ImageFormat", "StorageClass"}
 EVERY_SHADER_HAS = {0, 1}  # The capabilities Matrix and Shader.
@@ -51,6 +51,11 @@ def enums(kinds: Kinds) -> Iterator[str]:
                         for entry in entries.values()
                         if not entry.capabilities or EVERY_SHADER_HAS & set(entry.capabilities))
             yield "    return false; default: return true; } }"
+            yield f"constexpr uint32_t firstCapability({kind} value) {{ switch (value) {{"
+            yield from (f"  case {kind}::{identifier(kind, entry.name)}: "
+                        f"return {entry.capabilities[0]};"
+                        for entry in entries.values() if entry.capabilities)
+            yield "  default: return 0; } }"
     yield f"inline constexpr uint32_t opcodeLimit = {max(kinds['Op']) + 1};"
 
 

@@ -94,26 +94,19 @@ constexpr spv::Capability kFor16Bits[] = {Cap::Int16, Cap::StorageBuffer16BitAcc
 } // namespace
 
 DeclaredCapabilities::DeclaredCapabilities(Context &ctx)
-    : ctx_(ctx), all_(ctx.scratch), missed_(ctx.scratch) {}
+    : ctx_(ctx), all_(ctx.scratch, 8), missed_(ctx.scratch) {}
 
 void DeclaredCapabilities::addImplied() {
   hasImplied_ = true;
   for (uint32_t i = 0; i < all_.size(); ++i)
     for (spv::Capability implied : spv::impliedCapabilities(all_[i]))
-      if (!std::ranges::count(all_, implied))
-        all_.push(implied);
+      add(implied);
 }
 
 bool DeclaredCapabilities::has(spv::Capability capability) { return hasAny({&capability, 1}); }
 
 bool DeclaredCapabilities::hasAny(std::span<const spv::Capability> capabilities) {
-  if (all_.empty())
-    for (uint32_t offset : ctx_.module.preamble())
-      if (Instruction inst = ctx_.module.at(offset);
-          inst.op() == Op::Capability && !std::ranges::count(all_, inst.as<spv::Capability>(0)))
-        all_.push(inst.as<spv::Capability>(0));
   auto found = [&] { return std::ranges::find_first_of(all_, capabilities) != all_.end(); };
-  // Modules mostly declare the very capability that they use.
   if (found())
     return true;
   if (!hasImplied_)

@@ -4,6 +4,8 @@
 #include "spirnir/Translate.h"
 #include "translate/scan/Module.h"
 
+#include <algorithm>
+
 namespace spirnir::translator {
 
 struct Context;
@@ -17,6 +19,12 @@ class DeclaredCapabilities {
 public:
   explicit DeclaredCapabilities(Context &ctx);
 
+  /// Is told of each OpCapability.
+  void add(spv::Capability capability) {
+    if (!std::ranges::count(all_, capability))
+      all_.push(capability);
+  }
+
   /// Whether the module declares it, or one that implies it.
   bool has(spv::Capability capability);
   bool hasAny(std::span<const spv::Capability> capabilities);
@@ -24,7 +32,7 @@ public:
   // These warn, once for each capability, if the module declares none that allows the thing.
 
   template <spv::GrammarEnum Enum> void use(Enum value) {
-    if (spv::needsCapability(value)) [[unlikely]]
+    if (spv::needsCapability(value) && !spellsOut(spv::firstCapability(value))) [[unlikely]]
       if (auto anyOf = spv::requirements(value).capabilities; !hasAny(anyOf))
         use(spv::name(value), anyOf);
   }
@@ -36,10 +44,14 @@ public:
   unsigned narrowestAccess();
 
 private:
+  /// Modules mostly declare the very capability that the grammar names first.
+  bool spellsOut(uint32_t capability) const {
+    return std::ranges::count(all_, static_cast<spv::Capability>(capability)) != 0;
+  }
   void addImplied();
 
   Context &ctx_;
-  ArenaVector<spv::Capability> all_; ///< Empty until it is first asked.
+  ArenaVector<spv::Capability> all_;
   ArenaVector<spv::Capability> missed_;
   bool hasImplied_ = false; ///< Whether `all_` holds more than the module spells out.
 };

@@ -5,6 +5,8 @@
 #include "spirnir/Type.h"
 #include "translate/scan/Module.h"
 
+#include <array>
+
 namespace spirnir::translator {
 
 struct Context;
@@ -45,13 +47,22 @@ constexpr unsigned whereUsed(spv::Decoration kind) {
 }
 } // namespace site
 
+/// For the core decorations, by number: where each is used and needs no capability.
+inline constexpr auto kPlainSites = [] {
+  std::array<uint8_t, 64> sites{};
+  for (uint32_t number = 0; number < sites.size(); ++number)
+    if (auto kind = static_cast<spv::Decoration>(number); !spv::needsCapability(kind))
+      sites[number] = static_cast<uint8_t>(site::whereUsed(kind));
+  return sites;
+}();
+
 /// The part of applies() that may fail or warn.
 bool examineDecoration(Context &ctx, const Decoration &decoration, site::Site where);
 
 /// Whether the decoration means something where it stands. If not, it has been dealt with.
 inline bool applies(Context &ctx, const Decoration &decoration, site::Site where) {
-  bool isUsual = (site::whereUsed(decoration.kind()) & where) &&
-                 !spv::needsCapability(decoration.kind()) &&
+  bool isUsual = decoration.number < kPlainSites.size() &&
+                 (kPlainSites[decoration.number] & where) &&
                  (decoration.member == kNone || where == site::Member);
   return isUsual || examineDecoration(ctx, decoration, where);
 }

@@ -163,16 +163,16 @@ public:
 private:
   inline SpvType &add(Instruction inst, SpvType::Kind kind);
   inline SpvType &addSimple(Instruction inst, SpvType::Kind kind, const Type *type);
-  [[gnu::noinline]] void declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize);
+  void declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize);
   inline void deepen(SpvType &type, const SpvType &child) const;
   inline void nest(SpvType &type, const SpvType &child, uint32_t count);
-  [[gnu::noinline]] void readDecorations(SpvType &type);
+  void readDecorations(SpvType &type);
 
   uint32_t arrayLength(Instruction inst);
   bool matchDistinct(const SpvType &a, const SpvType &b);
   static Mode modeInKernel(spv::StorageClass storage);
   Flavor flavorOf(const SpvType &type, Mode mode) const;
-  [[gnu::noinline]] const Type *build(const SpvType &root, Flavor flavor);
+  const Type *build(const SpvType &root, Flavor flavor);
   const Type *buildFromChildren(const SpvType &type, Flavor flavor);
   const Type *buildForKernel(const SpvType &type, Flavor flavor);
   const Type *buildStruct(const SpvType &type, Flavor flavor);

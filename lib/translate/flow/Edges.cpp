@@ -19,25 +19,6 @@ Edges::Edges(Context &ctx, const FunctionInfo &function)
     countPredecessors();
 }
 
-void Edges::forEachSuccessor(const Target &from, llvm::function_ref<void(Target &)> visit) {
-  Instruction inst = ctx_.module.at(from.info->terminator);
-  ctx_.builder.setWordOffset(from.info->terminator);
-  if (inst.op() == Op::Branch) {
-    visit(target(inst[0]));
-  } else if (inst.op() == Op::BranchConditional || inst.op() == Op::Switch) {
-    visit(target(inst[1]));
-    if (inst.op() == Op::BranchConditional)
-      return visit(target(inst[2]));
-    // The selector is not translated yet, but its definition tells how wide the literals are.
-    Instruction selector = ctx_.module.definition(inst[0]);
-    if (!spv::info(selector.op()).hasType())
-      fail("the selector ", ctx_.describe(inst[0]), " is not a value");
-    unsigned words = switchCaseWords(ctx_.types.result(selector));
-    for (uint32_t operand = 2; inst.has(operand); operand += words)
-      visit(target(inst[operand + words - 1]));
-  }
-}
-
 /// A depth-first search, in which an edge to a block that is being searched is a back edge.
 void Edges::countPredecessors() {
   using enum Target::Progress;

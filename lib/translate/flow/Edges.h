@@ -6,8 +6,6 @@
 #include "translate/Context.h"
 #include "translate/flow/unstructured/FlowPlan.h"
 
-#include <llvm/ADT/STLFunctionalExtras.h>
-
 namespace spirnir::translator {
 
 struct SwitchCase;
@@ -121,7 +119,7 @@ private:
   Target &pastRelay(Target &node);
   PhiTable &phisOfHub(Target &hub);
   Edge *towards(Target &node, Target &destination, Instr **values);
-  void forEachSuccessor(const Target &from, llvm::function_ref<void(Target &)> visit);
+  template <class Visit> void forEachSuccessor(const Target &from, Visit visit);
   PhiTable &phisOf(Target &target);
   Instr *mergeValue(std::span<const Arrival *const> rows, std::span<const Edge *const> column,
                     uint32_t leaf);
@@ -137,6 +135,25 @@ private:
 /// The operands of an OpSwitch that each of its cases takes.
 inline unsigned switchCaseWords(const SpvType &selector) {
   return selector.shape.bitSize > 32 ? 3 : 2;
+}
+
+template <class Visit> void Edges::forEachSuccessor(const Target &from, Visit visit) {
+  Instruction inst = ctx_.module.at(from.info->terminator);
+  ctx_.builder.setWordOffset(from.info->terminator);
+  if (inst.op() == Op::Branch) {
+    visit(target(inst[0]));
+  } else if (inst.op() == Op::BranchConditional || inst.op() == Op::Switch) {
+    visit(target(inst[1]));
+    if (inst.op() == Op::BranchConditional)
+      return visit(target(inst[2]));
+    // The selector is not translated yet, but its definition tells how wide the literals are.
+    Instruction selector = ctx_.module.definition(inst[0]);
+    if (!spv::info(selector.op()).hasType())
+      fail("the selector ", ctx_.describe(inst[0]), " is not a value");
+    unsigned words = switchCaseWords(ctx_.types.result(selector));
+    for (uint32_t operand = 2; inst.has(operand); operand += words)
+      visit(target(inst[operand + words - 1]));
+  }
 }
 
 } // namespace spirnir::translator

@@ -9,7 +9,7 @@ namespace spirnir::translator {
 
 /// An OpVariable or OpUntypedVariableKHR, with its decorations.
 struct VariableDecl : Qualifiers {
-  [[gnu::noinline]] VariableDecl(Context &ctx, Instruction inst);
+  VariableDecl(Context &ctx, Instruction inst);
 
   Instruction inst;
   uint32_t id;

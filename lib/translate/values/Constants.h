@@ -31,22 +31,22 @@ public:
   std::string describeSpecializations(uint32_t id);
   /// The most that an ID of MatrixLengths.h can be: as if one invocation held the whole matrix. It
   /// is 0 for any other ID.
-  [[gnu::noinline]] uint32_t largestFromLength(uint32_t id);
+  uint32_t largestFromLength(uint32_t id);
 
 private:
   inline uint64_t literal(Instruction inst, const SpvType &type) const;
   inline ConstantNode *allocate(unsigned bitSize, unsigned count);
-  [[gnu::noinline]] Part evaluate(Instruction inst, const SpvType &type);
+  Part evaluate(Instruction inst, const SpvType &type);
   Part make(const SpvType &type, const Components &components);
   Part scalar(Instruction inst, const SpvType &type, uint64_t bits);
-  [[gnu::noinline]] Part composite(Instruction inst, const SpvType &type);
+  Part composite(Instruction inst, const SpvType &type);
   Part replicate(Instruction inst, const SpvType &type);
   Part data(Instruction inst, const SpvType &type);
   uint64_t sizeOfDescriptor(Instruction inst) const;
   uint64_t specialize(Instruction inst, const SpvType &type, uint64_t defaultValue);
   const Specialization *findSpecialization(uint32_t id);
   inline void define(Instruction inst, Part value, const SpvType &type);
-  [[gnu::noinline]] void readDecorations(Instruction inst);
+  void readDecorations(Instruction inst);
 
   // SpecConstantOp.cpp
   Part operation(Instruction inst, const SpvType &type);
