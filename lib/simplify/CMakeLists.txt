@@ -10,8 +10,8 @@ set(ops ${PROJECT_SOURCE_DIR}/include/spirnir/AluOps.def)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(outputs ${generated}/simplify/RuleTables.inc ${generated}/simplify/RuleClaims.inc)
 add_custom_command(OUTPUT ${outputs}
-  COMMAND Python3::Interpreter -B ${scripts}/generate.py ${ops} ${generated}/simplify ${table}
-  DEPENDS ${scripts}/generate.py ${scripts}/check.py ${scripts}/decide.py ${scripts}/syntax.py
+  COMMAND Python3::Interpreter -B ${scripts}/compile_rules.py ${ops} ${generated}/simplify ${table}
+  DEPENDS ${scripts}/compile_rules.py ${scripts}/check.py ${scripts}/decide.py ${scripts}/syntax.py
           ${ops} ${table}
   COMMENT "Compiling the rule table"
   VERBATIM)

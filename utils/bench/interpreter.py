@@ -45,7 +45,7 @@ int main(void) {{
 
 def least_seconds(*command: str | Path) -> float:
     """Of processor time, over several runs."""
-    times = []
+    times: list[float] = []
     for _ in range(RUNS):
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:
             usage = os.wait4(child.pid, 0)[2]

@@ -1,4 +1,4 @@
-// The rule table as utils/rules/generate.py compiles it. docs/rules.md describes the language.
+// The rule table as utils/rules/compile_rules.py compiles it. docs/rules.md describes the language.
 #pragma once
 
 #include "spirnir/Builder.h"

@@ -34,8 +34,7 @@ void removeUnreachableCode(Function &function, const Cfg &cfg, Arena &scratch) {
 bool dissolveLeadingPhis(Function &function, const Cfg &cfg) {
   bool any = false;
   for (Block *block : cfg.blocks())
-    if (!block->prev() && !dyn_cast<Loop>(block->parent()) &&
-        hasPhis(*block)) {
+    if (!block->prev() && !dyn_cast<Loop>(block->parent()) && hasPhis(*block)) {
       dissolvePhis(function, block);
       any = true;
     }

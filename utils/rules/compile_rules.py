@@ -269,7 +269,7 @@ def main() -> None:
             switch("bool ClaimScope::isInDomain(unsigned index) const", tables.domains)]}
     arguments.folder.mkdir(parents=True, exist_ok=True)
     for name, parts in files.items():
-        text = "// Made by utils/rules/generate.py.\n" + "".join(parts)
+        text = "// Made by utils/rules/compile_rules.py.\n" + "".join(parts)
         (arguments.folder / name).write_text(text, encoding="utf-8")
 
 
