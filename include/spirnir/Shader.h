@@ -181,12 +181,19 @@ public:
   /// With one empty block.
   Function *createFunction(std::string_view name, std::span<const Param> params = {});
 
+  /// False only if no such intrinsic was ever built in it. That can spare a pass its walk.
+  bool mayHave(Intrinsic op) const {
+    auto number = static_cast<size_t>(op);
+    return op == Intrinsic::load_deref || op == Intrinsic::store_deref ||
+           (builtIntrinsics_[number / 64] >> number % 64 & 1);
+  }
   /// Every instruction of every function.
   size_t countInstructions() const;
 
   detail::Arena &arena() { return arena_; }
 
 private:
+  friend class Builder;
   friend const DriverOp *addDriverOp(Shader &shader, const DriverOp &op);
   Shader(std::span<std::byte> buffer, Stage stage, std::string_view name, const Limits &limits);
   Variable *createVariable(List<Variable> &list, Mode mode, const Type *type,
@@ -212,6 +219,7 @@ private:
   std::span<const DriverOp *> driverOps_;
   std::span<const KernelArgument> kernelArguments_;
   std::span<const char *const> printfStrings_;
+  uint64_t builtIntrinsics_[8] = {};
 };
 
 Block *Function::createBlock() {

@@ -17,6 +17,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+/* NOLINTBEGIN(readability-identifier-naming) */
 
 /* The library's version, as "0.1.0". */
 SPIRNIR_API const char *spirnir_version(void);
@@ -337,6 +338,7 @@ SPIRNIR_API spirnir_info *spirnir_shader_info(const spirnir_shader *shader,
                                               spirnir_diagnostics **diagnostics);
 SPIRNIR_API void spirnir_info_destroy(spirnir_info *info);
 
+/* NOLINTEND(readability-identifier-naming) */
 #ifdef __cplusplus
 } /* extern "C" */
 

@@ -2,60 +2,121 @@
 
 namespace spirnir {
 
-Cfg::Cfg(const Function &function, Arena &scratch)
-    : blocks_(scratch.uninitialized<Block *>(function.numBlockIndices())),
-      positions_(scratch.uninitialized<uint32_t>(function.numBlockIndices())) {
-  uint32_t count = 0;
-  for (Block *block = function.startBlock(); block; block = block->nextBlock()) {
-    positions_[block->index()] = count;
-    blocks_[count++] = block;
-  }
-  blocks_ = blocks_.first(count);
-  nodes_ = scratch.filled<Node>(count);
+/// One walk over the tree. A jump waits on a stack until the walk comes to its target.
+class Cfg::Walk {
+public:
+  Walk(Cfg &cfg, size_t most, Arena &scratch)
+      : cfg_(cfg), edges_(scratch.uninitialized<Block *>(4 * most).data()),
+        breaks_(edges_ + 2 * most), repeats_(edges_ + 3 * most), endOfBreaks_(breaks_),
+        endOfRepeats_(repeats_) {}
 
-  size_t numEdges = 0;
-  nodes_[0].reachable = true;
-  for (Block *block : blocks_) {
-    Node &node = nodes_[position(block)];
-    if (auto *owner = cast<Construct>(block->parent()))
-      node.loop = isa<Loop>(owner) ? cast<Loop>(owner) : loop(owner->before());
-    findSuccessors(block, node);
-    for (Block *successor : successors(block)) {
-      Node &target = nodes_[position(successor)];
-      ++target.numPredecessors;
-      target.reachable |= node.reachable;
-      ++numEdges;
+  /// Gives the number of blocks.
+  uint32_t run(Block *start) {
+    enter(start).reachable = true;
+    for (Block *block = start; block; block = leave(block)) {
     }
+    return count_;
   }
 
-  Block **edges = scratch.uninitialized<Block *>(numEdges).data();
-  for (Node &node : nodes_) {
-    node.predecessors = edges;
-    edges += node.numPredecessors;
-    node.numPredecessors = 0;
+private:
+  Node &nodeOf(const Block *block) const { return cfg_.nodes_[cfg_.position(block)]; }
+
+  Node &enter(Block *block) {
+    cfg_.positions_[block->index()] = count_;
+    cfg_.blocks_[count_] = block;
+    return cfg_.nodes_[count_++] = {.predecessors = edges_, .loop = loop_};
   }
-  for (Block *block : blocks_)
-    for (Block *successor : successors(block)) {
-      Node &target = nodes_[position(successor)];
-      target.predecessors[target.numPredecessors++] = block;
+  /// The edges into one block are added one after the other.
+  void addEdge(Block *from, Block *to, Node &target, unsigned which = 0) {
+    Node &source = nodeOf(from);
+    source.successors[which] = to;
+    *edges_++ = from;
+    ++target.numPredecessors;
+    target.reachable |= source.reachable;
+  }
+  void fallInto(Block *from, Block *to, Node &target, unsigned which = 0) {
+    if (!from->jump())
+      addEdge(from, to, target, which);
+  }
+  /// Those from inside the innermost loop.
+  void takeJumps(Block **stack, Block **&end, Block *to, Node &target) {
+    Block **first = end;
+    while (first != stack && nodeOf(first[-1]).loop == loop_)
+      --first;
+    for (Block *from : std::span(first, std::exchange(end, first)))
+      addEdge(from, to, target);
+  }
+
+  /// Enters the next block, and gives it.
+  Block *leave(Block *block) {
+    JumpInstr *jump = block->jump();
+    if (jump && jump->jumpKind() == JumpKind::Break)
+      *endOfBreaks_++ = block;
+    else if (jump && jump->jumpKind() == JumpKind::Continue)
+      *endOfRepeats_++ = block;
+
+    if (auto *inner = cast<Construct>(block->next())) {
+      Block *first = inner->firstList().firstBlock();
+      loop_ = isa<Loop>(inner) ? cast<Loop>(inner) : loop_;
+      fallInto(block, first, enter(first));
+      return first;
     }
-}
-
-void Cfg::findSuccessors(const Block *block, Node &node) const {
-  if (JumpInstr *jump = block->jump()) {
-    if (jump->jumpKind() == JumpKind::Break)
-      node.successors[0] = node.loop->after();
-    else if (jump->jumpKind() == JumpKind::Continue)
-      node.successors[0] = node.loop->continueTarget();
-  } else if (auto *next = cast<Construct>(block->next())) {
-    node.successors[0] = next->firstList().firstBlock();
-    if (isa<If>(next))
-      node.successors[1] = next->secondList().firstBlock();
-  } else if (auto *loop = dyn_cast<Loop>(block->parent())) {
-    node.successors[0] = block->list() == &loop->body() ? loop->continueTarget() : loop->header();
-  } else if (auto *branch = cast<If>(block->parent())) {
-    node.successors[0] = branch->after();
+    CfNode *owner = block->parent();
+    if (!owner)
+      return nullptr;
+    if (auto *branch = dyn_cast<If>(owner))
+      return leaveBranch(block, *branch);
+    if (!jump)
+      *endOfRepeats_++ = block;
+    return leavePartOfLoop(block);
   }
+
+  Block *leaveBranch(Block *last, const If &branch) {
+    if (last->list() == &branch.thenList()) {
+      Block *next = branch.elseList().firstBlock();
+      fallInto(branch.before(), next, enter(next), 1);
+      return next;
+    }
+    Node &after = enter(branch.after());
+    fallInto(branch.thenList().lastBlock(), branch.after(), after);
+    fallInto(last, branch.after(), after);
+    return branch.after();
+  }
+
+  Block *leavePartOfLoop(const Block *last) {
+    if (last->list() == &loop_->body() && loop_->hasContinueConstruct()) {
+      Block *next = loop_->continueTarget();
+      takeJumps(repeats_, endOfRepeats_, next, enter(next));
+      return next;
+    }
+    // The header's edges start again, so that its back edges stand beside its entry.
+    Node &header = nodeOf(loop_->header());
+    header.predecessors = edges_;
+    header.numPredecessors = 0;
+    fallInto(loop_->before(), loop_->header(), header);
+    takeJumps(repeats_, endOfRepeats_, loop_->header(), header);
+
+    Block *next = loop_->after();
+    Node &after = enter(next);
+    takeJumps(breaks_, endOfBreaks_, next, after);
+    loop_ = after.loop = nodeOf(loop_->before()).loop;
+    return next;
+  }
+
+  Cfg &cfg_;
+  Block **edges_; ///< Where the next goes. A block has at most two, counting an entry twice.
+  Block **breaks_, **repeats_;
+  Block **endOfBreaks_, **endOfRepeats_;
+  Loop *loop_ = nullptr;
+  uint32_t count_ = 0;
+};
+
+Cfg::Cfg(const Function &function, Arena &scratch) {
+  size_t most = function.startBlock()->next() ? function.numBlockIndices() : 1;
+  positions_ = scratch.uninitialized<uint32_t>(function.numBlockIndices());
+  blocks_ = scratch.uninitialized<Block *>(most);
+  nodes_ = scratch.uninitialized<Node>(most);
+  blocks_ = blocks_.first(Walk(*this, most, scratch).run(function.startBlock()));
 }
 
 // Structured control flow is reducible and program order is topological, so one pass over the

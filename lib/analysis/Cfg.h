@@ -40,7 +40,7 @@ private:
     uint32_t numPredecessors;
     bool reachable;
   };
-  void findSuccessors(const Block *block, Node &node) const;
+  class Walk;
 
   std::span<Block *> blocks_;
   std::span<uint32_t> positions_;

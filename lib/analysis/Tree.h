@@ -1,7 +1,7 @@
 // Shapes of ifs and loops that can be read off the tree, with no graph.
 #pragma once
 
-#include "spirnir/ControlFlow.h"
+#include "spirnir/Shader.h"
 
 namespace spirnir {
 
@@ -39,6 +39,13 @@ inline bool endsContinueConstruct(const If &branch) {
 inline bool endsInBreak(const Loop &loop) {
   const JumpInstr *jump = loop.body().lastBlock()->jump();
   return !loop.hasContinueConstruct() && jump && jump->jumpKind() == JumpKind::Break;
+}
+
+inline bool hasLoop(const Function &function) {
+  for (const Block *block = function.startBlock(); block; block = block->nextBlock())
+    if (dyn_cast<Loop>(block->next()))
+      return true;
+  return false;
 }
 
 /// The innermost loop around a node, or null.

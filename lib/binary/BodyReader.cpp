@@ -1,17 +1,38 @@
 #include "binary/BodyReader.h"
 #include "ir/BuiltIns.h"
 #include "ir/OpTraits.h"
-#include "verify/Verifier.h"
+#include "verify/Shapes.h"
 
 namespace spirnir::binary {
 
-void BodyReader::read(Function &function) {
+BodyReader::BodyReader(Input &in, TypeReader &types, std::span<Function *const> functions,
+                       Detail detail, Arena &scratch)
+    : in_(in), types_(types), functions_(functions), detail_(detail), builder_(*functions.front()),
+      variables_(scratch, builder_.shader().numVariables()), values_(scratch, 256),
+      blocks_(scratch, 32), isOpen_(scratch, 32), unchecked_(scratch, 32), farUses_(scratch),
+      sources_(scratch, IntrinsicInfo::kMaxSrcs) {
+  for (Variable *global : builder_.shader().variables())
+    variables_.push(global);
+  numGlobals_ = variables_.size();
+}
+
+void BodyReader::enter(Function &function) {
   uint32_t wordOffset = builder_.wordOffset();
   builder_ = Builder(function);
   builder_.setWordOffset(wordOffset);
+  variables_.truncate(numGlobals_);
+  for (Variable *local : function.locals())
+    variables_.push(local);
   values_.clear();
   blocks_.clear();
   blocks_.push(function.startBlock());
+  isOpen_.clear();
+  isOpen_.push(true);
+}
+
+[[gnu::flatten]] Unchecked BodyReader::read(Function &function) {
+  enter(function);
+  size_t firstUnchecked = unchecked_.size(), firstFarUse = farUses_.size();
   for (;;) {
     uint8_t first = in_.byte();
     auto tag = static_cast<Tag>(first & ~kHasFlags);
@@ -20,30 +41,36 @@ void BodyReader::read(Function &function) {
       readPosition();
       Instr *instr = instruction(tag);
       instr->setFlags(flags);
-      if (!isa<PhiInstr>(instr) && !isa<CallInstr>(instr) && !has(instr, IntrinsicTrait::Halts))
-        checkInstr(*instr, function);
       if (instr->hasResult())
         values_.push(instr);
-      continue;
-    }
-    auto *owner = cast<Construct>(blocks_.back()->parent());
-    if (tag == Tag::End && !owner)
-      return readPhiSources();
-    if (tag == Tag::End) {
-      startBlock(*owner->list());
-    } else if (tag == Tag::SecondList) {
-      in_.require(owner && owner->secondList().empty(), "a list belongs to no if or loop");
-      startBlock(owner->secondList());
-    } else {
+    } else if (tag >= Tag::If) {
       openConstruct(tag);
+    } else if (!closeList(tag)) {
+      readPhiSources(unchecked_.from(firstUnchecked));
+      return {unchecked_.from(firstUnchecked), farUses_.from(firstFarUse)};
     }
   }
 }
 
 void BodyReader::startBlock(CfList &list) {
   Block *block = blocks_.push(builder_.function().createBlock());
+  isOpen_.push(true);
   list.append(block);
   builder_.setCursor({block, nullptr});
+}
+
+bool BodyReader::closeList(Tag tag) {
+  const Block *last = blocks_.back();
+  auto *owner = cast<Construct>(last->parent());
+  in_.require(tag == Tag::End || (owner && owner->secondList().empty()),
+              "a list belongs to no if or loop");
+  if (!owner)
+    return false;
+  for (const Block *block = last; block;
+       block = block->prev() ? cast<Construct>(block->prev())->before() : nullptr)
+    isOpen_[block->index()] = false;
+  startBlock(tag == Tag::End ? *owner->list() : owner->secondList());
+  return true;
 }
 
 void BodyReader::openConstruct(Tag tag) {
@@ -58,13 +85,13 @@ void BodyReader::openConstruct(Tag tag) {
   startBlock(node->firstList());
 }
 
-void BodyReader::readPhiSources() {
-  for (PhiInstr *phi : phis_)
-    for (unsigned i = 0; i < phi->numSrcs(); ++i) {
-      Block *block = in_.choose(blocks_, "a phi names no block");
-      phi->setIncoming(i, block, in_.choose(values_, "a phi names no value"));
-    }
-  phis_.clear();
+void BodyReader::readPhiSources(std::span<Instr *const> instrs) {
+  for (Instr *instr : instrs)
+    if (auto *phi = dyn_cast<PhiInstr>(instr))
+      for (unsigned i = 0; i < phi->numSrcs(); ++i) {
+        Block *block = in_.choose(blocks_, "a phi names no block");
+        phi->setIncoming(i, block, in_.choose(values_, "a phi names no value"));
+      }
   numPhiSources_ = 0;
 }
 
@@ -90,7 +117,10 @@ inline BodyReader::Shape BodyReader::resultShape() {
 
 inline Instr *BodyReader::valueAt(uint64_t distance) {
   in_.require(distance < values_.size(), "a value is used before its definition");
-  return values_[values_.size() - 1 - distance];
+  Instr *value = values_[values_.size() - 1 - distance];
+  if (!isOpen_[value->block()->index()]) [[unlikely]]
+    farUses_.push({value->block(), blocks_.back()});
+  return value;
 }
 
 inline std::span<Instr *const> BodyReader::sources(size_t count) {
@@ -100,48 +130,112 @@ inline std::span<Instr *const> BodyReader::sources(size_t count) {
   return sources_.from(0);
 }
 
-DerefInstr *BodyReader::parent() {
+inline DerefInstr *BodyReader::pointer() {
   auto *deref = dyn_cast<DerefInstr>(source());
-  in_.require(deref, "the parent of a deref is no deref");
+  in_.require(deref, "a pointer is no deref");
   return deref;
+}
+
+Instr *BodyReader::checked(Instr *instr) const {
+  checkInstr(*instr, builder_.function());
+  return instr;
 }
 
 inline Instr *BodyReader::instruction(Tag tag) {
   switch (tag) {
-  case Tag::Jump: return builder_.jump(in_.read<JumpKind>());
-  case Tag::Alu: return alu();
-  case Tag::Constant: return constant();
+  case Tag::Alu1: return alu<1>();
+  case Tag::Alu2: return alu<2>();
+  case Tag::Alu3: return alu<3>();
+  case Tag::Alu4: return alu<4>();
+  case Tag::Word: return builder_.immInt(in_.wide<uint32_t>());
+  case Tag::DerefVar: return builder_.derefVar(in_.choose(variables_, "a deref names no variable"));
+  case Tag::DerefArray: return element();
+  case Tag::DerefStruct: return member();
+  case Tag::Load: return load();
+  case Tag::Store: return store();
+  default: return rareInstruction(tag);
+  }
+}
+
+[[gnu::noinline]] Instr *BodyReader::rareInstruction(Tag tag) {
+  switch (tag) {
+  case Tag::Jump: return checkedLater(builder_.jump(in_.read<JumpKind>()));
+  case Tag::Constant: return checked(constant());
   case Tag::Undef: {
     auto [bitSize, numComponents] = resultShape();
     return builder_.undef(bitSize, numComponents);
   }
-  case Tag::Phi: return phi();
-  case Tag::Deref: return deref();
+  case Tag::Phi: return checkedLater(phi());
+  case Tag::DerefCast: {
+    Instr *address = source();
+    auto mode = in_.read<Mode>();
+    const Type *type = types_.type();
+    return checked(builder_.derefCast(address, mode, type, in_.read<uint32_t>()));
+  }
+  case Tag::DerefPtrAsArray: {
+    DerefInstr *from = pointer();
+    Instr *index = source();
+    return checked(builder_.derefPtrAsArray(from, index, in_.read<uint32_t>()));
+  }
   case Tag::Intrinsic:
-  case Tag::SystemValue: return intrinsic(tag);
-  case Tag::Tex: return tex();
+  case Tag::SystemValue: {
+    Instr *instr = intrinsic(tag);
+    return has(instr, IntrinsicTrait::Halts) ? checkedLater(instr) : checked(instr);
+  }
+  case Tag::Tex: return checked(tex());
   case Tag::Call:
-  case Tag::Closure: return call(tag);
+  case Tag::Closure: return checkedLater(call(tag));
   default: in_.refuse(Input::kUnknown);
   }
 }
 
-inline Instr *BodyReader::alu() {
-  auto [bitSize, numComponents] = resultShape();
-  auto op = in_.read<AluOp>();
-  const AluInfo &entry = info(op);
-  AluSrc srcs[std::extent_v<decltype(AluInfo::srcs)>];
-  for (unsigned i = 0; i < entry.numSrcs; ++i) {
-    uint64_t stored = in_.number();
-    srcs[i].value = valueAt(stored >> 1);
-    uint64_t lanes = stored & 1 ? in_.number() : 0;
-    bool isScalar = (entry.srcs[i].components != Operand::kShared ? entry.srcs[i].components
-                                                                  : numComponents) == 1;
-    srcs[i].swizzle = isScalar ? Swizzle::splat(lanes & 7)
-                               : Swizzle(lanes & 7, (lanes >> 3 & 7) ^ 1, (lanes >> 6 & 7) ^ 2,
-                                         (lanes >> 9 & 7) ^ 3);
+template <size_t NumSrcs> Instr *BodyReader::alu() {
+  std::span<const uint8_t> head = in_.bytes(3);
+  auto op = static_cast<AluOp>(head[0]);
+  unsigned bitSize = head[1], numComponents = head[2];
+  in_.require(head[0] < std::size(EnumNames<AluOp>::all), Input::kUnknown);
+  in_.require(info(op).numSrcs == NumSrcs && numComponents <= kMaxComponents,
+              "an op has an impossible number of sources or components");
+  AluSrc srcs[NumSrcs];
+#pragma GCC unroll 4
+  for (AluSrc &src : srcs) {
+    uint64_t stored = in_.wide<uint32_t>();
+    src.value = valueAt(stored >> kSwizzleBits);
+    src.swizzle = unpackSwizzle(stored);
   }
-  return builder_.alu(op, bitSize, numComponents, {srcs, entry.numSrcs});
+  AluInstr *instr = builder_.alu(op, bitSize, numComponents, srcs);
+  return isPlainlyRight(*instr, instr->srcs().first<NumSrcs>()) ? instr : checked(instr);
+}
+
+inline Instr *BodyReader::element() {
+  DerefInstr *from = pointer();
+  Instr *index = source();
+  in_.require(canBeIndexed(from->type()) && isIndex(*index), "a deref names no element");
+  return builder_.derefArray(from, index);
+}
+
+inline Instr *BodyReader::member() {
+  DerefInstr *from = pointer();
+  uint64_t member = in_.number();
+  in_.require(from->type()->is(TypeKind::Struct) && member < from->type()->length(),
+              "a deref names no member");
+  return builder_.derefStruct(from, static_cast<uint32_t>(member));
+}
+
+inline Instr *BodyReader::load() {
+  DerefInstr *from = pointer();
+  in_.require(from->type()->isValue(), "a load is of no scalar, vector or pointer");
+  return builder_.load(from, in_.readWide<Flags<Access>>());
+}
+
+inline Instr *BodyReader::store() {
+  DerefInstr *to = pointer();
+  Instr *value = source();
+  unsigned mask = in_.byte();
+  in_.require(!isReadOnly(to->mode()) && holds(to->type(), *value) && mask != 0 &&
+                  mask >> value->numComponents() == 0,
+              "a store does not fit its memory");
+  return builder_.store(to, value, mask, in_.readWide<Flags<Access>>());
 }
 
 inline Instr *BodyReader::constant() {
@@ -157,38 +251,7 @@ Instr *BodyReader::phi() {
   uint32_t numSrcs = in_.count();
   numPhiSources_ += numSrcs;
   in_.require(numPhiSources_ <= in_.left(), "phis have more sources than the file");
-  return phis_.push(builder_.phi(numSrcs, bitSize, numComponents));
-}
-
-inline Instr *BodyReader::deref() {
-  switch (in_.read<DerefKind>()) {
-  case DerefKind::Var:
-    return builder_.derefVar(in_.choose(declared_.variables, "a deref names no variable"));
-  case DerefKind::Array: {
-    DerefInstr *from = parent();
-    in_.require(!from->type()->is(TypeKind::Struct) && from->type()->element(),
-                "an index goes into something that has no elements");
-    return builder_.derefArray(from, source());
-  }
-  case DerefKind::Struct: {
-    DerefInstr *from = parent();
-    auto member = in_.read<uint32_t>();
-    in_.require(from->type()->is(TypeKind::Struct) && member < from->type()->length(),
-                "a deref names no member");
-    return builder_.derefStruct(from, member);
-  }
-  case DerefKind::PtrAsArray: {
-    DerefInstr *from = parent();
-    Instr *index = source();
-    return builder_.derefPtrAsArray(from, index, in_.read<uint32_t>());
-  }
-  default: {
-    Instr *pointer = source();
-    auto mode = in_.read<Mode>();
-    const Type *type = types_.type();
-    return builder_.derefCast(pointer, mode, type, in_.read<uint32_t>());
-  }
-  }
+  return builder_.phi(numSrcs, bitSize, numComponents);
 }
 
 inline Instr *BodyReader::intrinsic(Tag tag) {
@@ -228,7 +291,7 @@ Instr *BodyReader::tex() {
 }
 
 Instr *BodyReader::call(Tag tag) {
-  Function *callee = in_.choose(declared_.functions, "a call names no function");
+  Function *callee = in_.choose(functions_, "a call names no function");
   std::span<Instr *const> arguments = sources(in_.count());
   return tag == Tag::Closure ? builder_.closure(callee, arguments)
                              : builder_.call(callee, arguments);

@@ -27,18 +27,29 @@ struct Header {
 /// What a payload holds besides the shader's meaning.
 enum class Detail : uint8_t { None, EntryPointName, NamesAndPositions };
 
-/// The first byte of each item of a function's body. Blocks are implied.
+/// The first byte of each item of a function's body. Blocks are implied. The reader's time goes to
+/// mispredicted branches, so the commonest instructions have tags that settle all their fields.
 enum class Tag : uint8_t {
   End,        ///< Of a construct, or of the function.
   SecondList, ///< The else branch or the continue construct starts.
   If,
   Loop,
   Jump,
-  Alu,
+  Alu1, ///< With one source, and so on.
+  Alu2,
+  Alu3,
+  Alu4,
+  Word, ///< A constant of one 32-bit component.
   Constant,
   Undef,
   Phi,
-  Deref,
+  DerefVar,
+  DerefArray,
+  DerefStruct,
+  DerefCast,
+  DerefPtrAsArray,
+  Load,  ///< A load_deref with no alignment or scope.
+  Store, ///< Likewise.
   Intrinsic,
   SystemValue,
   Tex,
@@ -47,6 +58,18 @@ enum class Tag : uint8_t {
 };
 /// Added to an instruction's tag when its flags follow.
 inline constexpr uint8_t kHasFlags = 0x80;
+
+/// An ALU source is its distance, above four bits for each lane of its swizzle. They stand in the
+/// order x, z, y, w, from which one shift gives each its own byte.
+inline constexpr unsigned kSwizzleBits = 16;
+inline uint32_t packSwizzle(Swizzle swizzle) {
+  auto bytes = std::bit_cast<uint32_t>(swizzle);
+  return (bytes | bytes >> 12) & 0x7777;
+}
+inline Swizzle unpackSwizzle(uint64_t stored) {
+  auto nibbles = static_cast<uint32_t>(stored & 0xffff);
+  return std::bit_cast<Swizzle>((nibbles | nibbles << 12) & 0x07070707);
+}
 
 /// A reference to a type or a constant is one of these, or else counts on from them. A definition
 /// is followed by another reference.

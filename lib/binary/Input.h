@@ -5,6 +5,8 @@
 #include "binary/Records.h"
 #include "support/Failure.h"
 
+#include <llvm/Support/Endian.h>
+
 #include <limits>
 
 namespace spirnir::binary {
@@ -27,9 +29,11 @@ public:
     require(next_ != end_, "it ends too soon");
     return *next_++;
   }
-  /// A load has thousands, and GCC would call this for most: inlining it saves a twentieth.
-  [[gnu::always_inline]] uint64_t number() {
-    return next_ != end_ && *next_ < 0x80 ? *next_++ : longNumber();
+  uint64_t number() { return next_ != end_ && *next_ < 0x80 ? *next_++ : longNumber(); }
+  template <class Word> uint64_t wide() {
+    Word word =
+        llvm::support::endian::read<Word, llvm::endianness::little>(bytes(sizeof word).data());
+    return word != std::numeric_limits<Word>::max() ? word : longNumber();
   }
   /// Of items that are still to come, each of a byte or more.
   uint32_t count() {
@@ -58,6 +62,8 @@ public:
       return checked(value, T());
     }
   }
+
+  template <class T> T readWide() { return checked(wide<uint16_t>(), T()); }
 
   /// For what a later release may have added.
   static constexpr const char *kUnknown = "it holds something that this release does not know";

@@ -4,6 +4,7 @@
 #include "binary/Records.h"
 #include "support/Scratch.h"
 
+#include <llvm/Support/Endian.h>
 #include <llvm/Support/LEB128.h>
 
 #include <algorithm>
@@ -24,6 +25,15 @@ public:
       *next_++ = static_cast<uint8_t>(value);
     else
       next_ += llvm::encodeULEB128(value, next_);
+  }
+  /// For a number whose length in LEB128 would be hard to predict: a whole word. If that is all
+  /// ones, the number follows.
+  template <class Word> void wide(uint64_t value) {
+    constexpr uint64_t kAllOnes = std::numeric_limits<Word>::max();
+    llvm::support::endian::write<Word, llvm::endianness::little>(extend(sizeof(Word)),
+                                                                 std::min(value, kAllOnes));
+    if (value >= kAllOnes)
+      number(value);
   }
   void byte(unsigned value) {
     reserve(1);

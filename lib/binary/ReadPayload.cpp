@@ -11,17 +11,19 @@ class DeclarationReader {
 public:
   DeclarationReader(Input &in, Shader &shader, Detail detail, Arena &scratch)
       : in_(in), shader_(shader), detail_(detail), scratch_(scratch),
-        types_(in, shader, detail, scratch), variables_(scratch) {}
+        types_(in, shader, detail, scratch) {}
 
   void read() {
     readProperties();
     readVariables(nullptr);
     std::span<Function *> functions = readList<Function *>([&] { return readFunction(); });
     in_.require(!functions.empty(), "the shader has no function");
-    BodyReader bodies(in_, types_, {variables_.from(0), functions}, detail_, scratch_);
+    BodyReader bodies(in_, types_, functions, detail_, scratch_);
+    std::span<Unchecked> unchecked = scratch_.uninitialized<Unchecked>(functions.size());
     for (Function *function : functions)
-      bodies.read(*function);
+      unchecked[function->index()] = bodies.read(*function);
     in_.require(in_.left() == 0, "something follows the last function");
+    checkWhatWasRead(shader_, unchecked);
   }
 
 private:
@@ -92,7 +94,6 @@ private:
       variable->setMode(mode);
       in_.read<VariableQualifiers>().applyTo(*variable);
       variable->setInitializer(types_.optionalConstant());
-      variables_.push(variable);
     }
   }
 
@@ -113,7 +114,6 @@ private:
   Detail detail_;
   Arena &scratch_;
   TypeReader types_;
-  ArenaVector<Variable *> variables_;
 };
 
 } // namespace
@@ -124,11 +124,10 @@ ShaderPtr readPayload(std::span<const uint8_t> bytes, const Limits &limits) {
   in.require(detail <= Detail::NamesAndPositions, Input::kUnknown);
   auto stage = in.read<Stage>();
   // About what a stored byte takes in memory, so that most shaders are one allocation.
-  size_t expansion = detail == Detail::NamesAndPositions ? 14 : 20;
+  size_t expansion = detail == Detail::NamesAndPositions ? 10 : 13;
   ShaderPtr shader = Shader::create(stage, in.text(), limits, bytes.size() * expansion);
   Scratch<> scratch(limits.memoryBytes);
   DeclarationReader(in, *shader, detail, scratch).read();
-  checkWhatWasRead(*shader);
   return shader;
 }
 

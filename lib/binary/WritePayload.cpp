@@ -1,6 +1,5 @@
 // Nodes are numbered in the order in which they are written, so their own indices, which depend on
-// what passes have run, leave no trace. A source is its distance back from the latest value, which
-// nearly always fits a byte.
+// what passes have run, leave no trace. A source is its distance back from the latest value.
 #include "binary/Payload.h"
 #include "binary/TypeWriter.h"
 #include "ir/DriverOps.h"
@@ -23,8 +22,9 @@ public:
     writeProperties();
     writeVariables(shader_.variables());
     out_.number(std::distance(shader_.functions().begin(), shader_.functions().end()));
-    uint32_t numFunctions = 0;
+    uint32_t numFunctions = 0, numGlobals = numVariables_;
     for (const Function *function : shader_.functions()) {
+      numVariables_ = numGlobals;
       functions_[function->index()] = numFunctions++;
       declare(*function);
     }
@@ -134,7 +134,7 @@ private:
   }
 
   uint32_t distanceTo(const Instr *value) const { return numValues_ - 1 - values_[value->index()]; }
-  void writeSource(const Instr *value) { out_.number(distanceTo(value)); }
+  void writeSource(const Instr *value) { out_.wide<uint16_t>(distanceTo(value)); }
   void writeSources(const Instr &instr) {
     for (const Use &use : instr.srcs())
       writeSource(use.value());
@@ -174,41 +174,55 @@ private:
     numValues_ += instr.hasResult();
   }
 
-  /// The lowest bit of a source says that a swizzle follows.
   void writeAlu(const AluInstr &alu) {
-    beginShaped(Tag::Alu, alu);
-    out_.write(alu.op());
+    begin(static_cast<Tag>(static_cast<unsigned>(Tag::Alu1) + alu.numSrcs() - 1), alu);
+    std::ranges::copy(std::initializer_list<unsigned>{static_cast<unsigned>(alu.op()),
+                                                      alu.bitSize(), alu.numComponents()},
+                      out_.extend(3));
     for (const Use &use : alu.srcs()) {
+      // The lanes that are not read become what the builder would make them.
       unsigned count = alu.srcComponents(use.position());
-      bool isSwizzled = !use.swizzle().matches({}, count);
-      out_.number(uint64_t{distanceTo(use.value())} << 1 | isSwizzled);
-      if (!isSwizzled)
-        continue;
-      uint32_t lanes = 0;
-      for (unsigned i = 0; i < count; ++i)
-        lanes |= (use.swizzle()[i] ^ i) << 3 * i;
-      out_.number(lanes);
+      Swizzle swizzle = count == 1 ? Swizzle::splat(use.swizzle()[0]) : use.swizzle();
+      for (unsigned lane = count; count > 1 && lane < Swizzle::kLanes; ++lane)
+        swizzle.set(lane, lane);
+      out_.wide<uint32_t>(uint64_t{distanceTo(use.value())} << kSwizzleBits | packSwizzle(swizzle));
     }
   }
 
   void writeDeref(const DerefInstr &deref) {
-    begin(Tag::Deref, deref);
-    out_.write(deref.derefKind());
-    writeSources(deref);
+    auto start = [&](Tag tag) {
+      begin(tag, deref);
+      writeSources(deref);
+    };
     switch (deref.derefKind()) {
-    case DerefKind::Var: return out_.number(variables_[deref.variable()->index()]);
-    case DerefKind::Array: return;
-    case DerefKind::Struct: return out_.number(deref.member());
-    case DerefKind::PtrAsArray: return out_.number(deref.stride());
+    case DerefKind::Var:
+      start(Tag::DerefVar);
+      return out_.number(variables_[deref.variable()->index()]);
+    case DerefKind::Array: return start(Tag::DerefArray);
+    case DerefKind::Struct: start(Tag::DerefStruct); return out_.number(deref.member());
+    case DerefKind::PtrAsArray: start(Tag::DerefPtrAsArray); return out_.number(deref.stride());
     case DerefKind::Cast:
+      start(Tag::DerefCast);
       out_.write(deref.mode());
       types_.write(deref.type());
       return out_.number(deref.alignment());
     }
   }
 
-  /// Attributes are like the fields of a record.
   void writeIntrinsic(const IntrinsicInstr &intrinsic) {
+    bool isStore = intrinsic.op() == Intrinsic::store_deref;
+    if ((!isStore && intrinsic.op() != Intrinsic::load_deref) || intrinsic.attr(Attr::Align) ||
+        intrinsic.attr(Attr::MemoryScope))
+      return writeAnyIntrinsic(intrinsic);
+    begin(isStore ? Tag::Store : Tag::Load, intrinsic);
+    writeSources(intrinsic);
+    if (isStore)
+      out_.byte(intrinsic.attr(Attr::WriteMask));
+    out_.wide<uint16_t>(intrinsic.access().bits());
+  }
+
+  /// Attributes are like the fields of a record.
+  void writeAnyIntrinsic(const IntrinsicInstr &intrinsic) {
     auto [tag, number] = kIntrinsicNumbers.stored[static_cast<size_t>(intrinsic.op())];
     beginShaped(tag, intrinsic);
     out_.number(number);
@@ -241,6 +255,10 @@ private:
   }
 
   void writeConstant(const LoadConstInstr &constant) {
+    if (constant.bitSize() == 32 && constant.numComponents() == 1) {
+      begin(Tag::Word, constant);
+      return out_.wide<uint32_t>(constant.value());
+    }
     beginShaped(Tag::Constant, constant);
     for (uint64_t component : constant.values())
       out_.number(component);

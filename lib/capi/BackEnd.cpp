@@ -37,6 +37,7 @@ struct spirnir_lowering final : LoweringCallbacks {
 
   bool keepVector(const AluInstr &alu) override {
     return vectors.call &&
+           // NOLINTNEXTLINE(*-stringview-data-usage): a literal.
            vectors.call(vectors.user, name(alu.op()).data(), alu.bitSize(), alu.numComponents());
   }
 

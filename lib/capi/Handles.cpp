@@ -25,6 +25,7 @@ spirnir_slot wrap(Slot slot) {
   case Slot::Kind::Varying: return {SPIRNIR_SLOT_VARYING, slot.index, ""};
   case Slot::Kind::PatchVarying: return {SPIRNIR_SLOT_PATCH_VARYING, slot.index, ""};
   case Slot::Kind::FragmentData: return {SPIRNIR_SLOT_FRAGMENT_DATA, slot.index, ""};
+  // NOLINTNEXTLINE(*-stringview-data-usage): a literal.
   default: return {SPIRNIR_SLOT_BUILT_IN, 0, name(static_cast<BuiltIn>(slot.index)).data()};
   }
 }

@@ -27,6 +27,7 @@ uint32_t vulkanDescriptorType(DescriptorKind kind) {
 }
 
 spirnir_execution_mode forC(const ExecutionModeEntry &entry) {
+  // NOLINTNEXTLINE(*-stringview-data-usage): a literal.
   return {name(entry.mode).data(), {entry.operands[0], entry.operands[1], entry.operands[2]}};
 }
 

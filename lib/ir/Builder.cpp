@@ -82,6 +82,9 @@ IntrinsicInstr *Builder::intrinsic(Intrinsic op, std::span<Instr *const> srcs,
   const IntrinsicInfo &entry = info(op);
   assert((srcs.size() == entry.numSrcs || has(op, IntrinsicTrait::Declared)) &&
          "the intrinsic takes another number of sources");
+  auto number = static_cast<size_t>(op);
+  static_assert(std::size(EnumNames<Intrinsic>::all) <= 8 * sizeof(Shader::builtIntrinsics_));
+  shader().builtIntrinsics_[number / 64] |= uint64_t{1} << number % 64;
   inferResultShape(entry.result, entry.srcs, srcs, bitSize, numComponents);
   auto *instr = insert<IntrinsicInstr>(static_cast<unsigned>(op), srcs.size(), bitSize,
                                        numComponents, entry.numAttrs * sizeof(uint32_t));

@@ -6,9 +6,9 @@
 namespace spirnir {
 
 inline bool isReadOnly(Mode mode) {
-  return mode == Mode::ShaderIn || mode == Mode::SystemValue || mode == Mode::Uniform ||
-         mode == Mode::Image || mode == Mode::Ubo || mode == Mode::PushConst ||
-         mode == Mode::ShaderRecord || mode == Mode::TileImage || mode == Mode::Constant;
+  return (Mode::ShaderIn | Mode::SystemValue | Mode::Uniform | Mode::Image | Mode::Ubo |
+          Mode::PushConst | Mode::ShaderRecord | Mode::TileImage | Mode::Constant)
+      .has(mode);
 }
 
 } // namespace spirnir

@@ -5,7 +5,7 @@
 #include <llvm/ADT/SmallVector.h>
 
 #include <algorithm>
-#include <array>
+#include <bitset>
 
 namespace spirnir {
 namespace {
@@ -50,21 +50,20 @@ llvm::SmallVector<Named, 8> resolve(std::string_view list) {
 
 bool runSteps(Shader &shader, std::span<const Pass *const> steps, const PassOptions &options,
               PassObserver *observer) {
-  // By pass, how many steps had made progress when it last ran, counting from one.
-  std::array<uint8_t, kMaxPasses> lastRan{};
-  uint8_t changes = 1;
+  std::bitset<kMaxPasses> ranSinceChange;
   const Pass *first = allPasses().data();
   bool leavesOutLowerings = !options.target && steps.size() > 1;
   for (const Pass *pass : steps) {
-    uint8_t &ran = lastRan[pass - first];
-    if (ran == changes || (leavesOutLowerings && pass->needsTarget))
+    if (ranSinceChange[pass - first] || (leavesOutLowerings && pass->needsTarget))
       continue;
     if (observer)
       observer->beforePass(*pass, shader);
     bool progress = pass->run(shader, options);
     if (observer && !observer->afterPass(*pass, shader, progress))
       return false;
-    ran = changes += progress;
+    if (progress)
+      ranSinceChange.reset();
+    ranSinceChange[pass - first] = true;
   }
   return true;
 }

@@ -105,7 +105,7 @@ bool History::afterPass(const Pass &pass, const Shader &shader, bool progress) {
 uint32_t History::intern(const void *owner, Line line) {
   if (auto known = lineNumbers_.find({owner, line.text}); known != lineNumbers_.end())
     return known->second;
-  line.text = line.text.copy(strings_);
+  line.text = {strings_.copy(line.text), line.text.size()};
   lines_.push_back(line);
   return lineNumbers_[{owner, line.text}] = static_cast<uint32_t>(lines_.size() - 1);
 }

@@ -7,10 +7,10 @@
 
 #include "passes/Registry.h"
 #include "report/Json.h"
+#include "support/Scratch.h"
 #include "text/Listing.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/Support/Allocator.h"
 
 namespace spirnir::report {
 
@@ -44,7 +44,7 @@ private:
   Stage stage_;
   std::string variables_; ///< As JSON.
   text::LastingNumbers numbers_;
-  llvm::BumpPtrAllocator strings_;
+  Arena strings_{{}, SIZE_MAX};
   llvm::DenseMap<std::pair<const void *, llvm::StringRef>, uint32_t> lineNumbers_;
   llvm::DenseMap<const void *, uint32_t> nodeNumbers_;
   std::vector<Line> lines_;

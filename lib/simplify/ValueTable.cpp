@@ -14,7 +14,7 @@ constexpr unsigned kMaxProbes = 32;
 constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
 
 /// Indices are not reused, so in a long function that has been worked on, most belong to nothing.
-size_t bucketsFor(size_t numIndices) { return std::min(2 * numIndices + 1, numIndices / 2 + 1024); }
+size_t bucketsFor(size_t numIndices) { return std::min(numIndices / 2 + 1, numIndices / 4 + 512); }
 
 uint64_t combine(uint64_t hash, uint64_t word) { return std::rotl(hash * kMultiplier, 32) + word; }
 
@@ -94,22 +94,35 @@ bool sameValue(const Instr *a, const Instr *b) {
 } // namespace
 
 ValueTable::ValueTable(const Function &function, const Dominance &dominance, Arena &scratch)
-    : dominance_(dominance), scratch_(scratch), stage_(function.shader().stage()),
-      buckets_(scratch.filled<Entry *>(bucketsFor(function.numInstrIndices()))) {}
+    : dominance_(dominance), stage_(function.shader().stage()),
+      buckets_(scratch.filled<Bucket>(bucketsFor(function.numInstrIndices()))),
+      entries_(scratch, static_cast<uint32_t>(2 * buckets_.size())) {}
 
-// Most instructions are the first of their kind, and find no entry with their hash.
+Instr *ValueTable::find(Instr *instr, uint32_t first, uint32_t epoch) {
+  for (uint32_t at = first, probes = 0; at && probes < kMaxProbes; ++probes) {
+    Entry &entry = entries_[at - 1];
+    if (entry.epoch == epoch && sameValue(entry.instr, instr)) {
+      if (!dominance_.dominates(entry.instr->block(), instr->block()))
+        entry.instr = instr;
+      return entry.instr;
+    }
+    at = entry.next;
+  }
+  return nullptr;
+}
+
+// Most instructions are the first of their kind. The bits say so by a branch that is predictable,
+// which whether the bucket is empty would not be.
 [[gnu::always_inline]] inline Instr *ValueTable::findOrAdd(Instr *instr, uint64_t contents,
                                                            uint32_t epoch) {
-  auto hash = static_cast<uint32_t>((contents + epoch) * kMultiplier >> 32);
-  Entry *&bucket = buckets_[uint64_t{hash} * buckets_.size() >> 32];
-  unsigned probes = 0;
-  for (Entry *entry = bucket; entry && probes++ < kMaxProbes; entry = entry->next)
-    if (entry->hash == hash && entry->epoch == epoch && sameValue(entry->instr, instr)) {
-      if (!dominance_.dominates(entry->instr->block(), instr->block()))
-        entry->instr = instr;
-      return entry->instr;
-    }
-  bucket = scratch_.make<Entry>(Entry{instr, bucket, hash, epoch});
+  uint64_t hash = (contents + epoch) * kMultiplier >> 32;
+  Bucket &bucket = buckets_[hash * buckets_.size() >> 32];
+  uint32_t bit = 1U << hash % 32;
+  if (bucket.hashes & bit)
+    if (Instr *equal = find(instr, bucket.first, epoch))
+      return equal;
+  entries_.push({instr, bucket.first, epoch});
+  bucket = {static_cast<uint32_t>(entries_.size()), bucket.hashes | bit};
   return instr;
 }
 

@@ -23,18 +23,22 @@ public:
 private:
   struct Entry {
     Instr *instr;
-    Entry *next;
-    uint32_t hash;
+    uint32_t next; ///< As Bucket::first.
     uint32_t epoch;
+  };
+  struct Bucket {
+    uint32_t first;  ///< The entry's place plus one, or 0.
+    uint32_t hashes; ///< A bit for each entry, chosen by its hash.
   };
   static constexpr uint32_t kTimeless = 0;
 
+  Instr *find(Instr *instr, uint32_t first, uint32_t epoch);
   Instr *findOrAdd(Instr *instr, uint64_t contents, uint32_t epoch = kTimeless);
 
   const Dominance &dominance_;
-  Arena &scratch_;
   Stage stage_;
-  std::span<Entry *> buckets_;
+  std::span<Bucket> buckets_;
+  ArenaVector<Entry> entries_;
   /// Counts the stretches of code that hold neither control flow nor an effect. What depends on
   /// memory or on other invocations is the same only within one.
   uint32_t epoch_ = kTimeless;

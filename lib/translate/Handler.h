@@ -45,7 +45,7 @@ template <auto Collaborator, auto Function> void through(Context &ctx, Instructi
 }
 inline void ignore(Context & /*ctx*/, Instruction /*inst*/) {}
 
-/// An array for the opcodes up to the last common one, and a sorted list for the others, and for
+/// An array for the opcodes up to the last common one, and a second step for the others, and for
 /// those that need a capability. `Refuse` handles those with no row, and `Nop` OpNop.
 template <Op LastCommon, Handler Refuse, Handler Nop, const auto &...Topics> class HandlerTable {
 public:
@@ -68,12 +68,32 @@ private:
                                            }) == kRows.end(),
                 "an opcode has two handlers");
 
+  struct Rare {
+    Handler handler = Refuse;
+    std::optional<uint32_t> capability;
+  };
+  /// The first is for the opcodes that have no row.
+  static constexpr auto kRare = [] {
+    std::array<Rare, kRows.size() + 1> rare;
+    std::ranges::transform(kRows, rare.begin() + 1, [](HandlerRow row) {
+      return Rare{row.handler, spv::needsCapability(row.op)
+                                   ? std::optional(spv::likeliestCapability(row.op))
+                                   : std::nullopt};
+    });
+    return rare;
+  }();
+  static constexpr auto kPlaceInRare = [] {
+    std::array<uint16_t, spv::opcodeLimit> places{};
+    for (size_t i = 0; i < kRows.size(); ++i)
+      places[static_cast<size_t>(kRows[i].op)] = static_cast<uint16_t>(i + 1);
+    return places;
+  }();
+
   static void handleRare(Context &ctx, Instruction inst) {
-    auto row = std::ranges::lower_bound(kRows, inst.op(), {}, &HandlerRow::op);
-    if (row == kRows.end() || row->op != inst.op())
-      return Refuse(ctx, inst);
-    ctx.capabilities.use(inst.op());
-    row->handler(ctx, inst);
+    const Rare &rare = kRare[kPlaceInRare[static_cast<size_t>(inst.op())]];
+    if (rare.capability)
+      ctx.capabilities.use(inst.op(), *rare.capability);
+    rare.handler(ctx, inst);
   }
 
   static constexpr auto kCommon = [] {

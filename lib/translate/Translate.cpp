@@ -197,7 +197,8 @@ ShaderPtr translateModule(const Module &module, const EntryPointInfo &entry, Sib
   }
   if (siblings)
     siblings->hasSharedLayout = ctx.types.hasSharedLayout();
-  shader->setSampleShading(declaresSampleShading(*shader));
+  if (module.mayHave(spv::Decoration::Sample) || module.mayHave(spv::Decoration::BuiltIn))
+    shader->setSampleShading(declaresSampleShading(*shader));
   return shader;
 }
 

@@ -10,8 +10,9 @@ namespace spirnir {
 
 class Verifier {
 public:
-  Verifier(const Shader &shader, BrokenRule &where, bool wasRead = false)
-      : shader_(shader), where_(where), wasRead_(wasRead), scratch_(shader.limits().memoryBytes),
+  Verifier(const Shader &shader, BrokenRule &where, std::span<const Unchecked> unchecked = {})
+      : shader_(shader), where_(where), unchecked_(unchecked),
+        scratch_(shader.limits().memoryBytes),
         owners_(scratch_.filled<Owner>(shader.numVariables())),
         functions_(scratch_.filled<FunctionState>(shader.numFunctions())), calls_(scratch_) {}
 
@@ -69,7 +70,7 @@ private:
           (param.pointee && (param.bitSize != kPointerBits || param.numComponents != 1)))
         fail("a parameter has an impossible size");
     blocks_ = scratch_.filled<const Block *>(function.numBlockIndices());
-    size_t numTracked = wasRead_ ? 0 : function.numInstrIndices();
+    size_t numTracked = wasRead() ? 0 : function.numInstrIndices();
     instrs_ = scratch_.filled<const Instr *>(numTracked);
     ranks_ = scratch_.uninitialized<uint32_t>(numTracked);
     ArenaVector<Nested> work(scratch_);
@@ -77,14 +78,20 @@ private:
     while (!work.empty())
       checkList(work.pop(), work);
 
+    functions_[function.index()].firstCall = static_cast<uint32_t>(calls_.size());
+    wasRead() ? checkRest(function, unchecked_[function.index()]) : checkBlocks(function);
+    functions_[function.index()].endOfCalls = static_cast<uint32_t>(calls_.size());
+  }
+
+  bool wasRead() const { return !unchecked_.empty(); }
+
+  void checkBlocks(const Function &function) {
     Cfg cfg(function, scratch_);
     Dominance dominance(cfg, scratch_);
     seenInPhi_ = scratch_.filled<const Instr *>(cfg.blocks().size());
-    functions_[function.index()].firstCall = static_cast<uint32_t>(calls_.size());
     numSources_ = 0;
     for (const Block *block : cfg.blocks())
-      wasRead_ ? checkReadBlock(*block, cfg, dominance) : checkBlock(*block, cfg, dominance);
-    functions_[function.index()].endOfCalls = static_cast<uint32_t>(calls_.size());
+      checkBlock(*block, cfg, dominance);
     checkUseLists();
   }
 
@@ -119,8 +126,11 @@ private:
     if (block.index() >= blocks_.size() || blocks_[block.index()])
       fail("the block's index is out of range or taken");
     blocks_[block.index()] = &block;
-    if (wasRead_)
+    if (wasRead()) {
+      if (const auto *branch = dyn_cast<If>(block.next()))
+        checkCondition(*branch);
       return block.jump() ? checkJump(*block.jump(), at) : void();
+    }
     uint32_t rank = 0;
     for (const Instr *instr : block.instrs()) {
       where_.instr = instr;
@@ -186,32 +196,30 @@ private:
       fail("the condition of an if must be one boolean");
   }
 
-  void checkReadBlock(const Block &block, const Cfg &cfg, const Dominance &dominance) {
-    const Block *start = cfg.blocks()[0];
-    auto checkReach = [&](const Instr *value, const Block *user) {
-      if (value->block() != user && value->block() != start)
-        requireDefined(reaches(value->block(), user, cfg, dominance));
-    };
-    for (const Instr *instr = block.instrs().front(); instr; instr = instr->next()) {
+  void checkRest(const Function &function, Unchecked unchecked) {
+    bool hasPhis = false;
+    for (const Instr *instr : unchecked.instrs) {
       checkOrder(*instr);
+      checkReferences(*instr);
+      checkInstr(*instr, function);
+      hasPhis |= isa<PhiInstr>(instr);
+    }
+    if (!hasPhis && unchecked.farUses.empty())
+      return;
+    Cfg cfg(function, scratch_);
+    Dominance dominance(cfg, scratch_);
+    seenInPhi_ = scratch_.filled<const Instr *>(cfg.blocks().size());
+    auto checkReach = [&](const Block *definition, const Block *use) {
+      requireDefined(definition == use || reaches(definition, use, cfg, dominance));
+    };
+    for (Unchecked::FarUse far : unchecked.farUses)
+      checkReach(far.definition, far.use);
+    for (const Instr *instr : unchecked.instrs)
       if (const auto *phi = dyn_cast<PhiInstr>(instr)) {
         checkPredecessors(*phi, cfg);
-        checkInstr(*phi, *where_.function);
-        for (const Use &use : phi->srcs())
-          checkReach(use.value(), blockOfUse(use));
-      } else if (&block != start) {
-        for (const Use &use : instr->srcs())
-          checkReach(use.value(), &block);
+        for (unsigned i = 0; i < phi->numSrcs(); ++i)
+          checkReach(phi->src(i)->block(), phi->predecessor(i));
       }
-      // These look at their neighbours or users, which are there only now.
-      if (isa<CallInstr>(instr) || has(instr, IntrinsicTrait::Halts))
-        checkInstr(*instr, *where_.function);
-      checkReferences(*instr);
-    }
-    if (const auto *branch = dyn_cast<If>(block.next())) {
-      checkReach(branch->condition(), &block);
-      checkCondition(*branch);
-    }
   }
 
   static bool reaches(const Block *from, const Block *to, const Cfg &cfg,
@@ -314,7 +322,7 @@ private:
 
   const Shader &shader_;
   BrokenRule &where_;
-  bool wasRead_; ///< As checkWhatWasRead() says.
+  std::span<const Unchecked> unchecked_; ///< Empty unless the shader has just been read.
   Scratch<> scratch_;
   std::span<Owner> owners_;
   std::span<FunctionState> functions_;
@@ -337,9 +345,9 @@ std::optional<BrokenRule> findBrokenRule(const Shader &shader) {
   return where;
 }
 
-void checkWhatWasRead(const Shader &shader) {
+void checkWhatWasRead(const Shader &shader, std::span<const Unchecked> unchecked) {
   BrokenRule where;
-  Verifier(shader, where, true).run();
+  Verifier(shader, where, unchecked).run();
 }
 
 bool verify(const Shader &shader, Diagnostics &diagnostics) {

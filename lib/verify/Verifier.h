@@ -18,11 +18,23 @@ struct BrokenRule {
 /// The first rule that the shader breaks.
 std::optional<BrokenRule> findBrokenRule(const Shader &shader);
 
+/// What a reader of a function could not check as it went.
+struct Unchecked {
+  /// A use of a value from a list that is not around it.
+  struct FarUse {
+    const Block *definition, *use;
+  };
+  /// Those whose rules are about their neighbours, users or edges: phis, jumps, calls, and
+  /// intrinsics that halt. In program order.
+  std::span<const Instr *const> instrs;
+  std::span<const FarUse> farUses;
+};
+
 /// For a reader that builds with the builder, in program order, takes each source but a phi's from
-/// the values before it, and calls checkInstr() as it goes on all but phis, calls and intrinsics
-/// that halt. Checks the rules that are left, and fail()s on the first that is broken. Lists of
-/// uses and indices are right by construction.
-void checkWhatWasRead(const Shader &shader);
+/// the values before it, names only the variables in scope, and checks all other instructions as it
+/// goes. Lists of uses and indices are then right by construction. Checks the rules that are left,
+/// and fail()s on the first that is broken. `unchecked` is by function.
+void checkWhatWasRead(const Shader &shader, std::span<const Unchecked> unchecked);
 
 /// The rules about one instruction's own shapes and types, whose sources are all set; fail()s on
 /// the first that is broken. The translator checks its rarer instructions this way.

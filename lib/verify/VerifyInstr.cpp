@@ -2,6 +2,7 @@
 #include "ir/Closures.h"
 #include "ir/OpTraits.h"
 #include "ir/OperandMatcher.h"
+#include "verify/Shapes.h"
 #include "verify/Verifier.h"
 
 #include <algorithm>
@@ -33,32 +34,10 @@ void checkResultSize(const Instr &instr) {
     fail("a value has 1 to 4 components, not ", instr.numComponents());
 }
 
-/// True of most instructions, and much quicker to see than which rule another one breaks: every
-/// operand has its fixed size or else 32 bits, and every swizzle stays within its value.
-bool isPlainlyRight(const AluInstr &alu, const AluInfo &entry) {
-  auto fits = [](Operand operand, const Instr &value) {
-    return value.bitSize() == (operand.bitSize == Operand::kShared ? 32 : operand.bitSize);
-  };
-  unsigned count = alu.numComponents();
-  if (alu.numSrcs() != entry.numSrcs || !fits(entry.result, alu) || count - 1 >= Swizzle::kLanes ||
-      (entry.result.components != Operand::kShared && entry.result.components != count))
-    return false;
-  bool right = true;
-  for (unsigned i = 0; i < entry.numSrcs; ++i) {
-    const Use &use = alu.use(i);
-    unsigned read = entry.srcs[i].components != Operand::kShared ? entry.srcs[i].components : count;
-    // Adding to all lanes at once sets the top bit of each that is too large.
-    auto lanes = std::bit_cast<uint32_t>(use.swizzle());
-    uint32_t excess = lanes | (lanes + (0x80 - use.value()->numComponents()) * 0x01010101);
-    right &= fits(entry.srcs[i], *use.value()) && (excess & 0x80808080 >> 8 * (4 - read)) == 0;
-  }
-  return right;
-}
-
 void checkAlu(const AluInstr &alu) {
-  const AluInfo &entry = info(alu.op());
-  if (isPlainlyRight(alu, entry))
+  if (isPlainlyRight(alu, alu.srcs()))
     return;
+  const AluInfo &entry = info(alu.op());
   checkResultSize(alu);
   if (alu.numSrcs() != entry.numSrcs)
     fail(alu.op(), " takes ", counted(entry.numSrcs, "source"), ", not ", alu.numSrcs());
@@ -79,11 +58,11 @@ const Type *typeOfStep(const DerefInstr &deref, const Type *from) {
       fail("deref_struct needs a struct that has member ", deref.member());
     return from->child(deref.member());
   }
-  if (deref.arrayIndex()->numComponents() != 1 || deref.arrayIndex()->bitSize() < 8)
+  if (!isIndex(*deref.arrayIndex()))
     fail("the index of a deref must be one integer");
   if (deref.derefKind() == DerefKind::PtrAsArray)
     return from;
-  if (!from->is(TypeKind::Array) && !from->is(TypeKind::Matrix) && !from->is(TypeKind::Vector))
+  if (!canBeIndexed(from))
     fail("deref_array needs an array, a matrix or a vector");
   return from->element();
 }

@@ -2,6 +2,7 @@
 #include "ir/BuiltIns.h"
 #include "ir/DriverOps.h"
 #include "ir/OperandMatcher.h"
+#include "verify/Shapes.h"
 #include "verify/Verifier.h"
 
 #include <bit>
@@ -229,8 +230,7 @@ private:
   }
   void writable() const { require(!isReadOnly(instr_.deref()->mode()), "writable memory"); }
   void holds(const Instr &value) const {
-    require(type(0)->isValue() && type(0)->bitSize() == value.bitSize() &&
-                type(0)->numComponents() == value.numComponents(),
+    require(spirnir::holds(type(0), value),
             "a deref of a scalar, vector or pointer of the value's size");
   }
   const ImageInfo &image() const {

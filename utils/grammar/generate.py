@@ -9,7 +9,8 @@ from grammar import Entry, Grammar, read_supplemented
 
 Kinds = dict[str, dict[int, Entry]]
 
-# These get needsCapability(), which is false for what any shader may use, and firstCapability().
+# These get needsCapability(), which is false for what any shader may use, and
+# likeliestCapability(), the one that modules mostly declare for it.
 ENABLED_KINDS = {"Op", "BuiltIn", "Decoration", "Dim", "ExecutionMode", "ExecutionModel",
                  "ImageFormat", "StorageClass"}
 EVERY_SHADER_HAS = {0, 1}  # The capabilities Matrix and Shader.
@@ -37,6 +38,9 @@ def bit_namespaces(kinds: Kinds) -> Iterator[str]:
 
 
 def enums(kinds: Kinds) -> Iterator[str]:
+    def is_for_nv(capability: int) -> bool:
+        return kinds["Capability"][capability].name.endswith("NV")
+
     first_row = 0
     for kind, entries in kinds.items():
         yield f"enum class {kind} : {'uint16_t' if kind == 'Op' else 'uint32_t'} {{"
@@ -51,9 +55,9 @@ def enums(kinds: Kinds) -> Iterator[str]:
                         for entry in entries.values()
                         if not entry.capabilities or EVERY_SHADER_HAS & set(entry.capabilities))
             yield "    return false; default: return true; } }"
-            yield f"constexpr uint32_t firstCapability({kind} value) {{ switch (value) {{"
+            yield f"constexpr uint32_t likeliestCapability({kind} value) {{ switch (value) {{"
             yield from (f"  case {kind}::{identifier(kind, entry.name)}: "
-                        f"return {entry.capabilities[0]};"
+                        f"return {min(entry.capabilities, key=is_for_nv)};"
                         for entry in entries.values() if entry.capabilities)
             yield "  default: return 0; } }"
     yield f"inline constexpr uint32_t opcodeLimit = {max(kinds['Op']) + 1};"

@@ -17,8 +17,9 @@ bool lowerContinueConstructs(Function &function);
 /// Needs no other pass before it, and leaves only the entry point and the callees of closures.
 bool inlineFunctions(Shader &shader);
 
-/// Hints count only in a shader with the capability ExpectAssumeKHR, so no other needs a walk.
-bool mayHaveHints(const Shader &shader);
+inline bool mayHaveHints(const Shader &shader) {
+  return shader.mayHave(Intrinsic::assume) || shader.mayHave(Intrinsic::expect);
+}
 bool removeHints(Shader &shader);
 
 bool lowerGlobalVarsToLocal(Shader &shader);

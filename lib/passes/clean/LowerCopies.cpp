@@ -39,6 +39,8 @@ bool rewriteCopy(Function &function, IntrinsicInstr *copy, Leaves leaves, LeafWa
 }
 
 bool rewriteCopies(Shader &shader, Leaves leaves) {
+  if (!shader.mayHave(Intrinsic::copy_deref))
+    return false;
   Scratch<1024> scratch(shader.limits().memoryBytes);
   LeafWalker walker(shader.limits(), scratch);
   bool progress = false;

@@ -21,18 +21,14 @@ namespace {
 
 constexpr unsigned kMaxRounds = 8;
 
+enum class Rules : uint8_t { None, Simplify, Lower };
+
 class ForwardWalk {
 public:
   ForwardWalk(Function &function, FloatControls controls, StuckLocals &stuck, Arena &scratch)
       : function_(function), controls_(controls), stuck_(stuck), scratch_(scratch),
         builder_(function), cfg_(function, scratch), dominance_(cfg_, scratch),
         dead_(function, cfg_, scratch), values_(function, dominance_, scratch) {}
-
-  void useRules(Simplifier &simplifier) {
-    simplifier_ = &simplifier;
-    takesHints_ = mayHaveHints(function_.shader());
-    simplifier.startWalk(values_, dominance_);
-  }
 
   /// Returns whether an instruction changed.
   bool simplifyInstrs() {
@@ -51,6 +47,18 @@ public:
         }
       }
     }
+    return changed_;
+  }
+
+  bool simplifyByRules(Rules rules, const Target *target) {
+    Simplifier simplifier(function_, target, scratch_);
+    simplifier.startWalk(values_, dominance_);
+    if (rules == Rules::Lower)
+      simplifier.lowerToTarget();
+    simplifier_ = &simplifier;
+    takesHints_ = mayHaveHints(function_.shader());
+    simplifyInstrs();
+    simplifier_ = nullptr;
     return changed_;
   }
 
@@ -184,8 +192,6 @@ bool mayFreeTemporaries(const Shader &shader, const StuckLocals &stuck) {
   return std::ranges::any_of(shader.variables(), isTemporary);
 }
 
-enum class Rules : uint8_t { None, Simplify, Lower };
-
 bool walkInRounds(Shader &shader, Rules rules, const Target *target) {
   FloatControls controls = FloatControls::of(shader);
   bool progress = false;
@@ -196,12 +202,8 @@ bool walkInRounds(Shader &shader, Rules rules, const Target *target) {
     for (Function *function : shader.functions()) {
       Scratch<32768> scratch(shader.limits().memoryBytes);
       ForwardWalk walk(*function, controls, stuck, scratch);
-      std::optional<Simplifier> simplifier;
-      if (rules != Rules::None)
-        walk.useRules(simplifier.emplace(*function, target, scratch));
-      if (rules == Rules::Lower)
-        simplifier->lowerToTarget();
-      progress |= walk.simplifyInstrs();
+      progress |=
+          rules == Rules::None ? walk.simplifyInstrs() : walk.simplifyByRules(rules, target);
       uncovered |= walk.removePhis();
       // Joined blocks only let loads merge, which `performance` has a pass for.
       (rules == Rules::None ? uncovered : progress) |= walk.prune();

@@ -2,16 +2,7 @@
 #include "edit/Edit.h"
 #include "passes/clean/CleanPasses.h"
 
-#include <algorithm>
-#include <cstring>
-
 namespace spirnir {
-
-bool mayHaveHints(const Shader &shader) {
-  return std::ranges::any_of(shader.capabilities(), [](const char *name) {
-    return std::strcmp(name, "ExpectAssumeKHR") == 0;
-  });
-}
 
 bool removeHints(Shader &shader) {
   return mayHaveHints(shader) && runOnFunctions(shader, [](Function &function) {

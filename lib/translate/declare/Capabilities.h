@@ -32,7 +32,12 @@ public:
   // These warn, once for each capability, if the module declares none that allows the thing.
 
   template <spv::GrammarEnum Enum> void use(Enum value) {
-    if (spv::needsCapability(value) && !spellsOut(spv::firstCapability(value))) [[unlikely]]
+    if (spv::needsCapability(value))
+      use(value, spv::likeliestCapability(value));
+  }
+  /// For a value that needs one.
+  template <spv::GrammarEnum Enum> void use(Enum value, uint32_t likeliest) {
+    if (!spellsOut(likeliest)) [[unlikely]]
       if (auto anyOf = spv::requirements(value).capabilities; !hasAny(anyOf))
         use(spv::name(value), anyOf);
   }
@@ -44,7 +49,6 @@ public:
   unsigned narrowestAccess();
 
 private:
-  /// Modules mostly declare the very capability that the grammar names first.
   bool spellsOut(uint32_t capability) const {
     return std::ranges::count(all_, static_cast<spv::Capability>(capability)) != 0;
   }

@@ -220,6 +220,10 @@ const Type *Types::build(const SpvType &root, Flavor rootFlavor) {
     }
   };
   Flavored whole{&root, rootFlavor};
+  // Nearly every type is so shallow that it can build its parts as it comes to them.
+  constexpr uint32_t kMaxRecursion = 8;
+  if (root.depth <= kMaxRecursion && !ctx_.isKernel())
+    return whole.built() = buildFromChildren(root, rootFlavor);
   walkPartsFirst(
       whole, parts, [](Flavored part) { return part.built() != nullptr; },
       [&](Flavored part) { part.built() = buildFromChildren(*part.type, part.flavor); });

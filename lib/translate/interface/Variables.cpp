@@ -27,6 +27,8 @@ const Type *arrayedLike(Context &ctx, const SpvType &type, const Type *block) {
 
 /// BankNV or MemberOffsetNV, of the variable or of its block.
 uint32_t placement(Context &ctx, const VariableDecl &decl, spv::Decoration kind) {
+  if (!ctx.module.mayHave(kind))
+    return 0;
   uint32_t value = kNone;
   for (uint32_t id : {decl.id, decl.pointee->id})
     if (const Decoration *found = ctx.module.findDecoration(id, kind))

@@ -3,22 +3,14 @@
 
 namespace spirnir::translator {
 
-// Passes look for hints only in a shader that has their capability.
-static bool keepsHints(Context &ctx) {
-  return ctx.capabilities.has(spv::Capability::ExpectAssumeKHR);
-}
-
 void translateAssume(Context &ctx, Instruction inst) {
-  Instr *condition = ctx.values.boolean(inst, 0);
-  if (keepsHints(ctx))
-    ctx.builder.intrinsic(Intrinsic::assume, {condition});
+  ctx.builder.intrinsic(Intrinsic::assume, {ctx.values.boolean(inst, 0)});
 }
 
 Instr *expectedLane(const Lane &lane) {
   Instr *value = lane.shaped(2, lane.type().shape);
   Instr *expected = lane.shaped(3, lane.type().shape);
-  return keepsHints(lane.ctx) ? lane.ctx.builder.intrinsic(Intrinsic::expect, {value, expected})
-                              : value;
+  return lane.ctx.builder.intrinsic(Intrinsic::expect, {value, expected});
 }
 
 // Only numbers can be `undef` in the IR: a pointer or a stored value is a deref already.

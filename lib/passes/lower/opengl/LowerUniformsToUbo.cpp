@@ -20,6 +20,7 @@ public:
     std::vector<Member> members;
     for (auto [variable, offset] : block.uniforms) {
       memberOf_[variable->index()] = static_cast<uint32_t>(members.size());
+      // NOLINTNEXTLINE(*-stringview-data-usage): names end in a zero byte.
       members.push_back({.name = variable->name().data(),
                          .type = twinOf(variable->type()),
                          .offset = offset,

@@ -43,26 +43,33 @@ bool dissolveLeadingPhis(Function &function, const Cfg &cfg) {
 
 } // namespace
 
-bool FlowEditor::run(Shader &shader, llvm::function_ref<bool(FlowEditor &)> pass) {
+bool FlowEditor::run(Shader &shader, Pass pass) {
   return runOnFunctions(shader, [&](Function &function) {
-    if (onlyBlock(function.body()))
-      return false;
-    Scratch<16384> scratch(shader.limits().memoryBytes);
-    Cfg cfg(function, scratch);
-    bool pruned = hasUnreachableCode(cfg);
-    if (pruned) {
-      removeUnreachableCode(function, cfg, scratch);
-      cfg = Cfg(function, scratch);
-    }
-    pruned |= dissolveLeadingPhis(function, cfg);
-    FlowEditor editor(function, cfg, scratch);
-    if (!pass(editor))
-      return pruned;
-    conformPhis(function, scratch);
-    if (editor.addedPaths_)
-      repairDominance(function, scratch);
-    return true;
+    return !onlyBlock(function.body()) && run(function, pass);
   });
+}
+
+bool FlowEditor::runOnLoops(Shader &shader, Pass pass) {
+  return runOnFunctions(
+      shader, [&](Function &function) { return hasLoop(function) && run(function, pass); });
+}
+
+bool FlowEditor::run(Function &function, Pass pass) {
+  Scratch<16384> scratch(function.shader().limits().memoryBytes);
+  Cfg cfg(function, scratch);
+  bool pruned = hasUnreachableCode(cfg);
+  if (pruned) {
+    removeUnreachableCode(function, cfg, scratch);
+    cfg = Cfg(function, scratch);
+  }
+  pruned |= dissolveLeadingPhis(function, cfg);
+  FlowEditor editor(function, cfg, scratch);
+  if (!pass(editor))
+    return pruned;
+  conformPhis(function, scratch);
+  if (editor.addedPaths_)
+    repairDominance(function, scratch);
+  return true;
 }
 
 FlowEditor::FlowEditor(Function &function, const Cfg &cfg, Arena &scratch)

@@ -20,8 +20,12 @@ public:
     uint32_t depth; ///< How many constructs are around it.
   };
 
+  using Pass = llvm::function_ref<bool(FlowEditor &)>;
+
   /// Runs a pass on each function that has control flow, less its unreachable code.
-  static bool run(Shader &shader, llvm::function_ref<bool(FlowEditor &)> pass);
+  static bool run(Shader &shader, Pass pass);
+  /// The same, on each that has a loop.
+  static bool runOnLoops(Shader &shader, Pass pass);
 
   Function &function() const { return builder_.function(); }
   Stage stage() const { return function().shader().stage(); }
@@ -51,6 +55,7 @@ public:
   void notePathAdded() { addedPaths_ = true; }
 
 private:
+  static bool run(Function &function, Pass pass);
   FlowEditor(Function &function, const Cfg &cfg, Arena &scratch);
 
   Arena &scratch_;

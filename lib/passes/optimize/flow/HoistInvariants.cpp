@@ -69,7 +69,7 @@ private:
 
 bool hoistInvariants(Shader &shader) {
   return runOnFunctions(shader, [&](Function &function) {
-    if (onlyBlock(function.body()))
+    if (!hasLoop(function))
       return false;
     Scratch<> scratch(shader.limits().memoryBytes);
     return Hoister(function, scratch).run();

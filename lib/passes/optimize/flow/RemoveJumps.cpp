@@ -20,7 +20,7 @@ bool neverRepeats(const Loop &loop) {
 } // namespace
 
 bool removeJumps(Shader &shader) {
-  return FlowEditor::run(shader, [](FlowEditor &editor) {
+  return FlowEditor::runOnLoops(shader, [](FlowEditor &editor) {
     JumpRemover remover(editor);
     bool progress = false;
     // An inner loop comes before the one around it, and of two blocks the earlier, smaller one

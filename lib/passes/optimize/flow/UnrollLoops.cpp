@@ -247,7 +247,7 @@ private:
 } // namespace
 
 bool unrollLoops(Shader &shader) {
-  return FlowEditor::run(shader, [](FlowEditor &editor) {
+  return FlowEditor::runOnLoops(shader, [](FlowEditor &editor) {
     std::optional<Unroller> unroller;
     bool progress = false;
     for (FlowEditor::Nested at : llvm::reverse(editor.constructs()))
