@@ -198,6 +198,9 @@ public:
   PhiInstr *ifPhi(If *node, Instr *thenValue, Instr *elseValue);
 
 private:
+  // With these and the arena's allocate() inlined, sizes and kinds are constants, and translating
+  // takes 3% fewer instructions.
+
   /// The sources and the payload are left for the caller to construct.
   template <class T>
   [[gnu::always_inline]] T *insert(unsigned op, size_t numSrcs, unsigned bitSize,

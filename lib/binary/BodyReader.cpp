@@ -30,6 +30,7 @@ void BodyReader::enter(Function &function) {
   isOpen_.push(true);
 }
 
+// One function for the common instructions saves the registers once, not for each of them.
 [[gnu::flatten]] Unchecked BodyReader::read(Function &function) {
   enter(function);
   size_t firstUnchecked = unchecked_.size(), firstFarUse = farUses_.size();

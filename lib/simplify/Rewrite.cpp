@@ -38,6 +38,7 @@ AluSrc Simplifier::rewriteConstants(AluInstr &alu) {
   return folded->index() < firstNew ? folded : number(folded);
 }
 
+// Inlined for the reason that ValueTable::findOrAdd() is.
 [[gnu::always_inline]] inline AluSrc Simplifier::rewriteOp(AluInstr &alu) {
   if (mayFold(alu))
     if (AluSrc better = rewriteConstants(alu); better.value)

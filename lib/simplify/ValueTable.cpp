@@ -112,7 +112,8 @@ Instr *ValueTable::find(Instr *instr, uint32_t first, uint32_t epoch) {
 }
 
 // Most instructions are the first of their kind. The bits say so by a branch that is predictable,
-// which whether the bucket is empty would not be.
+// which whether the bucket is empty would not be. Inlining this and Simplifier::rewriteOp() saves
+// 1% of the instructions of `performance`.
 [[gnu::always_inline]] inline Instr *ValueTable::findOrAdd(Instr *instr, uint64_t contents,
                                                            uint32_t epoch) {
   uint64_t hash = (contents + epoch) * kMultiplier >> 32;

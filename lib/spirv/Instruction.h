@@ -32,6 +32,7 @@ public:
   /// Operands count from 0, and start with the result type and the result where it has them.
   uint32_t numOperands() const { return numWords() - 1; }
   bool has(uint32_t operand) const { return operand + uint64_t{1} < numWords(); }
+  /// Inlined for the reason that translate/values/Values.h gives.
   [[gnu::always_inline]] uint32_t operator[](uint32_t operand) const {
     if (!has(operand)) [[unlikely]]
       failMissing(*this, operand);

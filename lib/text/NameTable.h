@@ -76,7 +76,7 @@ private:
     }
   }
 
-  [[gnu::noinline]] void grow() {
+  void grow() {
     constexpr size_t kFirstSize = 64;
     std::span<Entry *> old = slots_;
     slots_ = scratch_.filled<Entry *>(std::max(kFirstSize, 4 * old.size()));

@@ -56,7 +56,7 @@ void Scanner::skipBlanks() {
   }
 }
 
-[[gnu::noinline]] size_t Scanner::rareBlankLength() {
+size_t Scanner::rareBlankLength() {
   std::string_view rest(at_, end_);
   if (rest.starts_with("//"))
     return std::min(hasCarriageReturn_ ? rest.find_first_of("\r\n") : rest.find('\n'), rest.size());

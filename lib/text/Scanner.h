@@ -61,6 +61,7 @@ public:
     return after == end_ || !isWordChar(piece[0]) || !isWordChar(*after);
   }
   bool accept(char punctuation) { return peek() == punctuation && advance(1); }
+  /// Inlined, the piece is a constant, and needs no call to be compared.
   [[gnu::always_inline]] bool accept(std::string_view piece) {
     return peek() == piece[0] && sees(piece) && advance(piece.size());
   }

@@ -79,14 +79,12 @@ void salvageOrGiveUp(std::span<const std::byte> bytes, const Options &options) {
     requireSound(*shader, "salvaging");
 }
 
-/// The lowerings follow from the shader's size, so that mutations try many mixes of them.
-void lowerForSomeTarget(const Shader &original) {
+void lowerOrRefuse(const Shader &original, const char *passes, const Target *target) {
   Diagnostics diagnostics;
-  const Target target = drawTarget(original.countInstructions());
   ShaderPtr shader = clone(original, diagnostics);
-  if (!shader || !runPasses(*shader, "backend", diagnostics, nullptr, &target))
-    return requireError(diagnostics, "backend for a target");
-  requireSound(*shader, "backend for a target");
+  if (!shader || !runPasses(*shader, passes, diagnostics, nullptr, target))
+    return requireError(diagnostics, passes);
+  requireSound(*shader, passes);
 }
 
 void linkOrRefuse(std::span<const ShaderPtr> originals) {
@@ -108,7 +106,11 @@ void exercise(Shader &shader, const char *origin) {
   report::Outline original(shader);
   requireRoundTrip(shader, origin);
   emitOrRefuse(shader);
-  lowerForSomeTarget(shader);
+  // The lowerings follow from the shader's size, so that mutations try many mixes of them.
+  const Target target = drawTarget(shader.countInstructions());
+  lowerOrRefuse(shader, "backend", &target);
+  if (shader.environment() == Environment::OpenGl)
+    lowerOrRefuse(shader, "lower_uniforms_to_ubo,lower_atomics_to_ssbo,backend", nullptr);
   for (const char *pipeline : {"driver", "performance", "backend"}) {
     Diagnostics diagnostics;
     if (!runPasses(shader, pipeline, diagnostics))
@@ -144,7 +146,10 @@ Outcome exerciseModule(std::span<const std::byte> bytes) {
     bool accepted = false;
     for (const EntryPoint &entry : entries) {
       Options options{.entryPoint = entry.name, .stage = entry.stage, .limits = kLimits};
-      if (ShaderPtr shader = translate(bytes, options, diagnostics)) {
+      ShaderPtr shader = translate(bytes, options, diagnostics);
+      if (!shader)
+        shader = translateFor(Environment::OpenGl, bytes, options, diagnostics);
+      if (shader) {
         exercise(*shader, "translation");
         accepted = true;
       } else {
@@ -179,6 +184,20 @@ Outcome exerciseBinary(std::span<const std::byte> bytes) {
     for (const ShaderPtr &shader : shaders)
       exercise(*shader, "loading");
     return !shaders.empty();
+  });
+}
+
+Outcome exerciseTarget(std::string_view json, std::string_view text) {
+  return outcomeOf([&] {
+    Diagnostics diagnostics;
+    TargetPtr target = parseTarget(json, diagnostics);
+    if (!target) {
+      requireError(diagnostics, "the reader of targets");
+      return false;
+    }
+    for (const ShaderPtr &shader : parseText(text, diagnostics, kLimits))
+      lowerOrRefuse(*shader, "performance,backend,performance", target.get());
+    return true;
   });
 }
 

@@ -16,6 +16,7 @@ struct Outcome {
 Outcome exerciseModule(std::span<const std::byte> bytes);
 Outcome exerciseText(std::string_view text);
 Outcome exerciseBinary(std::span<const std::byte> bytes);
+Outcome exerciseTarget(std::string_view json, std::string_view text);
 
 /// For libFuzzer: aborts on a fault.
 void require(const Outcome &outcome);

@@ -5,7 +5,8 @@
 namespace spirnir::interpret {
 namespace {
 
-/// A loop as the build's own target compiles it, and for AVX2.
+/// A loop as the build's own target compiles it, and for AVX2. Only what is inlined gets the
+/// second target.
 template <auto Loop> struct Versions;
 template <class Result, class... Args, Result (*Loop)(Args...)> struct Versions<Loop> {
 #if defined(__x86_64__) && defined(__OPTIMIZE__)

@@ -15,7 +15,7 @@ BuiltIn builtInOf(const Decoration &decoration) {
   }
 }
 
-[[gnu::always_inline]] inline uint32_t operandUpTo(const Decoration &decoration, uint32_t largest) {
+inline uint32_t operandUpTo(const Decoration &decoration, uint32_t largest) {
   if (decoration.operand() > largest)
     failAt(decoration.inst, spv::name(decoration.kind()), " must be at most ", largest, ", not ",
            decoration.operand());

@@ -26,6 +26,7 @@ void Types::failNotType(uint32_t id) const {
   fail(ctx_.describe(id), " is not a type that has been declared by now");
 }
 
+// Inlined, the kind is a constant, which saves 0.3% of a translation's instructions.
 [[gnu::always_inline]] inline SpvType &Types::add(Instruction inst, Kind kind) {
   uint32_t id = inst[0];
   auto *type = ctx_.scratch.make<SpvType>();
@@ -39,8 +40,7 @@ void Types::failNotType(uint32_t id) const {
   return *type;
 }
 
-[[gnu::always_inline]] inline SpvType &Types::addSimple(Instruction inst, Kind kind,
-                                                        const Type *simple) {
+inline SpvType &Types::addSimple(Instruction inst, Kind kind, const Type *simple) {
   SpvType &type = add(inst, kind);
   std::ranges::fill(type.ir, simple);
   return type;
@@ -89,14 +89,13 @@ void Types::readDecorations(SpvType &type) {
   }
 }
 
-[[gnu::always_inline]] inline void Types::deepen(SpvType &type, const SpvType &child) const {
+inline void Types::deepen(SpvType &type, const SpvType &child) const {
   type.depth = std::max(type.depth, child.depth + 1);
   if (type.depth > ctx_.options.limits.typeNesting)
     failLimit("the nesting of a type", "type-nesting", ctx_.options.limits.typeNesting);
 }
 
-[[gnu::always_inline]] inline void Types::nest(SpvType &type, const SpvType &child,
-                                               uint32_t count) {
+inline void Types::nest(SpvType &type, const SpvType &child, uint32_t count) {
   if (child.is(Kind::Void) || child.is(Kind::Function) || &child == &type)
     fail(ctx_.describe(child.id), " cannot be part of ", ctx_.describe(type.id));
   deepen(type, child);

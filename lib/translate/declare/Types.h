@@ -126,6 +126,7 @@ public:
   /// For a type that one IR type stands for in every flavor.
   SpvType &declareSimple(Instruction inst, SpvType::Kind kind, const Type *type);
 
+  /// Inlined for the reason that translate/values/Values.h gives.
   [[gnu::always_inline]] const SpvType &operator[](uint32_t id) const {
     const SpvType *type = table_[id];
     if (!type) [[unlikely]]

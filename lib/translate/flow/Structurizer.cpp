@@ -65,7 +65,7 @@ public:
   Structurizer(Context &ctx, const FunctionInfo &function)
       : ctx_(ctx), builder_(ctx.builder), graph_(ctx, function), frames_(ctx.scratch, 4) {}
 
-  [[gnu::noinline]] void run() {
+  void run() {
     Edge start{.target = &graph_.entry()};
     Edge *edges = &start;
     for (;;) {

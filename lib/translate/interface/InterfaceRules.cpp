@@ -51,7 +51,7 @@ void Interface::checkRules(const Declared &declared) {
   Variable &variable = *declared.node->variable;
   InterfaceInfo &io = variable.io();
   Stage stage = ctx_.stage();
-  auto warn = [&](const char *fault) __attribute__((cold, noinline)) {
+  auto warn = [&](const char *fault) {
     ctx_.warn(declared.node->offset, describe(declared), " ", fault);
   };
   if (io.index && (stage != Stage::Fragment || variable.mode() != Mode::ShaderOut)) {

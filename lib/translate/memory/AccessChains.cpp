@@ -25,6 +25,9 @@ bool keepsComponentDerefs(Mode mode, Stage stage) {
   }
 }
 
+// The steps of a chain are inlined so that the Pointer stays in registers. That saves 1.1% of a
+// translation's instructions.
+
 [[gnu::always_inline]] inline bool wantsMember(const Pointer &pointer) {
   if (pointer.block)
     return !pointer.block->arrayed || pointer.index;

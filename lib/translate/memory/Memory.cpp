@@ -229,6 +229,7 @@ namespace {
 
 } // namespace
 
+// With all but the general cases inlined, a translation takes 0.8% fewer instructions.
 [[gnu::flatten]] void translateLoad(Context &ctx, Instruction inst) {
   const Value &pointer = ctx.values[inst[2]];
   const SpvType &type = ctx.types.result(inst);

@@ -20,7 +20,7 @@ void translateUndef(Context &ctx, Instruction inst) {
   ctx.values.define(inst, Part::undef());
 }
 
-[[gnu::noinline]] static void translateAnyExtract(Context &ctx, Instruction inst) {
+static void translateAnyExtract(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.types.result(inst);
   CompositePath path(ctx, inst, 2, 3, type);
   if (!path.component())

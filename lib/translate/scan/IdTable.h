@@ -31,6 +31,7 @@ public:
     entries_ = static_cast<T *>(mapped_.get());
   }
 
+  /// Inlined for the reason that translate/values/Values.h gives.
   [[gnu::always_inline]] T &operator[](uint32_t id) const {
     if (id >= bound_) [[unlikely]]
       fail("ID %", id, " is not below the module's bound of ", bound_);

@@ -88,7 +88,7 @@ public:
   void skipTo(uint32_t offset) { end_ = offset; }
 
   /// The next instruction, where the module is known to go on.
-  [[gnu::always_inline]] Instruction read() {
+  Instruction read() {
     offset_ = end_;
     module_.current_ = offset();
     Instruction inst(words_ + offset_);
@@ -102,7 +102,7 @@ public:
     return inst;
   }
   /// Where it must go on.
-  [[gnu::always_inline]] Instruction expect() {
+  Instruction expect() {
     if (atEnd()) [[unlikely]]
       module_.failFraming(endOffset());
     return read();
@@ -110,7 +110,7 @@ public:
 
   /// Whether there is a result is a branch that no processor predicts. So an instruction with none
   /// "defines" ID 0, which no module may use.
-  [[gnu::always_inline]] Id &define() const {
+  Id &define() const {
     auto ifResult = static_cast<uint32_t>(int32_t{info_->resultMask});
     uint32_t id = (words_ + offset_)[info_->resultWord] & ifResult;
     if (id >= bound_ || ids_[id].definition & ifResult) [[unlikely]]
@@ -228,9 +228,8 @@ void Module::addEntryPoint(Instruction inst) {
   entryPoints_.push({inst, inst.string(2), stageOf(inst.as<spv::ExecutionModel>(0))});
 }
 
-[[gnu::always_inline]] inline void Module::decorate(uint32_t target, uint32_t member,
-                                                    Instruction inst, uint16_t kind,
-                                                    uint16_t firstOperand) {
+inline void Module::decorate(uint32_t target, uint32_t member, Instruction inst, uint16_t kind,
+                             uint16_t firstOperand) {
   Id &id = ids_[target];
   if (id.definition) [[unlikely]]
     refuseIfGroup(target);

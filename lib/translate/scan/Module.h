@@ -143,8 +143,8 @@ private:
 
   static std::string spell(const void *module, uint32_t id);
   class Framer;
-  [[noreturn, gnu::cold, gnu::noinline]] void failFraming(uint32_t offset) const;
-  [[noreturn, gnu::cold, gnu::noinline]] void failDefinition() const;
+  [[noreturn]] void failFraming(uint32_t offset) const;
+  [[noreturn]] void failDefinition() const;
   // Each gives the offset at which it stopped.
   uint32_t scanPreamble(uint32_t start);
   uint32_t scanDeclarations(uint32_t start);
@@ -153,7 +153,7 @@ private:
   void addEntryPoint(Instruction inst);
   inline void decorate(uint32_t target, uint32_t member, Instruction inst, uint16_t kind,
                        uint16_t firstOperand);
-  [[gnu::cold]] void refuseIfGroup(uint32_t target) const;
+  void refuseIfGroup(uint32_t target) const;
   void applyGroup(Instruction inst);
 
   Arena &scratch_;

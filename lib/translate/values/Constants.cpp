@@ -39,8 +39,7 @@ std::optional<uint64_t> convert(const Specialization &given, const Type &type) {
 
 Constants::Constants(Context &ctx) : ctx_(ctx), declared_(ctx.scratch), byId_(ctx.scratch) {}
 
-[[gnu::always_inline]] inline uint64_t Constants::literal(Instruction inst,
-                                                          const SpvType &type) const {
+inline uint64_t Constants::literal(Instruction inst, const SpvType &type) const {
   if (!type.is(Kind::Scalar) || type.shape.number == Number::Bool ||
       inst.numOperands() != (type.shape.bitSize > 32 ? 4 : 3))
     fail("the literal does not fit the type ", ctx_.describe(type.id));
@@ -49,7 +48,7 @@ Constants::Constants(Context &ctx) : ctx_(ctx), declared_(ctx.scratch), byId_(ct
              : inst.number(2, type.shape.bitSize);
 }
 
-[[gnu::always_inline]] inline ConstantNode *Constants::allocate(unsigned bitSize, unsigned count) {
+inline ConstantNode *Constants::allocate(unsigned bitSize, unsigned count) {
   auto *node =
       new (ctx_.scratch.allocate(sizeof(ConstantNode) + count * sizeof(uint64_t))) ConstantNode;
   node->bitSize = static_cast<uint8_t>(bitSize);

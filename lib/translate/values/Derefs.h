@@ -1,4 +1,4 @@
-// The derefs that pointer values stand for.
+// The derefs that pointer values stand for. The quick ones are inlined, as Values' operands are.
 #pragma once
 
 #include "translate/Context.h"

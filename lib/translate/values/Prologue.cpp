@@ -4,6 +4,7 @@
 
 namespace spirnir::translator {
 
+// Inlining these two saves 0.8% of a translation's instructions.
 template <class Make>
 [[gnu::always_inline]] inline auto *Prologue::append(uint32_t wordOffset, Make make) {
   Builder builder(*function_, made_.last ? Cursor::after(made_.last)

@@ -31,6 +31,10 @@ public:
   explicit Values(Context &ctx);
 
   // Operands, by ID or by their position in an instruction.
+  //
+  // GCC would call what checks an operand: these, and the operator[] of Instruction, IdTable and
+  // Types. Inlining them saves 4% of a translation's instructions. The slow paths are kept out of
+  // line, or a handler that is flattened would follow their recursion without end.
 
   [[gnu::always_inline]] const Value &operator[](uint32_t id) {
     const Value &value = table_[id];

@@ -35,7 +35,7 @@ Instr *simpleAluLane(const Lane &lane) {
 }
 
 /// On wide vectors, odd integers, cooperative matrices, and operands that are wrong.
-[[gnu::noinline]] void translateUnusualAlu(Context &ctx, Instruction inst) {
+void translateUnusualAlu(Context &ctx, Instruction inst) {
   if (hasCooperativeResult(ctx, inst))
     return checked<translateElementArithmetic>(ctx, inst);
   componentwise<simpleAluLane>(ctx, inst);
