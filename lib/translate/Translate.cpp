@@ -72,7 +72,7 @@ size_t expectedIrBytes(const Module &module) {
   std::span<const FunctionInfo> functions = module.functions();
   size_t bodyWords = functions.empty() ? 0 : module.numWords() - functions[0].start;
   size_t declarationWords = module.endOfDeclarations() - module.startOfDeclarations();
-  return 512 + 12 * declarationWords + (module.entryPoints().size() == 1 ? 28 * bodyWords : 0);
+  return 64 + 25 * declarationWords + (module.entryPoints().size() == 1 ? 22 * bodyWords : 0);
 }
 
 void readMemoryModel(Context &ctx, Instruction inst) {
