@@ -15,7 +15,9 @@ uint64_t Input::longNumber() {
   }
   unsigned length = 0;
   const char *error = nullptr;
-  uint64_t value = llvm::decodeULEB128(next_, &length, end_, &error);
+  // LLVM would go on through any number of leading zeros, and shift by too much.
+  uint64_t value =
+      llvm::decodeULEB128(next_, &length, next_ + std::min(left(), kLongestNumber), &error);
   require(!error, "a number is cut short or too large");
   next_ += length;
   return value;

@@ -59,7 +59,7 @@ public:
   }
 
 private:
-  static constexpr size_t kLongestNumber = 10, kFirstCapacity = 4096;
+  static constexpr size_t kFirstCapacity = 4096;
 
   template <Record T> void record(const T &value) {
     [[maybe_unused]] static constexpr T kDefaults{};

@@ -10,6 +10,8 @@
 
 namespace spirnir::binary {
 
+inline constexpr size_t kLongestNumber = 10;
+
 /// The members of T that are stored; nothing for a type that is no record.
 template <class T> inline constexpr std::nullptr_t kFields = nullptr;
 template <class T>

@@ -28,8 +28,9 @@ template <class Node> void TypeWriter::write(const Node *root, Definitions &defi
     // The map keeps its two highest keys for itself.
     uint64_t hash = llvm::xxh3_64bits(llvm::ArrayRef(bytes.data(), bytes.size())) >> 1;
     auto [first, isNew] = definitions.byHash.try_emplace(hash, own);
-    bool repeats = !isNew && std::ranges::equal(
-                                 out_.from(first->second.start).first(first->second.size), bytes);
+    bool repeats =
+        !isNew && !keepsIdentity(node) &&
+        std::ranges::equal(out_.from(first->second.start).first(first->second.size), bytes);
     if (repeats)
       out_.truncate(start);
     definitions.references[node] = repeats ? first->second.reference : definitions.nextReference++;

@@ -1,6 +1,6 @@
 // Writes references to types and constants. Each is defined where it is first used, after its
-// parts. Two that come out as the same bytes are one, so the result depends neither on which parts
-// a shader shares nor, without names, on how its structs were named.
+// parts. Two that come out as the same bytes are one, so without names the result depends neither
+// on which parts a shader shares nor on how its structs were named.
 #pragma once
 
 #include "binary/Format.h"
@@ -38,6 +38,11 @@ private:
   /// kDefinitionFollows for one that is not defined yet.
   uint32_t referenceTo(const Type *type) const;
   uint32_t referenceTo(const Constant *constant) const;
+  static bool keepsIdentity(const Type * /*type*/) { return false; }
+  /// IR text shows which aggregates are shared, so with the names goes that too.
+  bool keepsIdentity(const Constant *constant) const {
+    return detail_ == Detail::NamesAndPositions && !constant->isValue() && !constant->isZero();
+  }
   template <class Node> void write(const Node *root, Definitions &definitions);
   void define(const Type *type);
   void define(const Constant *constant);

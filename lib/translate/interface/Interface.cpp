@@ -301,6 +301,8 @@ VariableNode *Interface::findDuplicate(const VariableDecl &decl, BuiltIn builtIn
 void Interface::finish() {
   if (mayOverlap_)
     checkOverlap();
+  if (ctx_.stage() != Stage::Fragment)
+    return;
   for (const Declared &declared : builtIns_)
     if (declared.node->variable->io().builtIn == BuiltIn::FragDepth && declared.node->deref &&
         !ctx_.shader.find(ExecutionMode::DepthReplacing))

@@ -1,4 +1,5 @@
 #include "translate/values/Values.h"
+#include "ir/OpTraits.h"
 #include "translate/values/Derefs.h"
 #include "translate/values/MatrixLengths.h"
 
@@ -88,7 +89,9 @@ void Values::defineAdapted(Instruction inst, Instr *value, Flags<Access> access)
 
 Instr *Values::castTo(Instr *pointer, const SpvType &type) {
   Mode mode = types_.modeOf(type);
-  ctx_.qualifiers.noteCast(mode);
+  // An address that arithmetic made has no qualifiers to bring along.
+  if (!isa<AluInstr>(pointer) || has(pointer, AluTrait::Copy | AluTrait::Select))
+    ctx_.qualifiers.noteCast(mode);
   return ctx_.builder.derefCast(pointer, mode, types_.pointee(type));
 }
 
