@@ -36,7 +36,8 @@ template <size_t NumSrcs> bool isPlainlyRight(const AluInstr &alu, std::span<Use
   auto components = [&](Operand operand) {
     return operand.components != Operand::kShared ? operand.components : count;
   };
-  bool right = fits(entry.result, alu) & (components(entry.result) == count);
+  bool right = fits(entry.result, alu);
+  right &= components(entry.result) == count;
   size_t numSrcs = srcs.size();
 #pragma GCC unroll 4
   for (size_t i = 0; i < numSrcs; ++i) {
@@ -44,8 +45,8 @@ template <size_t NumSrcs> bool isPlainlyRight(const AluInstr &alu, std::span<Use
     // Adding to all lanes at once sets the top bit of each that is too large.
     auto lanes = std::bit_cast<uint32_t>(srcs[i].swizzle());
     uint32_t excess = lanes | (lanes + (0x80 - value.numComponents()) * 0x01010101);
-    right &= fits(entry.srcs[i], value) &
-             ((excess & 0x80808080 >> 8 * (4 - components(entry.srcs[i]))) == 0);
+    right &= fits(entry.srcs[i], value);
+    right &= (excess & 0x80808080 >> 8 * (4 - components(entry.srcs[i]))) == 0;
   }
   return right;
 }

@@ -342,6 +342,14 @@ private:
     return value;
   }
 
+  /// Other invocations may be writing the other components of an output.
+  Instr *readBack(Builder &builder, const WordPlan &word, const VaryingAccess &load) {
+    DerefInstr *whole = derefOf(builder, 0, slots_[word.slot], load);
+    DerefInstr *component = builder.derefArray(whole, builder.immInt(word.component));
+    return builder.load(component, load.instr->access(), 0,
+                        load.instr->attr<Scope>(Attr::MemoryScope));
+  }
+
   void rewriteLoad(Builder &builder, size_t side, const VaryingAccess &load) {
     AluSrc components[4];
     std::map<uint32_t, Instr *> loaded;
@@ -350,6 +358,8 @@ private:
       AluSrc value;
       if (word.slot == kNone) {
         value = builder.immInt(0, std::min(load.instr->bitSize(), 32U));
+      } else if (side == 0 && slots_[word.slot].size > 1) {
+        value = readBack(builder, word, load);
       } else {
         Instr *&slot = loaded[word.slot];
         slot = slot ? slot : loadSlot(builder, side, slots_[word.slot], load);
