@@ -64,6 +64,8 @@ bool sameAlu(const AluInstr &a, const AluInstr &b) {
   return true;
 }
 
+} // namespace
+
 bool sameValue(const Instr *a, const Instr *b) {
   if (a->kind() != b->kind() || a->numComponents() != b->numComponents() ||
       a->bitSize() != b->bitSize() || a->flags() != b->flags() || a->numSrcs() != b->numSrcs())
@@ -90,8 +92,6 @@ bool sameValue(const Instr *a, const Instr *b) {
   default: return true;
   }
 }
-
-} // namespace
 
 ValueTable::ValueTable(const Function &function, const Dominance &dominance, Arena &scratch)
     : dominance_(dominance), stage_(function.shader().stage()),

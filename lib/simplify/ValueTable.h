@@ -6,6 +6,9 @@
 
 namespace spirnir {
 
+/// Whether they do the same with the same sources. Memory may change between the two.
+bool sameValue(const Instr *a, const Instr *b);
+
 class ValueTable {
 public:
   ValueTable(const Function &function, const Dominance &dominance, Arena &scratch);

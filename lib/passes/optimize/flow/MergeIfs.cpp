@@ -13,6 +13,7 @@
 #include "ir/Evaluate.h"
 #include "passes/optimize/flow/FlowPasses.h"
 #include "passes/optimize/flow/LoopExits.h"
+#include "simplify/ValueTable.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallPtrSet.h>
@@ -87,9 +88,10 @@ private:
       value = phi->incoming(branchOf(branch, side).lastBlock());
     if (const auto *constant = dyn_cast<LoadConstInstr>(value))
       return constant->value(scalar.swizzle[0]);
-    if (value == branch.condition())
-      return side;
     const auto *alu = dyn_cast<AluInstr>(value);
+    // Merging brings together the ifs of two branches, each with its own copy of one test.
+    if (value == branch.condition() || (alu && sameValue(alu, branch.condition())))
+      return side;
     if (!alu || alu->numComponents() > 1 || depth == kMaxFlagDepth)
       return std::nullopt;
     Components sources[4] = {};
