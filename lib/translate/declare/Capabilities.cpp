@@ -98,8 +98,10 @@ DeclaredCapabilities::DeclaredCapabilities(Context &ctx)
 
 void DeclaredCapabilities::addImplied() {
   hasImplied_ = true;
-  for (uint32_t i = 0; i < all_.size(); ++i)
-    for (spv::Capability implied : spv::impliedCapabilities(all_[i]))
+  // The list grows as it is read, since what is implied may imply more.
+  uint32_t next = 0;
+  while (next < all_.size())
+    for (spv::Capability implied : spv::impliedCapabilities(all_[next++]))
       add(implied);
 }
 
