@@ -48,7 +48,7 @@ def plot(measures: dict[str, Pairs]) -> str:
                for key in SPEEDS for each in [ratios(measures[key])]}
     unit = width / max(1.0, *(high for _, high in spreads.values()))
     bottom = top + row * len(SPEEDS)
-    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{left + width + 60}" '
+    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{left + width + 20}" '
              f'height="{bottom + 46}" font-family="sans-serif" font-size="13" fill="#222">',
              '<rect width="100%" height="100%" fill="#fff"/>',
              '<text x="12" y="24" font-weight="bold">Speed, times Mesa\'s, over '
@@ -61,8 +61,7 @@ def plot(measures: dict[str, Pairs]) -> str:
                   f'<rect x="{left}" y="{middle - 10}" width="{unit * mean:.1f}" height="20" '
                   'fill="#7fb2e5"/>',
                   f'<path d="M{low:.1f} {middle}H{high:.1f}" stroke="#222"/>',
-                  f'<text x="{max(high, left + unit * mean) + 6:.1f}" y="{middle + 4}" '
-                  f'font-weight="bold">{mean:.1f}</text>']
+                  f'<text x="{left + 6}" y="{middle + 4}" font-weight="bold">{mean:.1f}</text>']
     parts += [f'<path d="M{left + unit:.1f} {top}V{bottom}" stroke="#b33" stroke-dasharray="3"/>',
               f'<text x="{left + unit:.1f}" y="{bottom + 14}" text-anchor="middle" '
               'fill="#b33">Mesa</text>',
