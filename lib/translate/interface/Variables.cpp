@@ -76,6 +76,14 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
       initialized_.push(ctx_.module.offsetOf(inst));
     return ctx_.builder.setWordOffset(resume);
   }
+  // GL_ARB_shader_ballot calls this a uniform, and so glslang neither makes it an input nor lists
+  // it.
+  if (decl.io.builtIn == BuiltIn::SubgroupSize &&
+      decl.storage == spv::StorageClass::UniformConstant) {
+    decl.storage = spv::StorageClass::Input;
+    decl.set = decl.binding = decl.io.location = kNone;
+    listed = true;
+  }
   bool isIo = decl.storage == spv::StorageClass::Input || decl.storage == spv::StorageClass::Output;
   if (!listed && (isIo || ctx_.module.version() >= 0x00010400))
     ctx_.warn(inst, "the entry point uses ", ctx_.describe(id),
