@@ -10,6 +10,8 @@ namespace spirnir {
 namespace {
 
 constexpr uint32_t kCounterBytes = 4;
+constexpr const char *kOnlyAccesses =
+    "an atomic counter can move to a buffer only where it is accessed, one at a time";
 
 /// By the binding of the counters.
 using CounterBuffers = std::map<uint32_t, Variable *>;
@@ -66,6 +68,8 @@ bool moveCounters(Function &function, const CounterBuffers &buffers) {
   InstrTable<CounterPlace> places(function, scratch);
   rewriteInstrs(function, [&](Builder &builder, Instr *instr) {
     if (auto *deref = dyn_cast<DerefInstr>(instr); deref && deref->mode() == Mode::AtomicCounter) {
+      if (deref->numSrcs() > 1 && places.find(deref->arrayIndex()))
+        fail(kOnlyAccesses);
       places.add(deref, placeOfCounter(builder, *deref, places.find(deref->parent()), buffers));
       return true;
     }
@@ -75,7 +79,7 @@ bool moveCounters(Function &function, const CounterBuffers &buffers) {
     for (Use &use : instr->srcs())
       if (const CounterPlace *place = places.find(use.value())) {
         if (!intrinsic || cast<DerefInstr>(use.value())->type() != Type::get(ScalarKind::Uint, 32))
-          fail("an atomic counter can move to a buffer only where it is accessed, one at a time");
+          fail(kOnlyAccesses);
         use.set(builder.derefArray(builder.derefStruct(builder.derefVar(place->buffer), 0),
                                    place->word));
       }
