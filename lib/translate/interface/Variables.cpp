@@ -76,9 +76,8 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
       initialized_.push(ctx_.module.offsetOf(inst));
     return ctx_.builder.setWordOffset(resume);
   }
-  // GL_ARB_shader_ballot calls this a uniform, and so glslang neither makes it an input nor lists
-  // it.
-  if (decl.io.builtIn == BuiltIn::SubgroupSize &&
+  // GL_ARB_shader_ballot calls this a uniform, so for OpenGL glslang writes an unlisted one.
+  if (decl.io.builtIn == BuiltIn::SubgroupSize && isForOpenGl(ctx_.shader) &&
       decl.storage == spv::StorageClass::UniformConstant) {
     decl.storage = spv::StorageClass::Input;
     decl.set = decl.binding = decl.io.location = kNone;
