@@ -34,21 +34,36 @@ bool maySteerExit(const AluInstr &boolean) {
   });
 }
 
+uint32_t workOf(const Instr &instr) {
+  if (const auto *alu = dyn_cast<AluInstr>(&instr))
+    return !has(alu->op(), AluTrait::Copy);
+  return isa<IntrinsicInstr>(&instr) || isa<TexInstr>(&instr) || isa<CallInstr>(&instr);
+}
+
+bool indexesLocal(const DerefInstr &deref) {
+  return deref.mode() == Mode::FunctionTemp && deref.derefKind() == DerefKind::Array;
+}
+
+bool mayFollowFromPart(const AluInstr &alu) {
+  return (alu.bitSize() == 1 || alu.op() == AluOp::bcsel) && alu.numComponents() == 1;
+}
+
 } // namespace
 
 TripCounter::TripCounter(const Function &function, Arena &scratch)
     : function_(function), scratch_(scratch), controls_(FloatControls::of(function.shader())),
-      facts_(function, scratch), known_(scratch), carried_(scratch), open_(scratch) {}
+      facts_(function, scratch), steps_(scratch), known_(scratch), carried_(scratch),
+      open_(scratch) {}
 
 std::optional<TripCount> TripCounter::count(const Loop &loop, Bounds bounds) {
   growTable(blocks_, function_.numBlockIndices(), scratch_);
-  growTable(slots_, function_.numInstrIndices(), scratch_);
+  growTable(instrs_, function_.numInstrIndices(), scratch_);
   result_ = {};
-  steps_ = 0;
+  effort_ = 0;
+  steps_.clear();
   known_.clear();
   // A gap in the numbers, so that no row of decisions goes on from an earlier loop.
-  ++trip_;
-  const uint32_t firstTrip = trip_ + 1;
+  firstTrip_ = ++trip_ + 1;
   do {
     carryOver(loop, result_.headerRuns == 0);
     if (++result_.headerRuns > bounds.headerRuns || !runTrip(loop, bounds))
@@ -60,7 +75,7 @@ std::optional<TripCount> TripCounter::count(const Loop &loop, Bounds bounds) {
   if (result_.lastTest && isReached(result_.lastTest->after()))
     result_.lastTest = nullptr;
   result_.isAlwaysDecided =
-      result_.lastTest && state(result_.lastTest->before()).decidedSince == firstTrip;
+      result_.lastTest && state(result_.lastTest->before()).decidedSince == firstTrip_;
   return result_;
 }
 
@@ -86,7 +101,7 @@ bool TripCounter::runTrip(const Loop &loop, Bounds bounds) {
   for (const Block *block = loop.header(); block != loop.after();) {
     if (block->prev() == open_.back())
       open_.pop();
-    if (++steps_ > bounds.steps || result_.work > bounds.work)
+    if (++effort_ > bounds.effort || result_.work > bounds.work)
       return false;
     if (isReached(block)) {
       runInstrs(*block);
@@ -101,33 +116,69 @@ bool TripCounter::runTrip(const Loop &loop, Bounds bounds) {
   return result_.work <= bounds.work;
 }
 
-void TripCounter::runInstrs(const Block &block) {
-  for (const Instr *instr = isHeader(block) ? block.firstNonPhi() : block.instrs().front(); instr;
-       instr = instr->next()) {
-    ++steps_;
-    if (const auto *alu = dyn_cast<AluInstr>(instr)) {
-      if (compute(*alu)) {
-        decidedAny_ = decidedAny_ || (alu->bitSize() == 1 && maySteerExit(*alu));
-        continue;
-      }
-      result_.work += !has(alu->op(), AluTrait::Copy);
-    } else if (const auto *phi = dyn_cast<PhiInstr>(instr)) {
-      if (learn(phi, join(*phi, nullptr)))
-        continue;
+void TripCounter::plan(const Block &block) {
+  BlockState &planned = state(&block);
+  planned.plannedIn = firstTrip_;
+  planned.firstStep = static_cast<uint32_t>(steps_.size());
+  planned.size = planned.fixedWork = 0;
+  const Instr *instr = block.instrs().front();
+  if (isHeader(block))
+    for (; dyn_cast<PhiInstr>(instr); instr = instr->next())
+      instrs_[instr->index()].mayBeDecidedIn = open_.size() == 1 ? firstTrip_ : 0;
+  for (; instr; instr = instr->next(), ++planned.size)
+    if (dependsOnTrip(*instr)) {
+      instrs_[instr->index()].mayBeDecidedIn = firstTrip_;
+      steps_.push(instr);
     } else {
-      result_.work += isa<IntrinsicInstr>(instr) || isa<TexInstr>(instr) || isa<CallInstr>(instr);
+      planned.fixedWork += workOf(*instr);
     }
-    noteUses(*instr);
+  planned.numSteps = static_cast<uint32_t>(steps_.size()) - planned.firstStep;
+}
+
+bool TripCounter::dependsOnTrip(const Instr &instr) const {
+  auto mayBeDecided = [&](const Instr *value) {
+    return instrs_[value->index()].mayBeDecidedIn == firstTrip_;
+  };
+  if (const auto *deref = dyn_cast<DerefInstr>(&instr))
+    return indexesLocal(*deref) && mayBeDecided(deref->arrayIndex());
+  const auto *alu = dyn_cast<AluInstr>(&instr);
+  if (!alu)
+    return isa<PhiInstr>(&instr);
+  unsigned numConstant = 0, numDecided = 0;
+  for (const Use &use : alu->srcs()) {
+    numConstant += isa<LoadConstInstr>(use.value());
+    numDecided += mayBeDecided(use.value());
+  }
+  if (numConstant + numDecided == alu->numSrcs())
+    return true;
+  if (alu->op() == AluOp::bcsel && (isa<LoadConstInstr>(alu->src(0)) || mayBeDecided(alu->src(0))))
+    return true;
+  return alu->bitSize() == 1 && (numDecided || (numConstant && alu->src(0)->bitSize() == 1));
+}
+
+void TripCounter::runInstrs(const Block &block) {
+  const BlockState &planned = state(&block);
+  if (planned.plannedIn != firstTrip_)
+    plan(block);
+  effort_ += planned.size;
+  result_.work += planned.fixedWork;
+  for (const Instr *instr : steps_.from(planned.firstStep).first(planned.numSteps)) {
+    if (const auto *alu = dyn_cast<AluInstr>(instr); alu && compute(*alu)) {
+      decidedAny_ = decidedAny_ || (alu->bitSize() == 1 && maySteerExit(*alu));
+    } else if (const auto *phi = dyn_cast<PhiInstr>(instr)) {
+      learn(phi, join(*phi, nullptr));
+    } else {
+      result_.work += workOf(*instr);
+      noteUses(*instr);
+    }
   }
 }
 
 /// What an instruction that stays would gain from the constants of a trip.
 void TripCounter::noteUses(const Instr &instr) {
   if (const auto *deref = dyn_cast<DerefInstr>(&instr))
-    result_.indexesLocal |= deref->mode() == Mode::FunctionTemp &&
-                            deref->derefKind() == DerefKind::Array &&
-                            isDecidedByTrip(deref->arrayIndex());
-  else if (open_.size() > 1 && isa<AluInstr>(&instr) && instr.bitSize() == 1)
+    result_.indexesLocal |= isDecidedByTrip(deref->arrayIndex());
+  else if (open_.size() > 1 && instr.bitSize() == 1)
     for (const Use &use : instr.srcs())
       result_.steersLoop |= isDecidedByTrip(use.value());
 }
@@ -136,7 +187,7 @@ void TripCounter::enter(const Loop &inner) {
   reach(open_.push(&inner)->header());
   result_.holdsLoop |= !endsInBreak(inner);
   for (const PhiInstr *phi : phisOf(inner.header())) {
-    ++steps_;
+    ++effort_;
     result_.steersLoop |= isDecidedByTrip(phi->incoming(inner.before()));
   }
 }
@@ -182,14 +233,14 @@ void TripCounter::branch(If &node, const Loop &loop) {
 }
 
 bool TripCounter::isDecidedByTrip(const Instr *instr) const {
-  uint32_t slot = slots_[instr->index()];
+  uint32_t slot = instrs_[instr->index()].slot;
   return slot < known_.size() && known_[slot].instr == instr;
 }
 
 const uint64_t *TripCounter::valueOf(const Instr *instr) const {
   if (const auto *constant = dyn_cast<LoadConstInstr>(instr))
     return constant->values().data();
-  return isDecidedByTrip(instr) ? known_[slots_[instr->index()]].value.data() : nullptr;
+  return isDecidedByTrip(instr) ? known_[instrs_[instr->index()].slot].value.data() : nullptr;
 }
 
 /// The value that all the edges bring which this trip may take.
@@ -210,17 +261,8 @@ bool TripCounter::compute(const AluInstr &alu) {
   const uint64_t *values[4];
   for (unsigned i = 0; i < alu.numSrcs(); ++i)
     if (values[i] = valueOf(alu.src(i)); !values[i])
-      return (alu.bitSize() == 1 || alu.op() == AluOp::bcsel) && alu.numComponents() == 1 &&
-             computeFromPart(alu);
-  Components sources[4];
-  for (unsigned i = 0; i < alu.numSrcs(); ++i) {
-    sources[i] = {};
-    for (unsigned lane = 0, count = alu.srcComponents(i); lane < count; ++lane)
-      sources[i][lane] = values[i][alu.use(i).swizzle()[lane]];
-  }
-  return learn(&alu, evaluate(alu.op(), sharedBitSize(alu), alu.numComponents(),
-                              {sources, alu.numSrcs()}, controls_)
-                         .data());
+      return mayFollowFromPart(alu) && computeFromPart(alu);
+  return learn(&alu, evaluate(alu, values, controls_).data());
 }
 
 /// A scalar that is known though one of its sources is not, as in `i < 4 && i < n`.
@@ -264,9 +306,11 @@ bool TripCounter::compareWithRange(const AluInstr &alu) {
 bool TripCounter::learn(const Instr *instr, const uint64_t *value) {
   if (!value)
     return false;
-  slots_[instr->index()] = static_cast<uint32_t>(known_.size());
-  Known &entry = known_.push({instr, {}});
-  for (unsigned i = 0; i < instr->numComponents(); ++i)
+  instrs_[instr->index()].slot = static_cast<uint32_t>(known_.size());
+  Known &entry = known_.push();
+  entry.instr = instr;
+  entry.value[0] = value[0];
+  for (unsigned i = 1; i < instr->numComponents(); ++i)
     entry.value[i] = value[i];
   return true;
 }

@@ -33,9 +33,9 @@ struct TripCount {
 
 class TripCounter {
 public:
-  /// Counting stops past any of these. `steps` are the blocks and instructions looked at.
+  /// Counting stops past any of these. `effort` is the blocks and instructions looked at.
   struct Bounds {
-    uint32_t headerRuns, work, steps;
+    uint32_t headerRuns, work, effort;
   };
 
   TripCounter(const Function &function, Arena &scratch);
@@ -52,6 +52,15 @@ private:
     uint32_t reachedIn = 0;    ///< The latest trip that may run it.
     uint32_t decidedSince = 0; ///< Of the if after it: the first of an unbroken row of trips,
     uint32_t decidedUntil = 0; ///< and the last.
+    /// The first trip of the loop for which the rest was worked out.
+    uint32_t plannedIn = 0;
+    /// Its instructions that depend on the trip, in `steps_`.
+    uint32_t firstStep = 0, numSteps = 0;
+    uint32_t size = 0, fixedWork = 0; ///< All its instructions, and the work of the others.
+  };
+  struct InstrState {
+    uint32_t slot = 0;           ///< In `known_`; stale unless that agrees.
+    uint32_t mayBeDecidedIn = 0; ///< The first trip of the latest loop whose trips may decide it.
   };
 
   BlockState &state(const Block *block) { return blocks_[block->index()]; }
@@ -59,6 +68,9 @@ private:
   void reach(const Block *block) { state(block).reachedIn = trip_; }
 
   bool runTrip(const Loop &loop, Bounds bounds);
+  /// Most instructions are unknown on every trip. Those are looked at once, here.
+  void plan(const Block &block);
+  bool dependsOnTrip(const Instr &instr) const;
   void runInstrs(const Block &block);
   void noteUses(const Instr &instr);
   void enter(const Loop &inner);
@@ -82,13 +94,15 @@ private:
   FloatControls controls_;
   ValueFacts facts_;
   std::span<BlockState> blocks_;
-  std::span<uint32_t> slots_; ///< By instruction, into `known_`; stale unless that agrees.
-  ArenaVector<Known> known_;  ///< In this trip.
+  std::span<InstrState> instrs_;
+  ArenaVector<const Instr *> steps_;
+  ArenaVector<Known> known_; ///< In this trip.
   ArenaVector<Known> carried_;
   ArenaVector<const Loop *> open_;
 
   uint32_t trip_ = 0; ///< Counts on from loop to loop, so that no table is ever cleared.
-  uint32_t steps_ = 0;
+  uint32_t firstTrip_ = 0;
+  uint32_t effort_ = 0;
   bool repeats_ = false, decidedAny_ = false;
   TripCount result_;
 };

@@ -218,6 +218,14 @@ uint64_t evaluateInteger(AluOp op, unsigned bitSize, const Operands &in, FloatCo
   }
 }
 
+inline uint64_t evaluateComponent(AluOp op, unsigned bitSize, const Operands &in,
+                                  FloatControls controls) {
+  const AluInfo &entry = info(op);
+  return lowBits(entry.result.bitSize == Operand::kShared ? bitSize : entry.result.bitSize) &
+         (entry.srcs[0].kind == Operand::Kind::Float ? evaluateFloat(op, bitSize, in, controls)
+                                                     : evaluateInteger(op, bitSize, in, controls));
+}
+
 /// The bits that stand for one component in a packed word.
 uint64_t packPiece(AluOp op, uint64_t component, unsigned bits) {
   auto normalized = [&](double lowest, uint64_t steps) {
@@ -298,19 +306,30 @@ Components evaluate(AluOp op, unsigned bitSize, unsigned numComponents,
   const AluInfo &entry = info(op);
   if (entry.result.components != Operand::kShared)
     return reshape(op, bitSize, srcs, controls);
-
-  const bool readsFloats = entry.srcs[0].kind == Operand::Kind::Float;
-  const uint64_t mask =
-      lowBits(entry.result.bitSize == Operand::kShared ? bitSize : entry.result.bitSize);
   Components result{};
   for (unsigned component = 0; component < numComponents; ++component) {
     Operands in{};
     for (unsigned i = 0; i < entry.numSrcs; ++i)
       in[i] = srcs[i][component];
-    result[component] = mask & (readsFloats ? evaluateFloat(op, bitSize, in, controls)
-                                            : evaluateInteger(op, bitSize, in, controls));
+    result[component] = evaluateComponent(op, bitSize, in, controls);
   }
   return result;
+}
+
+Components evaluate(const AluInstr &alu, const uint64_t *const (&values)[4],
+                    FloatControls controls) {
+  if (alu.numComponents() == 1 && info(alu.op()).result.components == Operand::kShared) {
+    Operands in{};
+    for (const Use &use : alu.srcs())
+      in[use.position()] = values[use.position()][use.swizzle()[0]];
+    return {evaluateComponent(alu.op(), sharedBitSize(alu), in, controls)};
+  }
+  Components srcs[4] = {};
+  for (unsigned i = 0; i < alu.numSrcs(); ++i)
+    for (unsigned lane = 0; lane < alu.srcComponents(i); ++lane)
+      srcs[i][lane] = values[i][alu.use(i).swizzle()[lane]];
+  return evaluate(alu.op(), sharedBitSize(alu), alu.numComponents(), {srcs, alu.numSrcs()},
+                  controls);
 }
 
 uint64_t encodeFloat(double value, unsigned bitSize, ScalarKind kind) {

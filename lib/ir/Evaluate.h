@@ -26,6 +26,9 @@ struct FloatControls {
 /// The sources are already swizzled. Every input has a result.
 Components evaluate(AluOp op, unsigned bitSize, unsigned numComponents,
                     std::span<const Components> srcs, FloatControls controls = {});
+/// The same for an instruction, given all the components of each of its sources.
+Components evaluate(const AluInstr &alu, const uint64_t *const (&values)[4],
+                    FloatControls controls);
 
 /// The bit size that an instruction's unsized operands share; the result's if it has none.
 inline unsigned sharedBitSize(const AluInstr &alu) {

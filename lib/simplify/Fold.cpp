@@ -27,23 +27,19 @@ Instr *foldSelect(Builder &builder, AluInstr &select) {
   return builder.materialize(AluSrc::of(&select, chosen));
 }
 
-Instr *evaluateAt(Builder &builder, AluInstr &alu, FloatControls controls) {
-  Components srcs[4];
-  for (unsigned i = 0; i < alu.numSrcs(); ++i)
-    srcs[i] = readConstant(alu, i);
-  Components result =
-      evaluate(alu.op(), sharedBitSize(alu), alu.numComponents(), {srcs, alu.numSrcs()}, controls);
-  builder.setCursorBefore(&alu);
-  return builder.constant(alu.bitSize(), {result.data(), alu.numComponents()});
-}
-
 } // namespace
 
 Instr *fold(Builder &builder, AluInstr &alu, FloatControls controls) {
-  for (const Use &use : alu.srcs())
-    if (!isa<LoadConstInstr>(use.value()))
+  const uint64_t *values[4];
+  for (const Use &use : alu.srcs()) {
+    const auto *constant = dyn_cast<LoadConstInstr>(use.value());
+    if (!constant)
       return use.position() > 0 && alu.op() == AluOp::bcsel ? foldSelect(builder, alu) : nullptr;
-  return evaluateAt(builder, alu, controls);
+    values[use.position()] = constant->values().data();
+  }
+  builder.setCursorBefore(&alu);
+  return builder.constant(alu.bitSize(),
+                          {evaluate(alu, values, controls).data(), alu.numComponents()});
 }
 
 } // namespace spirnir
