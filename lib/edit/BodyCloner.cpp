@@ -24,14 +24,8 @@ void BodyCloner::clone(const Function &from, Function &to, CfList &list) {
 void BodyCloner::cloneRegion(const Block *first, const Block *last, Function &function,
                              CfList &list) {
   assert(first->list() == last->list() && "a region lies in one list");
-  growTable(instrs_, function.numInstrIndices(), scratch_);
   growTable(blocks_, function.numBlockIndices(), scratch_);
   cloneNodes(first, last, function, list);
-}
-
-void BodyCloner::map(const Instr *original, Instr *replacement) {
-  growTable(instrs_, original->index() + size_t{1}, scratch_);
-  instrs_[original->index()] = {replacement, epoch_};
 }
 
 void BodyCloner::cloneNodes(const Block *first, const Block *last, Function &to, CfList &list) {
@@ -41,10 +35,14 @@ void BodyCloner::cloneNodes(const Block *first, const Block *last, Function &to,
     Builder builder(to, {copy, nullptr});
     for (const Instr *instr = block == first ? block->firstNonPhi() : block->instrs().front();
          instr; instr = instr->next()) {
-      builder.setWordOffset(instr->wordOffset());
-      Instr *made = cloneInstr(builder, instr);
-      made->setFlags(instr->flags());
-      instrs_[instr->index()] = {made, epoch_};
+      bool isPure = isa<AluInstr>(instr) || isa<DerefInstr>(instr);
+      Instr *made = isPure && substitutes_.value ? substitutes_.value(*instr) : nullptr;
+      if (!made) {
+        builder.setWordOffset(instr->wordOffset());
+        made = cloneInstr(builder, instr);
+        made->setFlags(instr->flags());
+      }
+      map(instr, made);
     }
     if (block == last)
       break;
@@ -102,8 +100,13 @@ Instr *BodyCloner::cloneInstr(Builder &builder, const Instr *original) const {
   case InstrKind::Deref: return cloneDeref(builder, cast<DerefInstr>(original));
   case InstrKind::Intrinsic: {
     const auto *intrinsic = cast<IntrinsicInstr>(original);
+    std::span<const uint32_t> words = intrinsic->attrs();
+    if (intrinsic->op() == Intrinsic::load_deref)
+      return builder.load(cast<DerefInstr>(copyOf(original->src(0))),
+                          Flags<Access>::fromBits(words[0]), words[1],
+                          static_cast<Scope>(words[2]));
     llvm::SmallVector<AttrValue, IntrinsicInfo::kMaxAttrs> attrs;
-    for (uint32_t word : intrinsic->attrs())
+    for (uint32_t word : words)
       attrs.emplace_back(word);
     return builder.intrinsic(intrinsic->op(), sources(), attrs, bitSize, numComponents);
   }

@@ -17,6 +17,8 @@ public:
     std::span<Variable *> variables; ///< By index, as are the functions.
     std::span<Function *> functions;
     llvm::function_ref<const Type *(const Type *)> type;
+    /// Is asked about each ALU op and deref. A value that it gives spares the copy.
+    llvm::function_ref<Instr *(const Instr &)> value;
   };
 
   BodyCloner(Substitutes substitutes, Arena &scratch)
@@ -30,7 +32,10 @@ public:
   /// outside are left alone. The phis of `first` are not copied: map() says what stands for them.
   void cloneRegion(const Block *first, const Block *last, Function &function, CfList &list);
   /// Has later copies use another value in place of one from outside their region.
-  void map(const Instr *original, Instr *replacement);
+  void map(const Instr *original, Instr *replacement) {
+    growTable(instrs_, original->index() + size_t{1}, scratch_);
+    instrs_[original->index()] = {replacement, epoch_};
+  }
   /// Drops what map() and earlier copies noted, in constant time.
   void forget() { ++epoch_; }
 

@@ -22,10 +22,10 @@ private:
 
 /// Makes a side table at least so long. Doubling keeps the cost linear while a function grows.
 template <class T> void growTable(std::span<T> &table, size_t size, Arena &scratch) {
-  if (size <= table.size())
+  if (size <= table.size()) [[likely]]
     return;
-  std::span<T> grown = scratch.filled<T>(std::max(size, 2 * table.size()));
-  std::ranges::copy(table, grown.begin());
+  std::span<T> grown = scratch.uninitialized<T>(std::max(size, 2 * table.size()));
+  std::fill(std::ranges::copy(table, grown.begin()).out, grown.end(), T());
   table = grown;
 }
 

@@ -5,10 +5,11 @@
 // other breaks stay, in a loop of one trip around the copies, for `remove_jumps` to turn into ifs
 // once `simplify` has dropped those that constants decide.
 #include "analysis/TripCount.h"
-#include "edit/BodyCloner.h"
+#include "passes/clean/CleanPasses.h"
 #include "passes/optimize/flow/FlowPasses.h"
 #include "passes/optimize/flow/JumpRemover.h"
 #include "passes/optimize/flow/LoopExits.h"
+#include "passes/optimize/flow/TripCopier.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -34,8 +35,8 @@ class Unroller {
 public:
   explicit Unroller(FlowEditor &editor)
       : editor_(editor), function_(editor.function()), counter_(function_, editor.scratch()),
-        remover_(editor), exits_(editor), cloner_({}, editor.scratch()), carried_(editor.scratch()),
-        leaving_(editor.scratch()) {
+        remover_(editor), exits_(editor), copier_(function_, editor.scratch()),
+        cloner_(copier_.cloner()), carried_(editor.scratch()), leaving_(editor.scratch()) {
     uint64_t everMade = 0, limit = function_.shader().limits().instructions;
     for (const Function *function : function_.shader().functions())
       everMade += function->numInstrIndices();
@@ -54,10 +55,15 @@ public:
     if (continues == JumpRemover::Continues::Removed)
       count = worthwhileCount(*loop);
     const bool unrolls = count && editor_.goesOn(loop->body()) && reserve(*loop, *count);
-    if (unrolls)
+    if (unrolls) {
       unroll(loop, *count);
+      freedLocal_ |= count->indexesLocal;
+    }
     return unrolls || continues == JumpRemover::Continues::Removed;
   }
+
+  /// Whether an index into a local has become a constant.
+  bool freedLocal() const { return freedLocal_; }
 
 private:
   /// A source of a phi after the loop.
@@ -154,7 +160,7 @@ private:
   /// Leaves blocks side by side, and in `leaving_` the sources of the phis after the loop.
   void copyTrips(const Loop &loop, const TripCount &count, CfList &copies) {
     const Block *latch = loop.body().lastBlock(), *exit = plainExit(count.lastTest);
-    cloner_.forget();
+    copier_.start(loop);
     leaving_.clear();
     for (uint32_t trip = 1; trip <= count.headerRuns; ++trip) {
       carryOver(loop, trip == 1 ? loop.before() : latch);
@@ -238,23 +244,31 @@ private:
   TripCounter counter_;
   JumpRemover remover_;
   LoopExits exits_;
-  BodyCloner cloner_;
+  TripCopier copier_;
+  BodyCloner &cloner_;
   ArenaVector<Instr *> carried_;
   ArenaVector<Leaving> leaving_; ///< A row for each exit, a column for each phi.
   uint64_t room_ = 0;
+  bool freedLocal_ = false;
 };
 
 } // namespace
 
 bool unrollLoops(Shader &shader) {
-  return FlowEditor::runOnLoops(shader, [](FlowEditor &editor) {
+  bool freedLocal = false;
+  bool unrolled = FlowEditor::runOnLoops(shader, [&](FlowEditor &editor) {
     std::optional<Unroller> unroller;
     bool progress = false;
     for (FlowEditor::Nested at : llvm::reverse(editor.constructs()))
       if (isa<Loop>(at.node) && at.depth < editor.maxDepth())
         progress |= (unroller ? *unroller : unroller.emplace(editor)).visit(at);
+    freedLocal |= unroller && unroller->freedLocal();
     return progress;
   });
+  // Left to `simplify`, this would cost it a second round.
+  if (freedLocal)
+    lowerVarsToSsa(shader);
+  return unrolled;
 }
 
 } // namespace spirnir
