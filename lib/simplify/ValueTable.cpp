@@ -11,24 +11,17 @@ namespace {
 
 /// Input that is made to collide costs some missed values, and no more time.
 constexpr unsigned kMaxProbes = 32;
-constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
 
 /// Indices are not reused, so in a long function that has been worked on, most belong to nothing.
 size_t bucketsFor(size_t numIndices) { return std::min(numIndices / 2 + 1, numIndices / 4 + 512); }
 
-uint64_t combine(uint64_t hash, uint64_t word) { return std::rotl(hash * kMultiplier, 32) + word; }
+uint64_t combine(uint64_t hash, uint64_t word) {
+  return std::rotl(hash * ValueTable::kMultiplier, 32) + word;
+}
 
 uint64_t combineSources(uint64_t hash, const Instr &instr) {
   for (const Use &use : instr.srcs())
     hash = combine(hash, use.value()->index());
-  return hash;
-}
-
-/// The order of the sources is left out, for the ops that are commutative.
-uint64_t hashAlu(const AluInstr &alu) {
-  uint64_t hash = static_cast<uint64_t>(alu.op()) * 2 + 1;
-  for (const Use &use : alu.srcs())
-    hash *= (uint64_t{use.value()->index()} * 8 + use.swizzle()[0]) * 2 + kMultiplier;
   return hash;
 }
 
@@ -94,12 +87,12 @@ bool sameValue(const Instr *a, const Instr *b) {
 }
 
 ValueTable::ValueTable(const Function &function, const Dominance &dominance, Arena &scratch)
-    : dominance_(dominance), stage_(function.shader().stage()),
+    : dominance_(dominance), scratch_(scratch), stage_(function.shader().stage()),
       buckets_(scratch.filled<Bucket>(bucketsFor(function.numInstrIndices()))),
-      entries_(scratch, static_cast<uint32_t>(2 * buckets_.size())) {}
+      entries_(scratch.uninitialized<Entry>(2 * buckets_.size())) {}
 
-Instr *ValueTable::find(Instr *instr, uint32_t first, uint32_t epoch) {
-  for (uint32_t at = first, probes = 0; at && probes < kMaxProbes; ++probes) {
+Instr *ValueTable::search(Instr *instr, Bucket &bucket, uint32_t bit, uint32_t epoch) {
+  for (uint32_t at = bucket.first, probes = 0; at && probes < kMaxProbes; ++probes) {
     Entry &entry = entries_[at - 1];
     if (entry.epoch == epoch && sameValue(entry.instr, instr)) {
       if (!dominance_.dominates(entry.instr->block(), instr->block()))
@@ -108,33 +101,15 @@ Instr *ValueTable::find(Instr *instr, uint32_t first, uint32_t epoch) {
     }
     at = entry.next;
   }
-  return nullptr;
-}
-
-// Most instructions are the first of their kind. The bits say so by a branch that is predictable,
-// which whether the bucket is empty would not be. Inlining this and Simplifier::rewriteOp() saves
-// 1% of the instructions of `performance`.
-[[gnu::always_inline]] inline Instr *ValueTable::findOrAdd(Instr *instr, uint64_t contents,
-                                                           uint32_t epoch) {
-  uint64_t hash = (contents + epoch) * kMultiplier >> 32;
-  Bucket &bucket = buckets_[hash * buckets_.size() >> 32];
-  uint32_t bit = 1U << hash % 32;
-  if (bucket.hashes & bit)
-    if (Instr *equal = find(instr, bucket.first, epoch))
-      return equal;
-  entries_.push({instr, bucket.first, epoch});
-  bucket = {static_cast<uint32_t>(entries_.size()), bucket.hashes | bit};
-  return instr;
-}
-
-Instr *ValueTable::number(AluInstr *alu) { return findOrAdd(alu, hashAlu(*alu)); }
-
-Instr *ValueTable::number(DerefInstr *deref) {
-  return findOrAdd(deref, combineSources(detailOf(*deref) + 1, *deref));
+  growTable(entries_, numEntries_ + size_t{1}, scratch_);
+  return add(instr, bucket, bit, epoch);
 }
 
 Instr *ValueTable::number(LoadConstInstr *constant) {
-  return findOrAdd(constant, hashWords(constant->bitSize(), constant->values()));
+  uint64_t hash = combine(constant->value() + constant->bitSize(), constant->values().back());
+  for (unsigned i = 2; i < constant->numComponents(); ++i)
+    hash = combine(hash, constant->value(i - 1));
+  return findOrAdd(constant, hash);
 }
 
 Instr *ValueTable::number(Instr *instr) {
@@ -153,14 +128,22 @@ Instr *ValueTable::number(Instr *instr) {
 }
 
 Instr *ValueTable::number(IntrinsicInstr *intrinsic) {
+  if (intrinsic->op() == Intrinsic::store_deref) {
+    ++epoch_;
+    return intrinsic;
+  }
+  if (intrinsic->op() == Intrinsic::load_deref && !observesOthers(*intrinsic))
+    return findOrAdd(intrinsic, intrinsic->src(0)->index(),
+                     readsConstantMemory(*intrinsic, stage_) ? kTimeless : epoch_);
+  return numberAny(intrinsic);
+}
+
+Instr *ValueTable::numberAny(IntrinsicInstr *intrinsic) {
   const IntrinsicInfo &entry = info(intrinsic->op());
   if (!entry.canEliminate || observesOthers(*intrinsic)) {
     ++epoch_;
     return intrinsic;
   }
-  if (intrinsic->op() == Intrinsic::load_deref)
-    return findOrAdd(intrinsic, intrinsic->src(0)->index(),
-                     readsConstantMemory(*intrinsic, stage_) ? kTimeless : epoch_);
   if (has(intrinsic->op(), IntrinsicTrait::Distinct))
     return intrinsic;
   uint64_t hash = hashWords(static_cast<uint64_t>(intrinsic->op()), intrinsic->attrs());

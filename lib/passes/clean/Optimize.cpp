@@ -31,17 +31,17 @@ public:
         dead_(function, cfg_, scratch), values_(function, dominance_, scratch) {}
 
   /// Returns whether an instruction changed.
-  bool simplifyInstrs() {
+  template <bool ByRules = false> bool simplifyInstrs() {
     for (Block *block : cfg_.blocks()) {
       if (dead_.judge(block))
         continue;
       values_.enterBlock();
-      if (simplifier_)
+      if (ByRules)
         assumeConditionOf(block);
       for (Instr *instr : block->instrs()) {
-        if (simplifier_ && isa<AluInstr>(instr)) {
+        if (ByRules && isa<AluInstr>(instr)) {
           changed_ |= simplifier_->visit(*cast<AluInstr>(instr));
-        } else if (Instr *better = simplify(instr); better != instr) {
+        } else if (Instr *better = simplify<ByRules>(instr); better != instr) {
           replaceInstr(instr, better);
           changed_ = true;
         }
@@ -57,7 +57,7 @@ public:
       simplifier.lowerToTarget();
     simplifier_ = &simplifier;
     takesHints_ = mayHaveHints(function_.shader());
-    simplifyInstrs();
+    simplifyInstrs<true>();
     simplifier_ = nullptr;
     return changed_;
   }
@@ -80,12 +80,12 @@ private:
       simplifier_->facts().assume(branch->condition(), from->list() == &branch->thenList(), block);
   }
 
-  Instr *simplify(Instr *instr) {
+  template <bool ByRules> Instr *simplify(Instr *instr) {
     switch (instr->kind()) {
-    case InstrKind::Alu: return simplifyAlu(*cast<AluInstr>(instr));
+    case InstrKind::Alu: return ByRules ? instr : simplifyAlu(*cast<AluInstr>(instr));
     case InstrKind::Deref: return simplifyDeref(*cast<DerefInstr>(instr));
     case InstrKind::Intrinsic:
-      if (takesHints_)
+      if (ByRules && takesHints_)
         if (Instr *value = takeHint(*cast<IntrinsicInstr>(instr)))
           return value;
       if (has(instr, IntrinsicTrait::Declared))
@@ -97,7 +97,7 @@ private:
     case InstrKind::Phi:
       if (Instr *value = onlyValue(*cast<PhiInstr>(instr), dead_))
         return value;
-      if (Instr *value = simplifier_ ? onlyDefinedValue(*cast<PhiInstr>(instr)) : nullptr)
+      if (Instr *value = ByRules ? onlyDefinedValue(*cast<PhiInstr>(instr)) : nullptr)
         return value;
       keptPhis_ = true;
       return instr;
@@ -134,10 +134,10 @@ private:
   }
 
   Instr *simplifyDeref(DerefInstr &deref) {
-    if (isRedundantCast(deref))
-      return deref.src(0);
     if (deref.numSrcs() == 0)
       hoist(&deref);
+    else if (deref.derefKind() == DerefKind::Cast && isRedundantCast(deref))
+      return deref.src(0);
     Instr *first = values_.number(&deref);
     if (first == &deref && deref.mode() == Mode::FunctionTemp)
       stuck_.note(deref);
@@ -185,11 +185,9 @@ private:
   bool keptPhis_ = false;
 };
 
-bool mayFreeTemporaries(const Shader &shader, const StuckLocals &stuck) {
-  for (const Function *function : shader.functions())
-    if (!stuck.includesAll(*function))
-      return true;
-  return std::ranges::any_of(shader.variables(), isTemporary);
+bool mayPromoteLocals(const Shader &shader, const StuckLocals &stuck) {
+  return std::ranges::any_of(
+      shader.functions(), [&](const Function *function) { return !stuck.includesAll(*function); });
 }
 
 bool walkInRounds(Shader &shader, Rules rules, const Target *target) {
@@ -208,14 +206,13 @@ bool walkInRounds(Shader &shader, Rules rules, const Target *target) {
       // Joined blocks only let loads merge, which `performance` has a pass for.
       (rules == Rules::None ? uncovered : progress) |= walk.prune();
     }
-    progress |= removeDeadCodeAndConstructs(shader);
-    if (mayFreeTemporaries(shader, stuck)) {
+    progress |= removeDeadCodeAndLocals(shader);
+    if (std::ranges::any_of(shader.variables(), isTemporary)) {
       progress |= removeDeadVariables(shader);
-      if (round < kMaxRounds) {
-        progress |= lowerGlobalVarsToLocal(shader);
-        uncovered |= lowerVarsToSsa(shader);
-      }
+      progress |= round < kMaxRounds && lowerGlobalVarsToLocal(shader);
     }
+    if (round < kMaxRounds && mayPromoteLocals(shader, stuck))
+      uncovered |= lowerVarsToSsa(shader);
     progress |= uncovered;
     if (!uncovered || round == kMaxRounds)
       return progress;

@@ -73,7 +73,10 @@ private:
     bool anyNeeded = false;
     for (Instr *instr = block->instrs().back(); instr; instr = instr->prev()) {
       State &state = states_[instr->index()];
-      if (state == State::Needed || hasEffect(instr)) {
+      if (state == State::Needed && isa<AluInstr>(instr)) {
+        anyNeeded = true;
+        needSourcesAhead(*cast<AluInstr>(instr));
+      } else if (state == State::Needed || hasEffect(instr)) {
         state = State::Needed;
         anyNeeded = true;
         needInputs(instr);
@@ -90,7 +93,7 @@ private:
     if (auto *node = cast<Construct>(block->prev())) {
       constructs_.push({node, &gateOf(node)});
       if (auto *loop = dyn_cast<Loop>(node))
-        loops_.push({loop, false});
+        enter(*loop);
       if (keepsConstructs_)
         needConstructsAround(node->firstList().firstBlock());
     } else if (!loops_.empty() && loops_.back().loop->header() == block) {
@@ -98,6 +101,14 @@ private:
       if (!loops_.pop().hasBreak)
         needConstructsAround(block);
     }
+  }
+
+  /// What feeds a phi that is read after the loop would otherwise be passed, and then revived.
+  void enter(Loop &loop) {
+    loops_.push({&loop, false});
+    for (const PhiInstr *phi : phisOf(loop.header()))
+      if (states_[phi->index()] == State::Needed)
+        needInputs(phi);
   }
 
   bool hasEffect(Instr *instr) {
@@ -131,6 +142,15 @@ private:
     if (state == State::Passed)
       revived_.push(instr);
     state = State::Needed;
+  }
+
+  /// For the op that the walk is at, whose sources it has not passed. Most have one or two, and
+  /// which it is would be a branch that no processor predicts.
+  void needSourcesAhead(const AluInstr &alu) {
+    states_[alu.src(0)->index()] = State::Needed;
+    states_[alu.srcs().back().value()->index()] = State::Needed;
+    for (unsigned position = 2; position < alu.numSrcs(); ++position)
+      states_[alu.src(position - 1)->index()] = State::Needed;
   }
 
   void needInputs(const Instr *instr) {
@@ -200,7 +220,19 @@ bool sweepBlock(const Block &block) {
   return progress;
 }
 
-bool sweepFunctions(Shader &shader, bool keepsConstructs) {
+bool removeUnneeded(List<Variable> &locals, std::span<const Gate> gates) {
+  bool progress = false;
+  for (Variable *local : locals)
+    if (!gates[local->index()].open) {
+      locals.remove(local);
+      progress = true;
+    }
+  return progress;
+}
+
+enum class Sweeps : uint8_t { Instrs, Constructs, Everything };
+
+bool sweepFunctions(Shader &shader, Sweeps sweeps) {
   Scratch<16384> scratch(shader.limits().memoryBytes);
   std::span<Gate> locals;
   return runOnFunctions(shader, [&](Function &function) {
@@ -208,13 +240,17 @@ bool sweepFunctions(Shader &shader, bool keepsConstructs) {
       return sweepBlock(*function.startBlock());
     if (locals.empty() && !function.locals().empty())
       locals = scratch.filled<Gate>(shader.numVariables());
-    return Sweeper(function, keepsConstructs, locals, scratch).run();
+    bool progress = Sweeper(function, sweeps == Sweeps::Instrs, locals, scratch).run();
+    return (sweeps == Sweeps::Everything && removeUnneeded(function.locals(), locals)) || progress;
   });
 }
 
 } // namespace
 
-bool removeDeadCode(Shader &shader) { return sweepFunctions(shader, true); }
-bool removeDeadCodeAndConstructs(Shader &shader) { return sweepFunctions(shader, false); }
+bool removeDeadCode(Shader &shader) { return sweepFunctions(shader, Sweeps::Instrs); }
+bool removeDeadCodeAndConstructs(Shader &shader) {
+  return sweepFunctions(shader, Sweeps::Constructs);
+}
+bool removeDeadCodeAndLocals(Shader &shader) { return sweepFunctions(shader, Sweeps::Everything); }
 
 } // namespace spirnir

@@ -40,5 +40,7 @@ bool pruneControlFlow(Function &function, const Cfg &cfg, const DeadBlocks &dead
 
 /// As removeDeadCode(), and the ifs and loops that decide nothing go too. Needs pruned functions.
 bool removeDeadCodeAndConstructs(Shader &shader);
+/// The same, and so do the locals that are no longer named.
+bool removeDeadCodeAndLocals(Shader &shader);
 
 } // namespace spirnir

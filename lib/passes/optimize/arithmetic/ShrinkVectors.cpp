@@ -36,24 +36,24 @@ unsigned lanesRead(const Instr &user, const Use &use) {
 }
 
 /// Scalar code has a vec only where a whole vector is wanted, and so nothing to shrink.
+bool mayHaveDeadLanes(const Instr &vector) {
+  if (const auto *load = dyn_cast<IntrinsicInstr>(&vector))
+    return canLoseLastLanes(*load);
+  const auto *alu = dyn_cast<AluInstr>(&vector);
+  if (alu ? alu->op() == AluOp::mov : !isa<PhiInstr>(&vector))
+    return false;
+  // A phi that reads it has this question asked in turn, so only a cycle of phis could mislead.
+  return std::ranges::none_of(vector.uses(), [&](const Use *use) {
+    return !isa<AluInstr>(use->user()) && (alu || !isa<PhiInstr>(use->user())) &&
+           lanesRead(*use->user(), *use) == everyLane(vector);
+  });
+}
+
 bool mayHaveDeadLanes(const Function &function) {
   for (const Block *block : function.blocks())
-    for (const Instr *instr : block->instrs()) {
-      if (instr->numComponents() < 2)
-        continue;
-      if (const auto *alu = dyn_cast<AluInstr>(instr)) {
-        auto readsAll = [&](const Use *use) {
-          return !isa<AluInstr>(use->user()) && lanesRead(*use->user(), *use) == everyLane(*alu);
-        };
-        if (alu->op() != AluOp::mov && std::ranges::none_of(alu->uses(), readsAll))
-          return true;
-      } else if (const auto *load = dyn_cast<IntrinsicInstr>(instr)) {
-        if (canLoseLastLanes(*load))
-          return true;
-      } else if (isa<PhiInstr>(instr)) {
+    for (const Instr *instr = block->instrs().front(); instr; instr = instr->next())
+      if (instr->numComponents() > 1 && mayHaveDeadLanes(*instr))
         return true;
-      }
-    }
   return false;
 }
 
