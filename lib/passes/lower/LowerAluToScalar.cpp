@@ -5,6 +5,7 @@
 #include "passes/lower/Rewrite.h"
 #include "spirnir/DriverOps.h"
 
+#include <array>
 #include <cmath>
 
 namespace spirnir {
@@ -12,41 +13,42 @@ namespace {
 
 using enum AluOp;
 
+using Lanes = std::array<AluSrc, Swizzle::kLanes>;
+
+/// Takes one op apart.
 class Scalarizer {
 public:
-  Scalarizer(Builder &builder, const AluInstr *alu) : builder_(builder), alu_(alu) {}
-
-  /// Null when there is nothing to do.
-  Instr *build() {
-    const AluInfo &entry = info(alu_->op());
-    if (alu_->op() == mov || alu_->op() == vec2 || alu_->op() == vec3 || alu_->op() == vec4)
-      return nullptr;
-    if (alu_->op() == fdot2 || alu_->op() == fdot3 || alu_->op() == fdot4)
-      return dot();
-    if (entry.srcs[0].components > 1)
-      return pack();
-    if (alu_->numComponents() == 1)
-      return nullptr;
-    AluSrc components[4];
-    for (unsigned i = 0; i < alu_->numComponents(); ++i)
-      components[i] = entry.result.components == Operand::kShared ? component(i) : unpack(i);
-    return builder_.vec({components, alu_->numComponents()});
+  Scalarizer(Builder &builder, const AluInstr *alu, const InstrTable<Lanes> &split)
+      : builder_(builder), alu_(alu) {
+    for (const Use &use : alu->srcs())
+      splitSrcs_[use.position()] = split.find(use.value());
   }
 
-private:
-  AluSrc src(unsigned position) const { return AluSrc::of(alu_, position); }
-
-  Instr *component(unsigned index) {
+  AluSrc component(unsigned index) {
+    const AluInfo &entry = info(alu_->op());
+    if (alu_->op() == mov)
+      return src(0, index);
+    if (entry.srcs[0].components > 1)
+      return entry.numSrcs > 1 ? dot() : pack();
+    if (entry.result.components != Operand::kShared)
+      return unpack(index);
     AluSrc srcs[4];
     for (unsigned i = 0; i < alu_->numSrcs(); ++i)
-      srcs[i] = src(i)[index];
+      srcs[i] = src(i, index);
     return builder_.alu(alu_->op(), alu_->bitSize(), 1, {srcs, alu_->numSrcs()});
   }
 
+private:
+  AluSrc src(unsigned position, unsigned index) const {
+    unsigned lane = alu_->use(position).swizzle()[index];
+    return splitSrcs_[position] ? (*splitSrcs_[position])[lane]
+                                : channel(alu_->src(position), lane);
+  }
+
   Instr *dot() {
-    Instr *sum = builder_.fmul(src(0)[0], src(1)[0]);
-    for (unsigned i = 1; i < src(0).numComponents; ++i)
-      sum = builder_.fadd(sum, builder_.fmul(src(0)[i], src(1)[i]));
+    Instr *sum = builder_.fmul(src(0, 0), src(1, 0));
+    for (unsigned i = 1; i < alu_->srcComponents(0); ++i)
+      sum = builder_.fadd(sum, builder_.fmul(src(0, i), src(1, i)));
     return sum;
   }
 
@@ -87,12 +89,12 @@ private:
   }
 
   Instr *pack() {
-    unsigned bits = alu_->bitSize() / src(0).numComponents;
+    unsigned bits = alu_->bitSize() / alu_->srcComponents(0);
     auto field = [&](unsigned index) {
-      return resize(encode(builder_.materialize(src(0)[index]), bits), alu_->bitSize());
+      return resize(encode(builder_.materialize(src(0, index)), bits), alu_->bitSize());
     };
     Instr *packed = field(0);
-    for (unsigned i = 1; i < src(0).numComponents; ++i) {
+    for (unsigned i = 1; i < alu_->srcComponents(0); ++i) {
       Instr *next = field(i);
       packed = builder_.ior(packed, builder_.ishl(next, builder_.immInt(i * bits)));
     }
@@ -101,19 +103,21 @@ private:
 
   Instr *unpack(unsigned index) {
     unsigned bits = alu_->src(0)->bitSize() / alu_->numComponents();
-    Instr *shifted =
-        index ? builder_.ushr(src(0), builder_.immInt(index * bits)) : builder_.materialize(src(0));
+    Instr *shifted = index ? builder_.ushr(src(0, 0), builder_.immInt(index * bits))
+                           : builder_.materialize(src(0, 0));
     return decode(resize(shifted, bits));
   }
 
   Builder &builder_;
   const AluInstr *alu_;
+  const Lanes *splitSrcs_[4] = {};
 };
 
 bool scalarizeDriverOp(Builder &builder, IntrinsicInstr *instr) {
   const DriverOp *op = driverOpOf(builder.shader(), instr);
   if (!op || op->kind != DriverOpKind::Alu || instr->numComponents() == 1)
     return false;
+  builder.setCursorBefore(instr);
   builder.setAluFlags(instr->flags());
   AluSrc components[4];
   for (unsigned i = 0; i < instr->numComponents(); ++i) {
@@ -127,32 +131,81 @@ bool scalarizeDriverOp(Builder &builder, IntrinsicInstr *instr) {
   return true;
 }
 
-bool scalarize(Builder &builder, Instr *instr, const LoweringOptions &options) {
-  if (instr->numComponents() > 1 && isa<IntrinsicInstr>(instr))
-    return scalarizeDriverOp(builder, cast<IntrinsicInstr>(instr));
-  const auto *alu = dyn_cast<AluInstr>(instr);
-  if (!alu || (options.callbacks && options.callbacks->keepVector(*alu)))
-    return false;
-  // The steps of a packing op need all their precision, whatever its result may do with.
-  const AluInfo &entry = info(alu->op());
-  bool packs = entry.numSrcs == 1 && entry.result.components != Operand::kShared;
-  builder.setAluFlags(packs ? alu->flags() & InstrFlag::NonUniform : alu->flags());
-  Instr *scalarized = Scalarizer(builder, alu).build();
-  if (scalarized) {
-    scalarized->setFlags(scalarized->flags() | alu->flags());
-    replaceInstr(instr, scalarized);
+/// An op that was taken apart stays until the end, for the vector ops that read it to find its
+/// components by. So a vec is made only for what needs the whole.
+class FunctionScalarizer {
+public:
+  FunctionScalarizer(Function &function, const LoweringOptions &options)
+      : builder_(function), callbacks_(options.callbacks),
+        scratch_(function.shader().limits().memoryBytes) {}
+
+  bool run() {
+    bool progress = false;
+    for (const Block *block : builder_.function().blocks())
+      for (Instr *instr : block->instrs())
+        if (auto *alu = dyn_cast<AluInstr>(instr))
+          progress |= mustSplit(*alu) && split(*alu);
+        else if (has(instr, IntrinsicTrait::Declared))
+          progress |= scalarizeDriverOp(builder_, cast<IntrinsicInstr>(instr));
+    if (split_)
+      split_->eraseUnused();
+    return progress;
   }
-  return scalarized != nullptr;
-}
+
+private:
+  bool mustSplit(const AluInstr &alu) const {
+    if (callbacks_ && callbacks_->keepVector(alu))
+      return false;
+    if (has(alu.op(), AluTrait::Copy))
+      return alu.op() == mov && split_ && split_->find(alu.src(0));
+    return alu.numComponents() > 1 || alu.srcComponents(0) > 1;
+  }
+
+  bool split(AluInstr &alu) {
+    if (!split_)
+      split_.emplace(builder_.function(), scratch_);
+    // The steps of a packing op need all their precision, whatever its result may do with.
+    const AluInfo &entry = info(alu.op());
+    bool packs = entry.numSrcs == 1 && entry.result.components != Operand::kShared;
+    builder_.setCursorBefore(&alu);
+    builder_.setAluFlags(packs ? alu.flags() & InstrFlag::NonUniform : alu.flags());
+    Scalarizer scalarizer(builder_, &alu, *split_);
+    Lanes lanes;
+    for (unsigned i = 0; i < alu.numComponents(); ++i)
+      lanes[i] = scalarizer.component(i);
+    builder_.setAluFlags(alu.flags());
+    if (alu.numComponents() == 1)
+      lanes[0].value->setFlags(lanes[0].value->flags() | alu.flags());
+    handOver(alu, split_->add(&alu, lanes));
+    return true;
+  }
+
+  void handOver(const AluInstr &alu, const Lanes &lanes) {
+    Instr *whole = nullptr;
+    for (Use *use : alu.uses()) {
+      const auto *user = dyn_cast<AluInstr>(use->user());
+      if (user && user->srcComponents(use->position()) == 1) {
+        AluSrc lane = lanes[use->swizzle()[0]];
+        use->set(lane.value);
+        use->setSwizzle(lane.swizzle);
+      } else if (!user || callbacks_) {
+        whole = whole ? whole : builder_.vec({lanes.data(), alu.numComponents()});
+        use->set(whole);
+      }
+    }
+  }
+
+  Builder builder_;
+  LoweringCallbacks *callbacks_;
+  Scratch<> scratch_;
+  std::optional<InstrTable<Lanes>> split_;
+};
 
 } // namespace
 
 bool lowerAluToScalar(Shader &shader, const LoweringOptions &options) {
-  return lowerFunctions(shader, [&](Function &function) {
-    return rewriteInstrs(function, [&](Builder &builder, Instr *instr) {
-      return scalarize(builder, instr, options);
-    });
-  });
+  return lowerFunctions(
+      shader, [&](Function &function) { return FunctionScalarizer(function, options).run(); });
 }
 
 } // namespace spirnir
