@@ -1,4 +1,5 @@
 // Every pass and pipeline, by name.
+#include "analysis/memory/VariableAccesses.h"
 #include "passes/Registry.h"
 #include "passes/clean/CleanPasses.h"
 #include "passes/lower/LowerPasses.h"
@@ -26,6 +27,12 @@ bool lowering(Shader &shader, const PassOptions &options) {
 template <bool (*Run)(Shader &, const Target *)>
 bool optimizing(Shader &shader, const PassOptions &options) {
   return Run(shader, options.target);
+}
+
+template <bool (*Run)(Shader &, LocalAccesses &)>
+bool onLocals(Shader &shader, const PassOptions & /*options*/) {
+  LocalAccesses locals(shader);
+  return Run(shader, locals);
 }
 
 /// The row of a pass that does only what a target asks for.
@@ -78,9 +85,9 @@ constexpr Pass kPasses[] = {
     {"remove_dead_stores", "Removes stores that nothing can read, and joins stores to parts of one vector", lowering<removeDeadStores>},
     {"optimize_memory", "Does forward_loads and remove_dead_stores at once", lowering<optimizeMemory>},
     {"promote_outputs", "Keeps outputs that are read back or stored repeatedly in SSA values until the end", plain<promoteOutputs>},
-    {"split_array_vars", "Cuts locals down to the arrays, elements and components that dynamic indices need", plain<splitArrayVars>},
-    {"forward_array_copies", "Reads the original of a local array that only copies read-only memory", plain<forwardArrayCopies>},
-    {"promote_constant_arrays", "Turns local arrays of constants into read-only data", plain<promoteConstantArrays>},
+    {"split_array_vars", "Cuts locals down to the arrays, elements and components that dynamic indices need", onLocals<splitArrayVars>},
+    {"forward_array_copies", "Reads the original of a local array that only copies read-only memory", onLocals<forwardArrayCopies>},
+    {"promote_constant_arrays", "Turns local arrays of constants into read-only data", onLocals<promoteConstantArrays>},
     {"forward_matrix_copies", "Removes copies between the locals that hold cooperative matrices", plain<forwardMatrixCopies>},
     {"optimize_arrays", "Does the four passes above, and turns the smallest arrays into selects", optimizing<optimizeArrays>},
 
@@ -136,7 +143,7 @@ constexpr auto kPerformance = kIntoSsa + steps(
 
     // Loops and ifs
     "remove_jumps", "merge_ifs", "propagate_conditions", "flatten_ifs", "unroll_loops", "simplify",
-    "remove_jumps", "merge_ifs", "unroll_loops", "simplify",
+    "remove_jumps", "merge_ifs", "unroll_loops",
 
     // Memory
     "optimize_arrays", "promote_outputs", "optimize_memory", "simplify",

@@ -49,6 +49,28 @@ private:
   std::span<Uses> uses_;
 };
 
+/// The loads and stores of locals, listed when they are first asked for.
+class LocalAccesses {
+public:
+  explicit LocalAccesses(const Shader &shader)
+      : shader_(shader), scratch_(shader.limits().memoryBytes) {}
+
+  VariableAccesses &get() {
+    return accesses_ ? *accesses_ : accesses_.emplace(shader_, Mode::FunctionTemp, scratch_);
+  }
+  /// Hands on whether a pass made progress. If it did, the list is made anew for the next.
+  bool after(bool progress) {
+    if (progress)
+      accesses_.reset();
+    return progress;
+  }
+
+private:
+  const Shader &shader_;
+  Scratch<> scratch_;
+  std::optional<VariableAccesses> accesses_;
+};
+
 /// The steps from a variable to a deref of it, in order; the deref_var is not among them.
 using DerefPath = llvm::SmallVector<DerefInstr *, 6>;
 DerefPath pathTo(DerefInstr *deref);

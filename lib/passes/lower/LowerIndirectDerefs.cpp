@@ -104,6 +104,11 @@ uint64_t wordsIn(const Type *type) {
 bool lowerIndirectDerefs(Shader &shader, const IndirectVariables &which) {
   Scratch<> scratch(shader.limits().memoryBytes);
   VariableAccesses accesses(shader, which.modes, scratch, isAccessOrInterpolation);
+  return lowerIndirectDerefs(shader, which, accesses);
+}
+
+bool lowerIndirectDerefs(Shader &shader, const IndirectVariables &which,
+                         VariableAccesses &accesses) {
   uint64_t spent = 0;
   auto lowerVariable = [&](const Variable *variable) {
     if (accesses.escapes(variable) || (which.only && !which.only(variable)) ||

@@ -6,6 +6,8 @@
 
 namespace spirnir {
 
+class VariableAccesses;
+
 bool lowerDescriptors(Shader &shader, const LoweringOptions &options);
 /// As lowerDescriptors(), but for buffers alone.
 bool lowerBufferDescriptors(Shader &shader, const LoweringOptions &options);
@@ -24,6 +26,9 @@ struct IndirectVariables {
   bool (*only)(const Variable *) = nullptr;
 };
 bool lowerIndirectDerefs(Shader &shader, const IndirectVariables &which);
+/// For a caller that has listed the accesses of those modes.
+bool lowerIndirectDerefs(Shader &shader, const IndirectVariables &which,
+                         VariableAccesses &accesses);
 
 inline bool isDistance(const Variable *variable) {
   return variable->io().builtIn == BuiltIn::ClipDistance ||

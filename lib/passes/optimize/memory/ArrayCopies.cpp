@@ -187,11 +187,11 @@ bool forwardCopies(Function &function, VariableAccesses &accesses, Arena &scratc
 
 } // namespace
 
-bool forwardArrayCopies(Shader &shader) {
+bool forwardArrayCopies(Shader &shader, LocalAccesses &locals) {
   if (!hasLocals(shader))
     return false;
   Scratch<> scratch(shader.limits().memoryBytes);
-  VariableAccesses accesses(shader, Mode::FunctionTemp, scratch);
+  VariableAccesses &accesses = locals.get();
   bool progress = runOnFunctions(
       shader, [&](Function &function) { return forwardCopies(function, accesses, scratch); });
   if (progress)

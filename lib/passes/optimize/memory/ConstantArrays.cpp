@@ -152,12 +152,11 @@ bool foldTables(Shader &shader, Arena &scratch) {
 
 } // namespace
 
-bool promoteConstantArrays(Shader &shader) {
+bool promoteConstantArrays(Shader &shader, LocalAccesses &locals) {
   Scratch<> scratch(shader.limits().memoryBytes);
   bool progress = false;
   if (hasLocals(shader)) {
-    VariableAccesses accesses(shader, Mode::FunctionTemp, scratch);
-    TableMaker maker(shader, accesses, scratch);
+    TableMaker maker(shader, locals.get(), scratch);
     for (Function *function : shader.functions())
       for (Variable *local : function->locals())
         progress |= maker.promote(*function, local);

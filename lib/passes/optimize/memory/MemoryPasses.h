@@ -6,6 +6,7 @@
 
 namespace spirnir {
 
+class LocalAccesses;
 class MemoryEvents;
 class Target;
 
@@ -18,9 +19,10 @@ bool optimizeMemory(Shader &shader, const LoweringOptions &options);
 bool forwardLoads(Function &function, MemoryEvents &events, detail::Arena &scratch);
 bool removeDeadStores(Function &function, MemoryEvents &events, detail::Arena &scratch);
 
-bool splitArrayVars(Shader &shader);
-bool forwardArrayCopies(Shader &shader);
-bool promoteConstantArrays(Shader &shader);
+/// Passes in a row share the list of accesses, until one of them changes the shader.
+bool splitArrayVars(Shader &shader, LocalAccesses &locals);
+bool forwardArrayCopies(Shader &shader, LocalAccesses &locals);
+bool promoteConstantArrays(Shader &shader, LocalAccesses &locals);
 bool forwardMatrixCopies(Shader &shader);
 /// The four above, and the smallest arrays that are left become selects.
 bool optimizeArrays(Shader &shader, const Target *target);

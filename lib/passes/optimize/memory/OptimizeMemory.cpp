@@ -1,5 +1,6 @@
 // The memory passes together, as the `performance` pipeline runs them.
 #include "analysis/memory/MemoryEvents.h"
+#include "analysis/memory/VariableAccesses.h"
 #include "passes/clean/CleanPasses.h"
 #include "passes/lower/LowerPasses.h"
 #include "passes/optimize/memory/MemoryPasses.h"
@@ -48,21 +49,21 @@ bool optimizeMemory(Shader &shader, const LoweringOptions &options) {
 }
 
 bool optimizeArrays(Shader &shader, const Target *target) {
+  LocalAccesses locals(shader);
   if (!hasLocals(shader))
-    return promoteConstantArrays(shader);
+    return promoteConstantArrays(shader, locals);
   auto select = [&](uint32_t maxSelects) {
-    return hasLocals(shader) &&
-           lowerIndirectDerefs(shader, {Mode::FunctionTemp, kMaxSelectedWords, maxSelects,
-                                        target ? holdsWords : nullptr});
+    IndirectVariables which{Mode::FunctionTemp, kMaxSelectedWords, maxSelects,
+                            target ? holdsWords : nullptr};
+    return hasLocals(shader) && lowerIndirectDerefs(shader, which, locals.get());
   };
-  bool progress = splitArrayVars(shader);
-  progress |= forwardArrayCopies(shader);
-  if (select(kSelectsForALoad) || progress) {
-    lowerVarsToSsa(shader);
-    progress = true;
-  }
-  progress |= promoteConstantArrays(shader);
-  progress |= forwardMatrixCopies(shader);
+  bool progress = locals.after(splitArrayVars(shader, locals));
+  progress |= locals.after(forwardArrayCopies(shader, locals));
+  progress |= locals.after(select(kSelectsForALoad));
+  if (progress)
+    locals.after(lowerVarsToSsa(shader));
+  progress |= locals.after(promoteConstantArrays(shader, locals));
+  progress |= locals.after(forwardMatrixCopies(shader));
   if (!select(kMaxSelects))
     return progress;
   lowerVarsToSsa(shader);

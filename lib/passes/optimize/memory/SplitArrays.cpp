@@ -194,11 +194,11 @@ private:
 
 } // namespace
 
-bool splitArrayVars(Shader &shader) {
+bool splitArrayVars(Shader &shader, LocalAccesses &locals) {
   if (!hasLocals(shader))
     return false;
   Scratch<> scratch(shader.limits().memoryBytes);
-  VariableAccesses accesses(shader, Mode::FunctionTemp, scratch);
+  VariableAccesses &accesses = locals.get();
   bool progress = runOnFunctions(shader, [&](Function &function) {
     ValueFacts facts(function, scratch);
     bool changed = false;
