@@ -210,12 +210,15 @@ private:
     assert((!cursor_.instr || cursor_.instr->block() == cursor_.block) &&
            "the cursor's instruction was erased or moved");
     void *memory = arena_->allocate(sizeof(Instr) + numSrcs * sizeof(Use) + payloadBytes);
+    Block *block = cursor_.block;
+    auto gap = block->instrs_.gapBefore(cursor_.instr);
+    uint32_t index = function_->numInstrIndices_++, wordOffset = wordOffset_;
     T *instr = new (memory) T(op, static_cast<unsigned>(numSrcs), bitSize, numComponents);
     instr->flags_ = flags;
-    function_->adopt(instr);
-    instr->wordOffset_ = wordOffset_;
-    instr->block_ = cursor_.block;
-    cursor_.block->instrs_.insertBefore(cursor_.instr, instr);
+    instr->index_ = index;
+    instr->wordOffset_ = wordOffset;
+    instr->block_ = block;
+    block->instrs_.link(gap, instr);
     return instr;
   }
   /// The kind says which of the sources it has.
@@ -284,12 +287,14 @@ inline DerefInstr *Builder::derefStruct(DerefInstr *parent, uint32_t member) {
 // Loads and stores are a third of all instructions, so they do not go through the table.
 inline IntrinsicInstr *Builder::load(DerefInstr *from, Flags<Access> access, uint32_t alignment,
                                      Scope scope) {
-  const uint32_t attrs[] = {access.bits(), alignment, static_cast<uint32_t>(scope)};
   const Type *type = from->type();
   auto *instr = insert<IntrinsicInstr>(static_cast<unsigned>(Intrinsic::load_deref), 1,
-                                       type->bitSize(), type->numComponents(), sizeof attrs);
+                                       type->bitSize(), type->numComponents(), sizeof(uint32_t[3]));
   new (&instr->use(0)) Use(0, *from);
-  std::memcpy(instr->payload<void>(), attrs, sizeof attrs);
+  auto *attrs = instr->payload<uint32_t>();
+  attrs[0] = access.bits();
+  attrs[1] = alignment;
+  attrs[2] = static_cast<uint32_t>(scope);
   return instr;
 }
 

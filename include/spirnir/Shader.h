@@ -61,6 +61,7 @@ public:
   void adopt(Block *block) { block->index_ = numBlockIndices_++; }
 
 private:
+  friend class Builder;
   friend class Shader;
   Function(Shader &shader, const char *name, std::span<const Param> params, uint32_t index)
       : shader_(shader), name_(name), params_(params.data()),
@@ -194,6 +195,7 @@ public:
 
 private:
   friend class Builder;
+  friend void adoptCapabilities(Shader &shader, std::span<const char *const> names);
   friend const DriverOp *addDriverOp(Shader &shader, const DriverOp &op);
   Shader(std::span<std::byte> buffer, Stage stage, std::string_view name, const Limits &limits);
   Variable *createVariable(List<Variable> &list, Mode mode, const Type *type,

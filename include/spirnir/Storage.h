@@ -124,6 +124,7 @@ private:
   T *first_;
 };
 
+class Builder;
 template <class T> class List;
 
 template <class T> class ListNode {
@@ -149,13 +150,7 @@ public:
   auto reversed() const { return NodeRange<T, detail::prev<T>>(last_); }
 
   /// A null position is the end.
-  void insertBefore(T *position, T *node) {
-    T *&backLink = position ? position->prev_ : last_;
-    node->prev_ = backLink;
-    node->next_ = position;
-    (backLink ? backLink->next_ : first_) = node;
-    backLink = node;
-  }
+  void insertBefore(T *position, T *node) { link(gapBefore(position), node); }
   void append(T *node) { insertBefore(nullptr, node); }
   void remove(T *node) {
     (node->prev_ ? node->prev_->next_ : first_) = node->next_;
@@ -163,6 +158,23 @@ public:
   }
 
 private:
+  friend class Builder;
+  /// Finding the place before a node is made spares it the stores of its null links.
+  struct Gap {
+    T *prev, *next;
+    T **backLink;
+  };
+  Gap gapBefore(T *position) {
+    T **backLink = __builtin_expect(position != nullptr, 0) ? &position->prev_ : &last_;
+    return {*backLink, position, backLink};
+  }
+  void link(Gap gap, T *node) {
+    node->prev_ = gap.prev;
+    node->next_ = gap.next;
+    (gap.prev ? gap.prev->next_ : first_) = node;
+    *gap.backLink = node;
+  }
+
   T *first_ = nullptr;
   T *last_ = nullptr;
 };

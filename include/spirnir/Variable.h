@@ -95,6 +95,9 @@ public:
   bool isArrayed(Stage stage) const { return isArrayed(stage, mode_, io_.flags); }
   /// The same, for a variable that is not made yet.
   static bool isArrayed(Stage stage, Mode mode, Flags<IoFlag> flags) {
+    // Most stages have none, and that is the branch that a processor predicts.
+    if (!(kArrayedInputs | Stage::Mesh).has(stage) && !flags.has(IoFlag::PerVertex))
+      return false;
     Flags<Stage> stages;
     if (mode == Mode::ShaderIn)
       stages = flags.has(IoFlag::PerVertex) ? kArrayedInputs | Stage::Fragment : kArrayedInputs;

@@ -4,12 +4,14 @@
 #include "spirv/Grammar.h"
 #include "support/Failure.h"
 
+#include <cassert>
 #include <cstring>
 
 namespace spirnir::spv {
 
-/// Whoever makes one has checked that all its words lie inside the module. It is a single pointer,
-/// since every handler keeps one in a register; the module knows its offset.
+/// Whoever makes one has checked that all its words lie inside the module, and that it has the
+/// operands that the grammar requires. It is a single pointer, since every handler keeps one in a
+/// register; the module knows its offset.
 class Instruction {
 public:
   explicit Instruction(const uint32_t *words) : words_(words) {}
@@ -38,6 +40,16 @@ public:
       failMissing(*this, operand);
     return words_[operand + 1];
   }
+  /// One that the grammar requires of this opcode, and that is therefore known to be there.
+  uint32_t required(uint32_t operand) const {
+    assert(operand < info(op()).minOperands && "the grammar does not require the operand");
+    return words_[operand + 1];
+  }
+  /// Of an instruction that has a result type. It is known to be a valid ID.
+  uint32_t result() const {
+    assert(info(op()).hasType() && "the instruction has no result after a type");
+    return words_[2];
+  }
   template <class Enum> Enum as(uint32_t operand) const {
     return static_cast<Enum>((*this)[operand]);
   }
@@ -57,6 +69,13 @@ public:
     if (length == room) [[unlikely]]
       failAt(*this, "a string runs past the end of its instruction");
     return {text, length};
+  }
+
+  /// The same, for a reader that does not need its length.
+  const char *text(uint32_t operand) const {
+    bool endsInZero = has(operand) && words_[numOperands()] >> 24 == 0;
+    return endsInZero ? reinterpret_cast<const char *>(words_ + 1 + operand)
+                      : string(operand).data();
   }
 
 private:

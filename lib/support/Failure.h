@@ -70,7 +70,8 @@ template <class... Pieces>
 [[noreturn]] void failLimit(std::string_view what, std::string_view limit, uint64_t value);
 
 /// Runs the work; false if it failed, with the reason added to the diagnostics.
-template <class Work> bool guarded(Diagnostics &diagnostics, Work &&work) {
+template <class Work>
+[[gnu::always_inline]] inline bool guarded(Diagnostics &diagnostics, Work &&work) {
   try {
     work();
     return true;

@@ -42,7 +42,7 @@ struct Context {
     prologue.enter(function);
   }
   Deferred describe(uint32_t id) const { return module.describe(id); }
-  Stage stage() const { return shader.stage(); }
+  Stage stage() const { return stage_; }
   bool isKernel() const { return stage() == Stage::Kernel; }
   /// Offsets of the entry point's, perhaps among those of others.
   std::span<const uint32_t> executionModes() const {
@@ -77,6 +77,7 @@ private:
   void addWarning(uint32_t wordOffset, std::string message);
 
   Diagnostics &diagnostics_;
+  Stage stage_;
   unsigned numWarnings_ = 0;
 };
 

@@ -17,7 +17,14 @@ void skipIfIgnorable(Context &ctx, Instruction inst) {
     refuseDeclaration(ctx, inst);
 }
 
-template <auto Declare> constexpr Handler kType = through<&Context::types, Declare>;
+/// For the commonest declarations, which are short: the call would be a good part of their cost.
+/// What they seldom need is marked not to be inlined.
+template <auto Collaborator, auto Declare>
+[[gnu::flatten]] void inlined(Context &ctx, Instruction inst) {
+  through<Collaborator, Declare>(ctx, inst);
+}
+
+template <auto Declare> constexpr Handler kType = inlined<&Context::types, Declare>;
 template <auto Declare> constexpr Handler kConstant = through<&Context::constants, Declare>;
 
 constexpr HandlerRow kDeclarers[] = {
@@ -38,7 +45,7 @@ constexpr HandlerRow kDeclarers[] = {
     {Op::TypeOpaque, kType<&Types::declareKernelType>},
     {Op::TypeFunction, kType<&Types::declareFunction>},
 
-    {Op::Constant, kConstant<&Constants::declareLiteral>},
+    {Op::Constant, inlined<&Context::constants, &Constants::declareLiteral>},
     {Op::ConstantComposite, kConstant<&Constants::declareComposite>},
     {Op::SpecConstantComposite, kConstant<&Constants::declareComposite>},
     {Op::Undef, kConstant<&Constants::declare>},
@@ -57,7 +64,7 @@ constexpr HandlerRow kDeclarers[] = {
     {Op::SpecConstantDataKHR, kConstant<&Constants::declare>},
 
     {Op::ConstantSampler, through<&Context::kernel, &Kernel::declareSampler>},
-    {Op::Variable, through<&Context::variables, &Variables::note>},
+    {Op::Variable, inlined<&Context::variables, &Variables::note>},
     {Op::UntypedVariableKHR, through<&Context::variables, &Variables::note>},
 
     {Op::Line, ignore},
@@ -78,7 +85,8 @@ void readDeclarations(Context &ctx) {
   else
     handleEach(ctx, ctx.module.startOfDeclarations(), ctx.module.endOfDeclarations(),
                Declarers::find);
-  ctx.shader.setSpecConstants(ctx.constants.specConstants());
+  if (!ctx.constants.specConstants().empty())
+    ctx.shader.setSpecConstants(ctx.constants.specConstants());
 }
 
 } // namespace spirnir::translator

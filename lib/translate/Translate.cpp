@@ -19,7 +19,8 @@ Context::Context(const Module &module, const EntryPointInfo &entry, const Subset
     : module(module), entry(entry), subset(subset), options(options), scratch(scratch),
       shader(entryPoint.shader()), builder(entryPoint), types(*this), values(*this),
       prologue(*this), constants(*this), variables(*this), functions(*this), qualifiers(scratch),
-      tables(*this), capabilities(*this), kernel(*this), diagnostics_(diagnostics) {}
+      tables(*this), capabilities(*this), kernel(*this), diagnostics_(diagnostics),
+      stage_(entry.stage) {}
 
 void Context::addWarning(uint32_t wordOffset, std::string message) {
   if (options.strict)
@@ -56,6 +57,8 @@ bool isAskedFor(const EntryPointInfo &entry, const Options &options) {
 const EntryPointInfo &selectEntryPoint(const Module &module, const Options &options) {
   auto matches = [&](const EntryPointInfo &entry) { return isAskedFor(entry, options); };
   std::span<const EntryPointInfo> entries = module.entryPoints();
+  if (entries.size() == 1 && !options.entryPoint && !options.stage)
+    return entries[0];
   auto count = std::ranges::count_if(entries, matches);
   if (count == 1)
     return *std::ranges::find_if(entries, matches);
@@ -97,7 +100,7 @@ void readMemoryModel(Context &ctx, Instruction inst) {
 }
 
 void readPreamble(Context &ctx) {
-  ArenaVector<std::string_view> capabilities(ctx.scratch, 8);
+  ArenaVector<const char *> capabilities(ctx.scratch, 8);
   bool saysShader = false;
   for (uint32_t offset : ctx.module.preamble()) {
     Instruction inst = ctx.module.at(offset);
@@ -115,7 +118,7 @@ void readPreamble(Context &ctx) {
     } else {
       requireExtension(inst);
       if (inst.op() == Op::Extension && spv::isDialect(inst.string(0)))
-        capabilities.push(inst.string(0));
+        capabilities.push(ctx.shader.arena().copy(inst.string(0)));
     }
   }
   ctx.visit(ctx.entry.inst);
@@ -128,7 +131,7 @@ void readPreamble(Context &ctx) {
     ctx.capabilities.use(model);
   else
     ctx.capabilities.use(spv::name(model), spv::requirements(model).capabilities);
-  ctx.shader.setCapabilities(capabilities.from(0));
+  adoptCapabilities(ctx.shader, ctx.shader.arena().copy<const char *>(capabilities.from(0)));
   ctx.shader.setSpirvVersion(ctx.module.version());
   ctx.shader.setSubgroupSize(ctx.options.subgroupSize);
 }
@@ -160,7 +163,8 @@ void translateEntryPoint(Context &ctx) {
   ctx.variables.finish();
   if (ctx.isKernel())
     ctx.kernel.finish();
-  ctx.tables.finish();
+  if (ctx.tables.hasCopies())
+    ctx.tables.finish();
   ctx.qualifiers.finish(ctx);
 }
 

@@ -20,13 +20,23 @@ constexpr std::string_view kExtensions[] = {
 static_assert(std::ranges::is_sorted(kCapabilities, {}, &Capability::number));
 static_assert(std::ranges::is_sorted(kExtensions));
 
-/// Empty unless it is supported.
-std::string_view supportedName(spv::Capability capability) {
+/// All their names start alike, so by length most comparisons need not look at them.
+constexpr bool isShorterOrLess(std::string_view a, std::string_view b) {
+  return a.size() != b.size() ? a.size() < b.size() : a < b;
+}
+constexpr auto kExtensionsByLength = [] {
+  auto sorted = std::to_array(kExtensions);
+  std::ranges::sort(sorted, isShorterOrLess);
+  return sorted;
+}();
+
+/// Null unless it is supported.
+const char *supportedName(spv::Capability capability) {
   switch (capability) {
 #define SPIRNIR_CAPABILITY(id)                                                                     \
   case spv::Capability::id: return #id;
 #include "translate/declare/Supported.def"
-  default: return {};
+  default: return nullptr;
   }
 }
 
@@ -58,10 +68,12 @@ bool deviceHas(std::span<const uint32_t> device, spv::Capability wanted) {
 std::span<const Capability> supportedCapabilities() { return kCapabilities; }
 std::span<const std::string_view> supportedExtensions() { return kExtensions; }
 
-std::string_view translator::requireCapability(spv::Capability capability, Stage stage,
-                                               const Options &options) {
-  std::string_view name = supportedName(capability);
-  if (name.empty())
+const char *translator::requireCapability(spv::Capability capability, Stage stage,
+                                          const Options &options) {
+  if (capability == spv::Capability::Shader && stage != Stage::Kernel && !options.capabilities)
+    return "Shader";
+  const char *name = supportedName(capability);
+  if (!name)
     failUnsupported("the capability ", capability);
   if (stage == Stage::Kernel ? implies(capability, spv::Capability::Shader)
                              : isForKernels(capability))
@@ -75,7 +87,7 @@ std::string_view translator::requireCapability(spv::Capability capability, Stage
 void translator::requireExtension(Instruction inst) {
   if (inst.op() == Op::ExtInstImport)
     importedSet(inst);
-  else if (!std::ranges::binary_search(kExtensions, inst.string(0)))
+  else if (!std::ranges::binary_search(kExtensionsByLength, inst.string(0), isShorterOrLess))
     fail("the extension ", inst.string(0), " is not supported");
 }
 

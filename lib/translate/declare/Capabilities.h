@@ -6,12 +6,21 @@
 
 #include <algorithm>
 
+namespace spirnir {
+
+/// As Shader::setCapabilities(), for a list that lives as long as the shader.
+inline void adoptCapabilities(Shader &shader, std::span<const char *const> names) {
+  shader.capabilities_ = names;
+}
+
+} // namespace spirnir
+
 namespace spirnir::translator {
 
 struct Context;
 
-/// Gives its name; fails by name if it is not supported, or if the device lacks it.
-std::string_view requireCapability(spv::Capability capability, Stage stage, const Options &options);
+/// Gives its name, a literal; fails by name if it is not supported, or if the device lacks it.
+const char *requireCapability(spv::Capability capability, Stage stage, const Options &options);
 /// Fails by name on an OpExtension or OpExtInstImport that is not supported.
 void requireExtension(Instruction inst);
 
@@ -21,8 +30,10 @@ public:
 
   /// Is told of each OpCapability.
   void add(spv::Capability capability) {
-    if (!std::ranges::count(all_, capability))
+    if (!spellsOut(static_cast<uint32_t>(capability))) {
       all_.push(capability);
+      filter_ |= uint64_t{1} << static_cast<uint32_t>(capability) % 64;
+    }
   }
 
   /// Whether the module declares it, or one that implies it.
@@ -50,13 +61,15 @@ public:
 
 private:
   bool spellsOut(uint32_t capability) const {
-    return std::ranges::count(all_, static_cast<spv::Capability>(capability)) != 0;
+    return (filter_ >> capability % 64 & 1) &&
+           std::ranges::find(all_, static_cast<spv::Capability>(capability)) != all_.end();
   }
   void addImplied();
 
   Context &ctx_;
   ArenaVector<spv::Capability> all_;
   ArenaVector<spv::Capability> missed_;
+  uint64_t filter_ = 0;     ///< Each of `all_` sets a bit.
   bool hasImplied_ = false; ///< Whether `all_` holds more than the module spells out.
 };
 

@@ -26,7 +26,7 @@ ExecutionModeEntry readMode(Context &ctx, Instruction inst) {
   bool takesIds = declared == spv::ExecutionMode::LocalSizeId ||
                   declared == spv::ExecutionMode::LocalSizeHintId ||
                   entry.mode == ExecutionMode::FPFastMathDefault;
-  for (unsigned i = 0; i < numOperands(entry.mode); ++i) {
+  for (unsigned i = 0, count = numOperands(entry.mode); i < count; ++i) {
     uint64_t value = inst[2 + i];
     if (entry.mode == ExecutionMode::FPFastMathDefault && i == 0)
       value = ctx.types[inst[2]].shape.bitSize;

@@ -28,7 +28,7 @@ public:
       failAt(decoration.inst, ctx_.describe(type_.id), " has no member ", decoration.member);
     MemberDecl &member = members_[decoration.member];
     if (decoration.isMemberName()) {
-      member.name = decoration.inst.string(2).data();
+      member.name = decoration.inst.text(2);
       return;
     }
     switch (decoration.kind()) {
@@ -71,16 +71,17 @@ private:
 };
 
 /// A matrix's layout is on the member that holds it, however many arrays lie between.
-const Type *withMatrixLayout(Context &ctx, const Type *type, uint32_t stride, bool rowMajor) {
-  ArenaVector<const Type *> arrays(ctx.scratch);
-  for (; type->is(TypeKind::Array); type = type->element())
-    arrays.push(type);
+const Type *withMatrixLayout(Context &ctx, const SpvType &declared, uint32_t stride,
+                             bool rowMajor) {
+  ArenaVector<const SpvType *> arrays(ctx.scratch);
+  const SpvType *matrix = &declared;
+  for (; matrix->isArray(); matrix = matrix->element)
+    arrays.push(matrix);
   TypeTable &table = ctx.shader.types();
-  type = table.matrix(Type::get(type->scalarKind(), type->bitSize(), type->element()->length()),
-                      type->length(), stride, rowMajor);
+  const Type *type = table.matrix(matrix->element->simple(), matrix->length, stride, rowMajor);
   while (!arrays.empty()) {
-    const Type *array = arrays.pop();
-    type = table.array(type, array->length(), array->stride());
+    const SpvType *array = arrays.pop();
+    type = table.array(type, array->length, array->stride);
   }
   return type;
 }
@@ -112,14 +113,19 @@ uint64_t endOfMember(const Member &member) {
   return end + bytes + uint64_t{type->numComponents() - 1} * std::max(type->stride(), bytes);
 }
 
-void warnOfOverlap(Context &ctx, const SpvType &type, std::span<const Member> members) {
+bool overlaps(const Member &member, const Member &next) {
+  return endOfMember(member) > next.offset;
+}
+
+[[gnu::cold]] void warnOfOverlap(Context &ctx, const SpvType &type,
+                                 std::span<const Member> members) {
   if (!std::ranges::is_sorted(members, {}, &Member::offset)) {
     std::span<Member> sorted = ctx.scratch.copy(members);
     std::ranges::sort(sorted, {}, &Member::offset);
     members = sorted;
   }
   for (size_t i = 1; i < members.size(); ++i)
-    if (endOfMember(members[i - 1]) > members[i].offset)
+    if (overlaps(members[i - 1], members[i]))
       return ctx.warn(ctx.module.definition(type.id), "the members of ", ctx.describe(type.id),
                       " at offsets ", members[i - 1].offset, " and ", members[i].offset,
                       " overlap");
@@ -262,14 +268,15 @@ const Type *Types::buildStruct(const SpvType &type, Flavor flavor) {
     if (at->member != kNone)
       reader.read(*at);
 
-  std::span<Member> members = scratch.filled<Member>(type.length);
+  std::span<Member> members = scratch.uninitialized<Member>(type.length);
+  bool mayOverlap = false;
   for (uint32_t i = 0; i < type.length; ++i) {
     MemberDecl &decl = decls[i];
     const SpvType &declared = *type.members[i];
     const SpvType &inner = declared.withoutArrays();
-    Member &member = members[i];
-    member.name = decl.name;
-    member.type = ir(declared, flavor);
+    Member &member = members[i] = {.name = decl.name};
+    if (flavor != Flavor::LaidOut || !inner.is(Kind::Matrix))
+      member.type = ir(declared, flavor);
     member.relaxedPrecision = decl.relaxedPrecision && inner.shape.number != Number::Bool;
     if (flavor == Flavor::Interface) {
       decl.io.xfbOffset = decl.offset; // In an output, an Offset is one for transform feedback.
@@ -285,9 +292,10 @@ const Type *Types::buildStruct(const SpvType &type, Flavor flavor) {
            " is in memory with an explicit layout, but ", missing);
     member.offset = decl.offset;
     if (inner.is(Kind::Matrix))
-      member.type = withMatrixLayout(ctx_, member.type, decl.matrixStride, decl.rowMajor == true);
+      member.type = withMatrixLayout(ctx_, declared, decl.matrixStride, decl.rowMajor == true);
+    mayOverlap |= i > 0 && overlaps(members[i - 1], member);
   }
-  if (flavor == Flavor::LaidOut)
+  if (mayOverlap)
     warnOfOverlap(ctx_, type, members);
   return ctx_.shader.types().structure(
       ctx_.module.name(type.id), members,

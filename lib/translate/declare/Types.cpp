@@ -22,20 +22,20 @@ const SpvType &SpvType::withoutArrays() const {
 Types::Types(Context &ctx)
     : ctx_(ctx), table_(ctx.makeTable<const SpvType *>(ctx.module.bound())) {}
 
-void Types::failNotType(uint32_t id) const {
-  fail(ctx_.describe(id), " is not a type that has been declared by now");
+void Types::failNotType(size_t id) const {
+  fail(ctx_.describe(static_cast<uint32_t>(id)), " is not a type that has been declared by now");
 }
 
 // Inlined, the kind is a constant, which saves 0.3% of a translation's instructions.
 [[gnu::always_inline]] inline SpvType &Types::add(Instruction inst, Kind kind) {
-  uint32_t id = inst[0];
+  uint32_t id = inst.required(0);
   auto *type = ctx_.scratch.make<SpvType>();
-  table_[id] = type;
+  table_.ofResult(id) = type;
   type->kind = kind;
   type->id = id;
   if (type->isLeaf())
     type->shape = {Number::None, kPointerBits, 1};
-  if (ctx_.module.decorations(id))
+  if (ctx_.module.decorationsOfResult(id))
     readDecorations(*type);
   return *type;
 }
@@ -59,15 +59,17 @@ void Types::declareVoid(Instruction inst) { add(inst, Kind::Void); }
 
 /// Those of members are checked here, and read when the IR type is built.
 void Types::readDecorations(SpvType &type) {
-  for (const Decoration *at = ctx_.module.decorations(type.id); at; at = at->next) {
-    if (at->isMemberName() || !applies(ctx_, *at, at->member == kNone ? site::Type : site::Member))
-      continue;
+  for (const Decoration *at = ctx_.module.decorationsOfResult(type.id); at; at = at->next) {
     spv::Decoration kind = at->kind();
     if (at->member != kNone) {
+      if (at->isMemberName() || !applies(ctx_, *at, site::Member))
+        continue;
       if (kind == spv::Decoration::Offset)
         type.holds |= SpvType::Layout;
       else if (kind == spv::Decoration::Volatile || kind == spv::Decoration::Coherent)
         type.holds |= SpvType::Duty;
+    } else if (!applies(ctx_, *at, site::Type)) {
+      continue;
     } else if (kind == spv::Decoration::Block || kind == spv::Decoration::BufferBlock) {
       if (!type.is(Kind::Struct))
         failAt(at->inst, "the target of ", spv::name(kind), " must be a struct, and ",
@@ -229,9 +231,9 @@ void Types::declareStruct(Instruction inst) {
 // A physical pointer may lead back to a struct that holds it. Its pointee counts toward no depth,
 // and is not followed when the pointer's IR type is built.
 void Types::declarePointer(Instruction inst) {
-  auto storage = inst.as<spv::StorageClass>(1);
-  const SpvType &pointee = (*this)[inst[2]];
-  auto *forward = const_cast<SpvType *>(table_[inst[0]]);
+  auto storage = static_cast<spv::StorageClass>(inst.required(1));
+  const SpvType &pointee = (*this)[inst.required(2)];
+  auto *forward = const_cast<SpvType *>(table_.ofResult(inst.required(0)));
   SpvType &type = forward ? *forward : add(inst, Kind::Pointer);
   type.storage = storage;
   if (pointee.is(Kind::Function))

@@ -127,14 +127,16 @@ public:
   SpvType &declareSimple(Instruction inst, SpvType::Kind kind, const Type *type);
 
   /// Inlined for the reason that translate/values/Values.h gives.
-  [[gnu::always_inline]] const SpvType &operator[](uint32_t id) const {
+  [[gnu::always_inline]] const SpvType &operator[](size_t id) const {
     const SpvType *type = table_[id];
     if (!type) [[unlikely]]
       failNotType(id);
     return *type;
   }
   /// Of an instruction that has a result type.
-  [[gnu::always_inline]] const SpvType &result(Instruction inst) const { return (*this)[inst[0]]; }
+  [[gnu::always_inline]] const SpvType &result(Instruction inst) const {
+    return (*this)[inst.required(0)];
+  }
 
   const Type *ir(const SpvType &type, Flavor flavor = Flavor::Bare) {
     const Type *known = type.ir[static_cast<size_t>(flavor)];
@@ -164,20 +166,20 @@ public:
 private:
   inline SpvType &add(Instruction inst, SpvType::Kind kind);
   inline SpvType &addSimple(Instruction inst, SpvType::Kind kind, const Type *type);
-  void declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize);
+  [[gnu::noinline]] void declareNumber(Instruction inst, ScalarKind kind, unsigned bitSize);
   inline void deepen(SpvType &type, const SpvType &child) const;
   inline void nest(SpvType &type, const SpvType &child, uint32_t count);
-  void readDecorations(SpvType &type);
+  [[gnu::noinline]] void readDecorations(SpvType &type);
 
   uint32_t arrayLength(Instruction inst);
   bool matchDistinct(const SpvType &a, const SpvType &b);
   static Mode modeInKernel(spv::StorageClass storage);
   Flavor flavorOf(const SpvType &type, Mode mode) const;
-  const Type *build(const SpvType &root, Flavor flavor);
+  [[gnu::noinline]] const Type *build(const SpvType &root, Flavor flavor);
   const Type *buildFromChildren(const SpvType &type, Flavor flavor);
   const Type *buildForKernel(const SpvType &type, Flavor flavor);
   const Type *buildStruct(const SpvType &type, Flavor flavor);
-  [[noreturn]] void failNotType(uint32_t id) const;
+  [[noreturn]] void failNotType(size_t id) const;
 
   Context &ctx_;
   IdTable<const SpvType *> table_;

@@ -78,7 +78,8 @@ PhiTable &Edges::phisOf(Target &target) {
 Edge *Edges::depart(const Target &from, Target &to, Instr *condition, bool negated) {
   Instr **values = to.info->lastPhi ? readPhiValues(from, to) : nullptr;
   Edge *edge = plan_ ? towards(targets_[plan_->route(nodeOf(from), nodeOf(to))], to, values)
-                     : ctx_.scratch.make<Edge>(Edge{.target = &to, .weight = 1, .values = values});
+                     : new (ctx_.scratch.allocate(sizeof(Edge)))
+                           Edge{.target = &to, .weight = 1, .values = values};
   edge->condition = condition;
   edge->negated = negated;
   return edge;

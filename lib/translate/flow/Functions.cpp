@@ -33,9 +33,7 @@ Hint inlineHint(uint32_t control) {
 
 } // namespace
 
-Functions::Functions(Context &ctx)
-    : ctx_(ctx), callees_(ctx.makeTable<Callee>(ctx.module.functions().size())),
-      queue_(ctx.scratch, 4), arguments_(ctx.scratch) {}
+Functions::Functions(Context &ctx) : ctx_(ctx), queue_(ctx.scratch, 4), arguments_(ctx.scratch) {}
 
 const SpvType &Functions::typeOf(const FunctionInfo &info) const {
   Instruction inst = ctx_.module.at(info.start);
@@ -56,7 +54,7 @@ void Functions::requireEntryPoint(uint32_t entryId) {
          ctx_.isKernel() ? " must return void" : " must take nothing and return void");
   if (!ctx_.module.calls().empty())
     refuseRecursion(entry);
-  queue_.push({&ctx_.builder.function(), entry, 0});
+  queue_.push({&ctx_.builder.function(), &type, entry, 0});
 }
 
 void Functions::refuseRecursion(uint32_t entryIndex) {
@@ -91,7 +89,7 @@ void Functions::refuseRecursion(uint32_t entryIndex) {
 }
 
 std::span<const Param> Functions::signatureOf(uint32_t index) {
-  Callee &callee = callees_[index];
+  Callee &callee = callees_.at(index, ctx_.scratch);
   if (!std::exchange(callee.hasSignature, true)) {
     const SpvType &type = typeOf(ctx_.module.functions()[index]);
     ctx_.values.expand(type.length);
@@ -108,7 +106,7 @@ std::span<const Param> Functions::signatureOf(uint32_t index) {
 
 Function *Functions::instantiate(uint32_t index, std::span<const Param> params) {
   const FunctionInfo &info = ctx_.module.functions()[index];
-  uint32_t &latest = callees_[index].latestInstance;
+  uint32_t &latest = callees_.at(index, ctx_.scratch).latestInstance;
   for (uint32_t at = latest; at; at = queue_[at].previous) {
     if (std::ranges::equal(params, queue_[at].function->params(), {}, &Param::pointee,
                            &Param::pointee))
@@ -120,7 +118,8 @@ Function *Functions::instantiate(uint32_t index, std::span<const Param> params) 
   Instruction inst = ctx_.module.at(info.start);
   Function *function = ctx_.shader.createFunction(ctx_.module.name(inst[1]), params);
   function->setHint(inlineHint(inst[2]));
-  queue_.push({function, index, std::exchange(latest, static_cast<uint32_t>(queue_.size()))});
+  queue_.push({function, &typeOf(info), index,
+               std::exchange(latest, static_cast<uint32_t>(queue_.size()))});
   return function;
 }
 
@@ -136,8 +135,9 @@ const FunctionInfo *Functions::enterNext() {
   const FunctionInfo &info = ctx_.module.functions()[next.index];
   ctx_.enterFunction(*next.function);
   ctx_.builder.setWordOffset(info.start);
-  checkDecorations(ctx_, ctx_.module.at(info.start)[1], site::Function);
-  defineParameters(info, typeOf(info));
+  if (uint32_t id = ctx_.module.at(info.start).result(); ctx_.module.decorationsOfResult(id))
+    checkDecorations(ctx_, id, site::Function);
+  defineParameters(info, *next.type);
   return &info;
 }
 
@@ -155,8 +155,10 @@ void Functions::defineParameters(const FunctionInfo &info, const SpvType &type) 
   uint32_t position = 0;
   resultType_ = type.element;
   result_ = resultType_->is(Kind::Void) ? nullptr : cast<DerefInstr>(loadParameter(position++));
-  ArenaVector<Instruction> parameters(ctx_.scratch);
   uint32_t end = ctx_.module.blocks()[info.firstBlock].label;
+  if (type.length == 0 && end == ctx_.module.after(info.start) && !ctx_.isKernel())
+    return;
+  ArenaVector<Instruction> parameters(ctx_.scratch);
   for (uint32_t offset = info.start; offset < end; offset = ctx_.module.after(offset))
     if (Instruction inst = ctx_.module.at(offset); inst.op() == Op::FunctionParameter) {
       ctx_.builder.setWordOffset(offset);

@@ -34,6 +34,7 @@ private:
   };
   struct Instance {
     Function *function;
+    const SpvType *type;
     uint32_t index;    ///< In the module's functions.
     uint32_t previous; ///< Of the same function.
   };
@@ -47,7 +48,7 @@ private:
   Instr *asArgument(Instr *value, const Param &param);
 
   Context &ctx_;
-  IdTable<Callee> callees_;
+  SparseArray<Callee> callees_;
   ArenaVector<Instance> queue_;
   uint32_t numEntered_ = 0;
   ArenaVector<Instr *> arguments_;

@@ -25,6 +25,8 @@ namespace {
 struct Frame {
   enum class Kind : uint8_t { Then, Else, Body, Continue, Switch, Case } kind;
   Construct *node;
+  /// kNone in a loop that has not branched yet. What it has defined so far dominates all that comes
+  /// after, in the loop and past it, and so belongs to the region around it.
   uint32_t outerRegion;
   /// The position of the innermost frame that is a loop in the IR, this one included.
   uint32_t loop;
@@ -118,6 +120,7 @@ private:
     uint32_t limit = ctx_.options.limits.controlFlowNesting;
     if (frames_.size() >= limit)
       failLimit("the nesting of ifs and loops", "control-flow-nesting", limit);
+    openRegionOfLoop();
     CfList &list = *block()->list();
     list.append(node);
     startBlock(list);
@@ -130,21 +133,29 @@ private:
                     : frames_.empty() ? kNone
                                       : frames_.back().loop;
     hold(merge, isLoop, 1);
+    ctx_.values.regions.setDepth(frames_.size() + 1);
     return frames_.push({.kind = kind,
                          .node = node,
-                         .outerRegion = ctx_.values.regions.open(),
+                         .outerRegion = isLoop ? kNone : ctx_.values.regions.open(),
                          .loop = loop,
                          .merge = merge});
   }
+  void openRegionOfLoop() {
+    if (!frames_.empty() && frames_.back().outerRegion == kNone)
+      frames_.back().outerRegion = ctx_.values.regions.open();
+  }
   /// Moves from the construct's first list to its second.
   void advance(Frame &frame, Kind kind) {
+    openRegionOfLoop();
     frame.kind = kind;
     ctx_.values.regions.close(frame.outerRegion);
     ctx_.values.regions.open();
     startBlock(frame.node->secondList());
   }
   Edge *pop() {
+    openRegionOfLoop();
     Frame frame = frames_.pop();
+    ctx_.values.regions.setDepth(frames_.size());
     hold(frame.merge, isa<Loop>(frame.node), -1);
     ctx_.values.regions.close(frame.outerRegion);
     builder_.setCursor({frame.node->after(), nullptr});

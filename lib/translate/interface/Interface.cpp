@@ -124,9 +124,11 @@ Part Interface::declareStruct(const VariableDecl &decl, const SpvType &inner) {
   return declareWhole(decl, qualifiers);
 }
 
-Part Interface::declareWhole(const VariableDecl &decl, const Qualifiers &qualifiers) {
+// Nearly every input and output comes this way. What is rare is marked not to be inlined.
+[[gnu::flatten]] Part Interface::declareWhole(const VariableDecl &decl,
+                                              const Qualifiers &qualifiers) {
   const Type *type = ctx_.types.ir(*decl.pointee, Flavor::Interface);
-  VariableNode *node = add(decl, qualifiers, type, ctx_.module.name(decl.id));
+  VariableNode *node = add(decl, qualifiers, type, ctx_.module.paddedName(decl.id));
   if (decl.initializer)
     initializeOutput(decl, *node->variable, initializerOf(ctx_, decl), *decl.pointee);
   return node;

@@ -22,18 +22,18 @@ private:
   Part declareWhole(const VariableDecl &decl, const Qualifiers &qualifiers);
   VariableNode *add(const VariableDecl &decl, const Qualifiers &qualifiers, const Type *type,
                     std::string_view name);
-  void initializeOutput(const VariableDecl &decl, Variable &variable, Part value,
-                        const SpvType &type);
+  [[gnu::noinline]] void initializeOutput(const VariableDecl &decl, Variable &variable, Part value,
+                                          const SpvType &type);
   void initializeMember(const VariableDecl &decl, Variable &variable, const SpvType &block,
                         uint32_t index);
-  VariableNode *setAside(const VariableDecl &decl, BuiltIn builtIn);
-  Mode adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io);
-  VariableNode *findDuplicate(const VariableDecl &decl, BuiltIn builtIn, Mode mode,
-                              const Type *type);
+  [[gnu::cold, gnu::noinline]] VariableNode *setAside(const VariableDecl &decl, BuiltIn builtIn);
+  [[gnu::noinline]] Mode adaptBuiltIn(const VariableDecl &decl, InterfaceInfo &io);
+  [[gnu::noinline]] VariableNode *findDuplicate(const VariableDecl &decl, BuiltIn builtIn,
+                                                Mode mode, const Type *type);
   void checkRules(const Declared &declared);
   void takeLocations(const Declared &declared);
   void checkOverlap();
-  std::string describe(const Declared &declared) const;
+  [[gnu::cold, gnu::noinline]] std::string describe(const Declared &declared) const;
 
   Context &ctx_;
   ArenaVector<Declared> builtIns_;

@@ -5,7 +5,7 @@
 namespace spirnir::translator {
 
 VariableDecl::VariableDecl(Context &ctx, Instruction inst)
-    : inst(inst), id(inst[1]), storage(inst.as<spv::StorageClass>(2)),
+    : inst(inst), id(inst.result()), storage(static_cast<spv::StorageClass>(inst.required(2))),
       pointer(&ctx.types.result(inst)), pointee(pointer->element) {
   bool untyped = inst.op() == Op::UntypedVariableKHR;
   if (!pointer->is(SpvType::Kind::Pointer) || pointer->storage != storage || (untyped && pointee))
@@ -17,7 +17,7 @@ VariableDecl::VariableDecl(Context &ctx, Instruction inst)
   uint32_t last = untyped ? 4 : 3;
   initializer = inst.has(last) ? inst[last] : 0;
 
-  for (const Decoration *at = ctx.module.decorations(id); at; at = at->next) {
+  for (const Decoration *at = ctx.module.decorationsOfResult(id); at; at = at->next) {
     // A kernel's built-ins are worked out from those of the IR.
     if (!applies(ctx, *at, site::Variable) ||
         (at->kind() == spv::Decoration::BuiltIn && ctx.isKernel()))
@@ -28,10 +28,12 @@ VariableDecl::VariableDecl(Context &ctx, Instruction inst)
                        : at->kind() == Binding              ? &binding
                        : at->kind() == InputAttachmentIndex ? &inputAttachmentIndex
                                                             : nullptr;
-    if (number)
-      setOnce(*number, *at);
-    else
+    if (!number)
       read(*at);
+    else if (*number == kNone && at->operand() != kNone) [[likely]]
+      *number = at->operand();
+    else
+      setOnce(*number, *at);
   }
   if (relaxedPrecision && pointee && pointee->withoutArrays().shape.number == Number::Bool)
     relaxedPrecision = false;

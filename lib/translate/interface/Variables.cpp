@@ -9,8 +9,7 @@ namespace {
 using Kind = SpvType::Kind;
 
 bool isDescriptor(Mode mode) {
-  return mode == Mode::Uniform || mode == Mode::Image || mode == Mode::Ubo || mode == Mode::Ssbo ||
-         mode == Mode::AtomicCounter;
+  return (Mode::Uniform | Mode::Image | Mode::Ubo | Mode::Ssbo | Mode::AtomicCounter).has(mode);
 }
 
 bool isHeap(const VariableDecl &decl) { return has(decl.io.builtIn, BuiltInTrait::Heap); }
@@ -46,7 +45,9 @@ Variables::Variables(Context &ctx)
     : ctx_(ctx), interface_(ctx), initialized_(ctx.scratch), payloads_(ctx.scratch) {}
 
 void Variables::note(Instruction inst) {
-  auto storage = inst.as<spv::StorageClass>(2);
+  auto storage = static_cast<spv::StorageClass>(inst.required(2));
+  if (storage < spv::StorageClass::Workgroup) // Inputs, outputs and descriptors.
+    return;
   if (storage == spv::StorageClass::Function)
     fail("a variable of storage class Function must be inside a function");
   if (storage == spv::StorageClass::RayPayloadKHR || storage == spv::StorageClass::CallableDataKHR)
@@ -87,8 +88,8 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
   if (!listed && (isIo || ctx_.module.version() >= 0x00010400))
     ctx_.warn(inst, "the entry point uses ", ctx_.describe(id),
               " but does not list it in its interface");
-  if ((decl.set != kNone || decl.binding != kNone) &&
-      !isDescriptor(Types::modeOf(decl.storage, decl.pointee)))
+  Mode mode = isIo ? Mode::ShaderIn : Types::modeOf(decl.storage, decl.pointee);
+  if (!isDescriptor(mode) && (decl.set & decl.binding) != kNone)
     ctx_.warn(inst, "DescriptorSet and Binding on ", ctx_.describe(id),
               " are ignored: a variable of storage class ", spv::name(decl.storage),
               " is not a descriptor");
@@ -97,15 +98,14 @@ void Variables::declareGlobal(uint32_t id, bool listed) {
     initialized_.push(ctx_.module.offsetOf(inst));
     decl.initializer = 0;
   }
-  ctx_.values.defineGlobal(id, isIo ? interface_.declare(decl) : declareWhole(decl), *decl.pointer,
-                           decl.access);
+  ctx_.values.defineGlobal(id, isIo ? interface_.declare(decl) : declareWhole(decl, mode),
+                           *decl.pointer, decl.access);
   ctx_.builder.setWordOffset(resume);
 }
 
-Part Variables::declareWhole(const VariableDecl &decl) {
-  Mode mode = Types::modeOf(decl.storage, decl.pointee);
+Part Variables::declareWhole(const VariableDecl &decl, Mode mode) {
   Variable *variable =
-      ctx_.shader.createVariable(mode, typeOf(decl, mode), ctx_.module.name(decl.id));
+      ctx_.shader.createVariable(mode, typeOf(decl, mode), ctx_.module.paddedName(decl.id));
   variable->setAccess(decl.access);
   variable->setRelaxedPrecision(decl.relaxedPrecision);
   variable->io().builtIn = decl.io.builtIn;
@@ -219,7 +219,7 @@ void Variables::declareLocal(Instruction inst) {
     return ctx_.values.defineAs(inst, *decl.pointer, deref, access);
   }
   DerefInstr *deref = ctx_.prologue.local(ctx_.types.ir(*decl.pointee, Mode::FunctionTemp),
-                                          ctx_.module.name(decl.id));
+                                          ctx_.module.paddedName(decl.id));
   Variable &variable = *deref->variable();
   variable.setAccess(decl.access & Access::Volatile);
   variable.setRelaxedPrecision(decl.relaxedPrecision);

@@ -24,7 +24,7 @@ public:
   void finish() { interface_.finish(); }
 
 private:
-  Part declareWhole(const VariableDecl &decl);
+  Part declareWhole(const VariableDecl &decl, Mode mode);
   const Type *typeOf(const VariableDecl &decl, Mode mode);
   const Type *pushConstantsOf(const VariableDecl &decl);
   void bind(const VariableDecl &decl, Variable &variable);

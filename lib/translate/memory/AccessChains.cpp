@@ -96,13 +96,17 @@ Pointer stepAside(Context &ctx, Pointer from, Instr *element, const SpvType &bas
   return {.deref = cast<DerefInstr>(ctx.values.leaf(value))};
 }
 
+[[gnu::always_inline]] inline Pointer pointerOf(Context &ctx, const Value &value) {
+  if (DerefInstr *deref = plainDeref(ctx, value))
+    return {.deref = deref, .access = value.access};
+  return unusualPointer(ctx, value);
+}
+
 [[gnu::always_inline]] inline Pointer pointerOf(Context &ctx, uint32_t id) {
   const Value &value = ctx.values[id];
   if (!value.type->is(Kind::Pointer))
     fail(ctx.describe(id), " must be a pointer");
-  if (DerefInstr *deref = plainDeref(ctx, value))
-    return {.deref = deref, .access = value.access};
-  return unusualPointer(ctx, value);
+  return pointerOf(ctx, value);
 }
 
 /// Where an untyped chain or an OpPtrAccessChain is before its indices, which start at `operand`.
@@ -119,14 +123,20 @@ Pointer startOfChain(Context &ctx, Instruction inst, uint32_t &operand) {
   return pointer;
 }
 
+inline PointerNode *nodeFor(Context &ctx, const Pointer &pointer) {
+  return new (ctx.scratch.allocate(sizeof(PointerNode))) PointerNode{{}, pointer};
+}
+
 [[gnu::always_inline]] inline void followChain(Context &ctx, Instruction inst, Pointer pointer,
                                                uint32_t operand) {
   for (; inst.has(operand); ++operand)
     pointer = wantsMember(pointer) ? stepToMember(ctx, pointer, ctx.values.constant(inst[operand]))
                                    : stepToElement(ctx, pointer, ctx.values.integer(inst, operand));
   const SpvType &type = ctx.types.result(inst);
-  if (pointer.block || pointer.index || !type.is(Kind::Pointer) || ctx.module.decorations(inst[1]))
+  if (!type.is(Kind::Pointer) || ctx.module.decorationsOfResult(inst.result()))
     return definePointer(ctx, inst, Pointer(pointer));
+  if (pointer.block || pointer.index)
+    return ctx.values.defineAs(inst, type, nodeFor(ctx, pointer));
   ctx.values.defineAs(inst, type, pointer.deref, pointer.access);
 }
 
@@ -137,12 +147,13 @@ Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand) {
 }
 
 Pointer pointerOperand(Context &ctx, Instruction inst, uint32_t operand, const SpvType &pointee) {
-  const SpvType &type = ctx.values.typeOf(inst, operand);
+  const Value &value = ctx.values[inst[operand]];
+  const SpvType &type = *value.type;
   if (!type.is(Kind::Pointer) || !type.element)
     return castTo(ctx, pointerOperand(ctx, inst, operand), pointee);
   if (!ctx.types.match(*type.element, pointee))
     fail(ctx.describe(inst[operand]), " must point to type ", ctx.describe(pointee.id));
-  return pointerOperand(ctx, inst, operand);
+  return pointerOf(ctx, value);
 }
 
 Flags<Access> ownQualifiers(Context &ctx, Instruction inst, Instr *pointer) {
@@ -161,8 +172,7 @@ void definePointer(Context &ctx, Instruction inst, const Pointer &pointer) {
   Flags<Access> access = pointer.access | ownQualifiers(ctx, inst, pointer.deref);
   if (!pointer.block && !pointer.index)
     return ctx.values.define(inst, pointer.deref, access);
-  auto *node = ctx.scratch.make<PointerNode>();
-  node->pointer = pointer;
+  PointerNode *node = nodeFor(ctx, pointer);
   node->pointer.access = access;
   ctx.values.define(inst, Part(node));
 }
@@ -178,7 +188,7 @@ Pointer step(Context &ctx, Pointer from, uint32_t index) {
 }
 
 void translateAccessChain(Context &ctx, Instruction inst) {
-  followChain(ctx, inst, pointerOf(ctx, inst[2]), 3);
+  followChain(ctx, inst, pointerOf(ctx, inst.required(2)), 3);
 }
 
 void translatePointerChain(Context &ctx, Instruction inst) {

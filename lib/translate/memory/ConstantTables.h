@@ -19,6 +19,7 @@ public:
 
   /// Copies the value with this ID to a local variable; false if it is for the caller to store.
   bool copy(DerefInstr *to, uint32_t id);
+  bool hasCopies() const { return !copies_.empty(); }
   /// Once every function is translated.
   void finish();
 

@@ -59,7 +59,7 @@ void storeComponent(Context &ctx, const Pointer &to, Instr *scalar, Flags<Access
   } else if (auto *known = dyn_cast<LoadConstInstr>(to.index)) {
     // A store outside the vector is undefined, and is dropped.
     if (known->value() < whole->length())
-      builder.store(to.deref, builder.mov(AluSrc(scalar, Swizzle::splat(0), whole->length())),
+      builder.store(to.deref, builder.materialize({scalar, Swizzle::splat(0), whole->length()}),
                     1U << known->value(), access);
   } else {
     builder.store(to.deref,
@@ -201,8 +201,26 @@ namespace {
   return deref && deref->type() == type.simple() && deref->flags().empty() ? deref : nullptr;
 }
 
-[[gnu::noinline]] void translateAnyLoad(Context &ctx, Instruction inst) {
-  const SpvType &type = ctx.types.result(inst);
+/// The next commonest: one that leads to a component of a vector, of exactly the given type.
+const Pointer *componentOfSimple(const Value &pointer, const SpvType &type) {
+  const auto *node = pointer.part.as<PointerNode>();
+  if (!node || pointer.type->element != &type || type.shape.number < Number::Bool)
+    return nullptr;
+  const DerefInstr *vector = node->pointer.deref;
+  return vector && node->pointer.index && vector->flags().empty() &&
+                 vector->type()->is(TypeKind::Vector) && vector->type()->element() == type.simple()
+             ? &node->pointer
+             : nullptr;
+}
+
+[[gnu::noinline]] void translateAnyLoad(Context &ctx, Instruction inst, const Value &pointer,
+                                        const SpvType &type) {
+  if (const Pointer *component = componentOfSimple(pointer, type);
+      component && !inst.has(3) && ctx.values.result.flags().empty())
+    return ctx.values.defineAs(
+        inst, type,
+        ctx.builder.extractComponent(ctx.builder.load(component->deref, component->access),
+                                     component->index));
   Pointer from = pointerOperand(ctx, inst, 2, type);
   MemoryAccess memory = memoryAccessAt(ctx, inst, 3);
   if (ctx.isKernel() && ctx.values.typeOf(inst, 2).storage == spv::StorageClass::UniformConstant)
@@ -214,8 +232,11 @@ namespace {
                     type.is(Kind::Handle) ? from.access : Flags<Access>());
 }
 
-[[gnu::noinline]] void translateAnyStore(Context &ctx, Instruction inst) {
-  const Value &value = ctx.values[inst[1]];
+[[gnu::noinline]] void translateAnyStore(Context &ctx, Instruction inst, const Value &pointer,
+                                         const Value &value) {
+  if (const Pointer *component = componentOfSimple(pointer, *value.type);
+      component && !inst.has(2) && !isReadOnly(component->deref->mode()))
+    return storeComponent(ctx, *component, ctx.values.leaf(value), component->access);
   Pointer to = pointerOperand(ctx, inst, 0, *value.type);
   if (value.type->isTree() && to.deref && !inst.has(2) && ctx.tables.copy(to.deref, inst[1]))
     return;
@@ -231,24 +252,24 @@ namespace {
 
 // With all but the general cases inlined, a translation takes 0.8% fewer instructions.
 [[gnu::flatten]] void translateLoad(Context &ctx, Instruction inst) {
-  const Value &pointer = ctx.values[inst[2]];
+  const Value &pointer = ctx.values[inst.required(2)];
   const SpvType &type = ctx.types.result(inst);
   bool isSimple = type.shape.number >= Number::Bool || type.is(Kind::Handle);
   DerefInstr *deref = isSimple ? derefOfSimple(ctx, pointer, type) : nullptr;
   if (!deref || inst.has(3) || ctx.values.result.flags().has(InstrFlag::NonUniform))
-    return translateAnyLoad(ctx, inst);
+    return translateAnyLoad(ctx, inst, pointer, type);
   if (type.is(Kind::Handle))
     return ctx.values.defineAs(inst, type, deref, pointer.access);
   ctx.values.defineAs(inst, type, ctx.builder.load(deref, pointer.access));
 }
 
 [[gnu::flatten]] void translateStore(Context &ctx, Instruction inst) {
-  const Value &value = ctx.values[inst[1]];
-  const Value &pointer = ctx.values[inst[0]];
+  const Value &value = ctx.values[inst.required(1)];
+  const Value &pointer = ctx.values[inst.required(0)];
   DerefInstr *deref =
       value.type->shape.number >= Number::Bool ? derefOfSimple(ctx, pointer, *value.type) : nullptr;
   if (!deref || inst.has(2) || isReadOnly(deref->mode()))
-    return translateAnyStore(ctx, inst);
+    return translateAnyStore(ctx, inst, pointer, value);
   ctx.builder.store(deref, ctx.values.leaf(value), 0xf, pointer.access);
 }
 

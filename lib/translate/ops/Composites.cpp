@@ -20,7 +20,7 @@ void translateUndef(Context &ctx, Instruction inst) {
   ctx.values.define(inst, Part::undef());
 }
 
-static void translateAnyExtract(Context &ctx, Instruction inst) {
+[[gnu::noinline]] static void translateAnyExtract(Context &ctx, Instruction inst) {
   const SpvType &type = ctx.types.result(inst);
   CompositePath path(ctx, inst, 2, 3, type);
   if (!path.component())
@@ -35,7 +35,7 @@ static void translateAnyExtract(Context &ctx, Instruction inst) {
 
 // Nearly always, it is one component of a vector.
 void translateCompositeExtract(Context &ctx, Instruction inst) {
-  const Value &vector = ctx.values[inst[2]];
+  const Value &vector = ctx.values[inst.required(2)];
   const SpvType &type = ctx.types.result(inst);
   if (inst.numOperands() != 4 || !vector.type->is(Kind::Vector) || vector.type->element != &type ||
       inst[3] >= vector.type->length || !vector.part.isInstr())
@@ -72,9 +72,15 @@ void constructVector(Context &ctx, Instruction inst, const SpvType &type) {
   AluSrc components[4];
   unsigned count = 0;
   for (uint32_t operand = 2; inst.has(operand); ++operand) {
-    if (isWideOperand(ctx, inst, operand)) [[unlikely]]
+    uint32_t id = inst[operand];
+    const Value &value = ctx.values[id];
+    if (value.type == type.element && count < type.length) [[likely]] {
+      components[count++] = channel(ctx.values.leaf(value), 0);
+      continue;
+    }
+    if (value.type->is(Kind::WideVector))
       return constructWide(ctx, inst);
-    Instr *part = ctx.values.number(inst, operand, type.shape.number);
+    Instr *part = ctx.values.number(value, id, type.shape.number, 0);
     if (part->bitSize() != type.shape.bitSize || count + part->numComponents() > type.length)
       fail("the constituent ", ctx.describe(inst[operand]), " does not fit the vector");
     components[count++] = channel(part, 0);
@@ -116,15 +122,17 @@ void translateReplicate(Context &ctx, Instruction inst) {
 }
 
 void translateVectorShuffle(Context &ctx, Instruction inst) {
-  if (hasWideResult(ctx, inst) || isWideOperand(ctx, inst, 2) || isWideOperand(ctx, inst, 3))
+  const Value &first = ctx.values[inst.required(2)], &second = ctx.values[inst.required(3)];
+  if (hasWideResult(ctx, inst) || first.type->is(Kind::WideVector) ||
+      second.type->is(Kind::WideVector))
     return shuffleWide(ctx, inst);
   unsigned firstWidth = checkShuffle(ctx, inst, 2), count = inst.numOperands() - 4;
   AluSrc components[4];
   for (unsigned i = 0; i < count; ++i) {
     // An undefined lane may be any, and one of the first vector costs nothing.
     uint32_t lane = inst[4 + i] == kNone ? 0 : inst[4 + i];
-    components[i] = lane < firstWidth ? channel(ctx.values.leaf(inst, 2), lane)
-                                      : channel(ctx.values.leaf(inst, 3), lane - firstWidth);
+    components[i] = lane < firstWidth ? channel(ctx.values.leaf(first), lane)
+                                      : channel(ctx.values.leaf(second), lane - firstWidth);
   }
   ctx.values.define(inst, ctx.builder.vec({components, count}));
 }

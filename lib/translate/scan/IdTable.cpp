@@ -15,6 +15,10 @@ std::unique_ptr<void, Unmap> mapZeroes(size_t bytes) {
   return {block.base(), Unmap{block.allocatedSize()}};
 }
 
+void failPastBound(size_t id, const size_t &bound) {
+  fail("ID %", id, " is not below the module's bound of ", bound);
+}
+
 void Unmap::operator()(void *memory) const {
   llvm::sys::MemoryBlock block(memory, bytes);
   // A deleter has nobody to tell of a failure.

@@ -16,6 +16,9 @@ struct Unmap {
 /// Zeroed pages, which cost nothing until they are touched.
 std::unique_ptr<void, Unmap> mapZeroes(size_t bytes);
 
+/// The bound is a reference so that the check can compare with it in memory.
+[[noreturn, gnu::cold, gnu::noipa]] void failPastBound(size_t id, const size_t &bound);
+
 template <class T> class IdTable {
 public:
   /// A module may claim a bound far above the IDs that it uses, and one of many entry points uses
@@ -32,9 +35,15 @@ public:
   }
 
   /// Inlined for the reason that translate/values/Values.h gives.
-  [[gnu::always_inline]] T &operator[](uint32_t id) const {
+  [[gnu::always_inline]] T &operator[](size_t id) const {
     if (id >= bound_) [[unlikely]]
-      fail("ID %", id, " is not below the module's bound of ", bound_);
+      failPastBound(id, bound_);
+    return entries_[id];
+  }
+
+  /// For the result of an instruction, which pass 1 has checked.
+  T &ofResult(uint32_t id) const {
+    assert(id < bound_ && "the ID is no result");
     return entries_[id];
   }
 
@@ -42,7 +51,7 @@ public:
 
 private:
   T *entries_;
-  uint32_t bound_;
+  size_t bound_;
   std::unique_ptr<void, Unmap> mapped_;
 };
 

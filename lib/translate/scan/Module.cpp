@@ -59,16 +59,16 @@ constexpr auto kMayShapeBlock = [] {
   return table;
 }();
 
-uint16_t decorationKind(Instruction inst, uint32_t operand) {
-  if (inst[operand] >= Decoration::kMemberName) [[unlikely]]
-    fail("the decoration ", inst[operand], " is not supported");
-  return static_cast<uint16_t>(inst[operand]);
+uint16_t decorationKind(uint32_t word) {
+  if (word >= Decoration::kMemberName) [[unlikely]]
+    fail("the decoration ", word, " is not supported");
+  return static_cast<uint16_t>(word);
 }
 
-uint32_t memberIndex(Instruction inst, uint32_t operand) {
-  if (inst[operand] == kNone) [[unlikely]]
+uint32_t memberIndex(uint32_t word) {
+  if (word == kNone) [[unlikely]]
     fail("no struct has member ", kNone);
-  return inst[operand];
+  return word;
 }
 
 } // namespace
@@ -88,31 +88,15 @@ public:
   void skipTo(uint32_t offset) { end_ = offset; }
 
   /// The next instruction, where the module is known to go on.
-  Instruction read() {
-    offset_ = end_;
-    module_.current_ = offset();
-    Instruction inst(words_ + offset_);
-    size_t opcode = static_cast<size_t>(inst.op()), length = inst.numWords();
-    end_ += length;
-    if (opcode >= spv::opcodeLimit) [[unlikely]]
-      module_.failFraming(offset());
-    info_ = &spv::info(inst.op());
-    if (length <= info_->minOperands || end_ > numWords_) [[unlikely]]
-      module_.failFraming(offset());
-    return inst;
-  }
-  /// Where it must go on.
-  Instruction expect() {
-    if (atEnd()) [[unlikely]]
-      module_.failFraming(endOffset());
-    return read();
-  }
+  Instruction read() { return readUpTo(numWords_); }
+  /// The same, for one that cannot be the module's last.
+  Instruction readInner() { return readUpTo(numWords_ - 1); }
 
   /// Whether there is a result is a branch that no processor predicts. So an instruction with none
   /// "defines" ID 0, which no module may use.
   Id &define() const {
     auto ifResult = static_cast<uint32_t>(int32_t{info_->resultMask});
-    uint32_t id = (words_ + offset_)[info_->resultWord] & ifResult;
+    size_t id = (words_ + offset_)[info_->resultWord] & ifResult;
     if (id >= bound_ || ids_[id].definition & ifResult) [[unlikely]]
       module_.failDefinition();
     ids_[id].definition = offset();
@@ -120,11 +104,25 @@ public:
   }
 
 private:
+  Instruction readUpTo(size_t limit) {
+    offset_ = end_;
+    module_.current_ = offset();
+    Instruction inst(words_ + offset_);
+    size_t opcode = static_cast<size_t>(inst.op()), length = inst.numWords();
+    end_ += length;
+    if (opcode >= spv::opcodeLimit) [[unlikely]]
+      module_.failFraming();
+    info_ = &spv::info(inst.op());
+    if (length <= info_->minOperands || end_ > limit) [[unlikely]]
+      module_.failFraming();
+    return inst;
+  }
+
   Module &module_;
   const uint32_t *words_;
   Id *ids_;
   size_t numWords_;
-  uint32_t bound_;
+  size_t bound_;
   size_t offset_ = 0;
   size_t end_;
   const spv::OpInfo *info_ = nullptr;
@@ -157,17 +155,21 @@ Module::Module(std::span<const std::byte> bytes, const Limits &limits, Arena &sc
     fail("the module has no entry point");
 }
 
-void Module::failFraming(uint32_t offset) const {
-  if (offset == numWords())
-    failAt(offset, "the module is truncated: it ends inside a function");
-  uint32_t count = words_[offset] >> 16, opcode = words_[offset] & 0xffff;
+void Module::failFraming() const {
+  uint32_t count = words_[current_] >> 16, opcode = words_[current_] & 0xffff;
   const spv::OpInfo &info = spv::info(static_cast<Op>(opcode));
   if (!info.known())
     fail("opcode ", opcode, " is unknown");
   if (count <= info.minOperands)
     fail("the instruction has ", counted(count, "word"), ", and needs at least ",
          info.minOperands + 1);
+  if (current_ + count == numWords())
+    failInsideFunction();
   fail("the module is truncated: it ends inside this instruction of ", counted(count, "word"));
+}
+
+void Module::failInsideFunction() const {
+  failAt(numWords(), "the module is truncated: it ends inside a function");
 }
 
 void Module::failDefinition() const {
@@ -188,17 +190,20 @@ uint32_t Module::scanPreamble(uint32_t start) {
     case Op::ExecutionMode:
     case Op::ExecutionModeId: executionModes_.push(offset); break;
     case Op::EntryPoint: addEntryPoint(inst); break;
-    case Op::Name: ids_[inst[0]].name = offset; break;
+    case Op::Name: ids_[inst.required(0)].name = offset; break;
     case Op::MemberName:
-      decorate(inst[0], memberIndex(inst, 1), inst, Decoration::kMemberName, 2);
+      decorate(inst.required(0), memberIndex(inst.required(1)), inst, Decoration::kMemberName, 2);
       break;
     case Op::Decorate:
     case Op::DecorateId:
-    case Op::DecorateString: decorate(inst[0], kNone, inst, decorationKind(inst, 1), 2); break;
+    case Op::DecorateString:
+      decorate(inst.required(0), kNone, inst, decorationKind(inst.required(1)), 2);
+      break;
     case Op::MemberDecorate:
     case Op::MemberDecorateIdEXT:
     case Op::MemberDecorateString:
-      decorate(inst[0], memberIndex(inst, 1), inst, decorationKind(inst, 2), 3);
+      decorate(inst.required(0), memberIndex(inst.required(1)), inst,
+               decorationKind(inst.required(2)), 3);
       break;
     case Op::GroupDecorate:
     case Op::GroupMemberDecorate: applyGroup(inst); break;
@@ -251,19 +256,21 @@ void Module::applyGroup(Instruction inst) {
     for (const Decoration *shared = decorations(inst[0]); shared; shared = shared->next) {
       if (groupBudget_-- == 0)
         fail("the decorations that groups expand to exceed the aggregate-elements limit");
-      decorate(inst[operand], toMembers ? memberIndex(inst, operand + 1) : shared->member,
+      decorate(inst[operand], toMembers ? memberIndex(inst[operand + 1]) : shared->member,
                shared->inst, shared->number, shared->firstOperand);
     }
 }
 
 uint32_t Module::scanFunction(uint32_t start) {
-  ids_[at(start)[1]].index = static_cast<uint32_t>(functions_.size());
+  ids_.ofResult(at(start).result()).index = static_cast<uint32_t>(functions_.size());
   FunctionInfo &function = functions_.push();
   function.start = start;
   function.firstBlock = static_cast<uint32_t>(blocks_.size());
   function.firstCall = static_cast<uint32_t>(calls_.size());
   for (Framer framer(*this, after(start));;) {
-    Op op = framer.expect().op();
+    if (framer.atEnd())
+      failInsideFunction();
+    Op op = framer.read().op();
     if (op == Op::FunctionEnd) {
       function.end = framer.offset();
       function.endOfBlocks = static_cast<uint32_t>(blocks_.size());
@@ -284,9 +291,11 @@ uint32_t Module::scanFunction(uint32_t start) {
 uint32_t Module::scanBlock(uint32_t label) {
   BlockInfo &block = blocks_.push();
   block.label = label;
+  if (after(label) == numWords())
+    failInsideFunction();
   uintptr_t decorations = 0;
   for (Framer framer(*this, after(label));;) {
-    Op op = framer.expect().op();
+    Op op = framer.readInner().op();
     decorations |= reinterpret_cast<uintptr_t>(framer.define().decorations);
     if (!kMayShapeBlock[static_cast<uint8_t>(op)]) [[likely]]
       continue;

@@ -91,8 +91,17 @@ public:
   std::string_view name(uint32_t id) const {
     return ids_[id].name ? at(ids_[id].name).string(1) : "";
   }
+  /// The same with the zero bytes that pad it, which spares looking for its end. For the name of a
+  /// variable or a function, which ends at the first of them.
+  std::string_view paddedName(uint32_t id) const {
+    uint32_t offset = ids_.ofResult(id).name;
+    if (!offset)
+      return {};
+    return {at(offset).text(1), (at(offset).numOperands() - size_t{1}) * 4 - 1};
+  }
   /// The first of a list, latest first, with groups expanded.
   const Decoration *decorations(uint32_t id) const { return ids_[id].decorations; }
+  const Decoration *decorationsOfResult(uint32_t id) const { return ids_.ofResult(id).decorations; }
   /// The decoration of this kind on the ID itself, or null.
   const Decoration *findDecoration(uint32_t id, spv::Decoration kind) const {
     for (const Decoration *at = decorations(id); at; at = at->next)
@@ -143,7 +152,8 @@ private:
 
   static std::string spell(const void *module, uint32_t id);
   class Framer;
-  [[noreturn]] void failFraming(uint32_t offset) const;
+  [[noreturn]] void failFraming() const;
+  [[noreturn]] void failInsideFunction() const;
   [[noreturn]] void failDefinition() const;
   // Each gives the offset at which it stopped.
   uint32_t scanPreamble(uint32_t start);

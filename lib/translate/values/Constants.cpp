@@ -58,9 +58,9 @@ inline ConstantNode *Constants::allocate(unsigned bitSize, unsigned count) {
 }
 
 inline void Constants::define(Instruction inst, Part value, const SpvType &type) {
-  uint32_t id = inst[1];
+  uint32_t id = inst.result();
   ctx_.values.defineGlobal(id, value, type);
-  if (ctx_.module.decorations(id))
+  if (ctx_.module.decorationsOfResult(id))
     readDecorations(inst);
 }
 
@@ -131,10 +131,12 @@ Part Constants::composite(Instruction inst, const SpvType &type) {
   if ((!type.isTree() && !type.is(Kind::Vector)) || inst.numOperands() - 2 != type.length)
     fail("the constituents do not fit the type ", ctx_.describe(type.id));
   if (type.is(Kind::Vector)) {
-    Components components{};
-    for (uint32_t i = 0; i < type.length; ++i)
-      components[i] = componentsOf(ctx_.values.ofType(inst, i + 2, *type.element))[0];
-    return make(type, components);
+    ConstantNode *vector = allocate(type.shape.bitSize, type.length);
+    for (uint32_t i = 0; i < type.length; ++i) {
+      auto *known = ctx_.values.ofType(inst, i + 2, *type.element).as<ConstantNode>();
+      vector->components()[i] = known ? known->components()[0] : 0;
+    }
+    return vector;
   }
   std::span<Part> parts = ctx_.scratch.uninitialized<Part>(type.length);
   for (uint32_t i = 0; i < type.length; ++i)

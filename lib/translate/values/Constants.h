@@ -46,7 +46,7 @@ private:
   uint64_t specialize(Instruction inst, const SpvType &type, uint64_t defaultValue);
   const Specialization *findSpecialization(uint32_t id);
   inline void define(Instruction inst, Part value, const SpvType &type);
-  void readDecorations(Instruction inst);
+  [[gnu::noinline]] void readDecorations(Instruction inst);
 
   // SpecConstantOp.cpp
   Part operation(Instruction inst, const SpvType &type);

@@ -7,7 +7,8 @@ namespace spirnir::translator {
 
 [[gnu::always_inline]] inline DerefInstr *elementOf(Context &ctx, DerefInstr *array, Instr *index) {
   DerefInstr *element = ctx.builder.derefArray(array, index);
-  element->setFlags(element->flags() | (index->flags() & InstrFlag::NonUniform));
+  if (index->flags().has(InstrFlag::NonUniform)) [[unlikely]]
+    element->setFlags(element->flags() | InstrFlag::NonUniform);
   return element;
 }
 

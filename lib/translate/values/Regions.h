@@ -26,21 +26,17 @@ public:
       isOpen_[current_] = false;
     open();
     firstOfFunction_ = current_;
-    depth_ = 0;
     usedClosedOne_ = false;
   }
   /// Gives the region to go back to.
   uint32_t open() {
     isOpen_.push(true);
-    ++depth_;
     return std::exchange(current_, static_cast<uint32_t>(isOpen_.size() - 1));
   }
-  void close(uint32_t outer) {
-    isOpen_[std::exchange(current_, outer)] = false;
-    --depth_;
-  }
+  void close(uint32_t outer) { isOpen_[std::exchange(current_, outer)] = false; }
   /// How many ifs and loops are around the cursor.
   uint32_t depth() const { return depth_; }
+  void setDepth(size_t depth) { depth_ = static_cast<uint32_t>(depth); }
 
   /// Notes a use of a value from a closed region; false if that is not one of this function's.
   bool useClosed(uint32_t region) {

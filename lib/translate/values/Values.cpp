@@ -27,10 +27,10 @@ Values::Values(Context &ctx)
       expansionBudget_(ctx.options.limits.aggregateElements + uint64_t{ctx.module.numWords()} * 2) {
 }
 
-const Value &Values::outOfReach(uint32_t id) {
-  const Value &value = table_[id];
+const Value &Values::outOfReach(const Value &value) {
   if (regions.useClosed(value.region))
     return value;
+  auto id = static_cast<uint32_t>(&value - table_.data());
   if (value.type)
     fail(ctx_.describe(id), " belongs to another function");
   Instruction definition = ctx_.module.definition(id);
@@ -58,11 +58,9 @@ Instr *Values::uint32(Instruction inst, uint32_t operand) {
   return ctx_.builder.convert(integer(inst, operand), ScalarKind::Uint, ScalarKind::Uint, 32);
 }
 
-Part Values::ofType(Instruction inst, uint32_t operand, const SpvType &type) {
-  const Value &value = (*this)[inst[operand]];
-  if (value.type != &type && !types_.match(*value.type, type))
-    fail(ctx_.describe(inst[operand]), " must be of type ", ctx_.describe(type.id));
-  return value.part;
+void Values::requireMatch(uint32_t id, const SpvType &actual, const SpvType &wanted) {
+  if (!types_.match(actual, wanted))
+    fail(ctx_.describe(id), " must be of type ", ctx_.describe(wanted.id));
 }
 
 void Values::failNotConstant(uint32_t id) const {
@@ -79,7 +77,7 @@ void Values::define(Instruction inst, Instr *value, Flags<Access> access) {
 void Values::define(Instruction inst, Part part, Flags<Access> access) {
   if (part.isInstr())
     return define(inst, part.instr(), access);
-  table_[inst[1]].set(part, types_.result(inst), regions.current(), access);
+  table_.ofResult(inst.result()).set(part, types_.result(inst), regions.current(), access);
 }
 
 void Values::defineAdapted(Instruction inst, Instr *value, Flags<Access> access) {
@@ -121,7 +119,17 @@ Instr *Values::leaf(Part part, const SpvType &type) {
   return ctx_.prologue.constant(*constant);
 }
 
-/// The same, for all but a number that fits.
+// A constant that is a whole value was checked against its type when it was defined.
+Instr *Values::leafOfNode(const Value &value) {
+  auto *constant = value.part.as<ConstantNode>();
+  if (!constant)
+    return anyLeaf(value.part, *value.type);
+  assert(constant->bitSize == value.type->shape.bitSize &&
+         constant->numComponents == value.type->shape.components && "the constant does not fit");
+  return ctx_.prologue.constant(*constant);
+}
+
+/// As leaf(), for all but a number that fits.
 Instr *Values::anyLeaf(Part part, const SpvType &type) {
   Instr *value = part.isInstr() ? part.instr() : materialize(part, type);
   if (!type.isLeaf() || !type.shape.fits(value))

@@ -38,13 +38,13 @@ public:
 
   [[gnu::always_inline]] const Value &operator[](uint32_t id) {
     const Value &value = table_[id];
-    return regions.isOpen(value.region) ? value : outOfReach(id);
+    return regions.isOpen(value.region) ? value : outOfReach(value);
   }
   const SpvType &typeOf(Instruction inst, uint32_t operand) { return *(*this)[inst[operand]].type; }
   /// A scalar, vector, pointer, handle or stored value.
   Instr *leaf(Instruction inst, uint32_t operand) { return leaf((*this)[inst[operand]]); }
   [[gnu::always_inline]] Instr *leaf(const Value &value) {
-    return value.part.isInstr() ? value.part.instr() : leaf(value.part, *value.type);
+    return value.part.isInstr() ? value.part.instr() : leafOfNode(value);
   }
   /// A scalar or vector of exactly this shape.
   [[gnu::always_inline]] Instr *shaped(Instruction inst, uint32_t operand, Shape shape) {
@@ -76,7 +76,12 @@ public:
   /// A scalar integer, zero-extended or truncated to 32 bits.
   Instr *uint32(Instruction inst, uint32_t operand);
   /// A value of this type, or of one with the same parts.
-  Part ofType(Instruction inst, uint32_t operand, const SpvType &type);
+  Part ofType(Instruction inst, uint32_t operand, const SpvType &type) {
+    const Value &value = (*this)[inst[operand]];
+    if (value.type != &type) [[unlikely]]
+      requireMatch(inst[operand], *value.type, type);
+    return value.part;
+  }
   /// A scalar integer or boolean constant, zero-extended. No instruction is made for it.
   uint64_t constant(uint32_t id) {
     const Value &value = table_[id];
@@ -96,15 +101,18 @@ public:
                                        Flags<Access> access = {}) {
     if (!result.flags().empty()) [[unlikely]]
       return defineAdapted(inst, value, access);
-    table_[inst[1]].set(value, type, regions.current(), access);
+    table_.ofResult(inst.result()).set(value, type, regions.current(), access);
   }
   /// The caller has made sure that a node fits the result's type.
+  void defineAs(Instruction inst, const SpvType &type, const Node *node) {
+    table_.ofResult(inst.result()).set(node, type, regions.current(), {});
+  }
   void define(Instruction inst, Part part, Flags<Access> access = {});
   /// A value as all or part of the result: checked against its type, cast if that is a pointer's or
   /// a handle's, and with the result's decorations.
   Instr *adapt(Instr *value, const SpvType &type);
   void defineGlobal(uint32_t id, Part part, const SpvType &type, Flags<Access> access = {}) {
-    table_[id].set(part, type, Regions::kGlobal, access);
+    table_.ofResult(id).set(part, type, Regions::kGlobal, access);
   }
   bool isDefined(uint32_t id) const { return table_[id].type != nullptr; }
 
@@ -123,11 +131,13 @@ public:
   ResultDecorations result;
 
 private:
-  [[gnu::noinline]] const Value &outOfReach(uint32_t id);
+  [[gnu::noinline]] const Value &outOfReach(const Value &value);
+  [[gnu::noinline]] void requireMatch(uint32_t id, const SpvType &actual, const SpvType &wanted);
   [[noreturn]] void failShape(uint32_t id, Shape wanted);
   [[noreturn]] void failNotConstant(uint32_t id) const;
   [[noreturn]] void failExpansion() const;
   [[gnu::noinline]] void defineAdapted(Instruction inst, Instr *value, Flags<Access> access);
+  [[gnu::noinline]] Instr *leafOfNode(const Value &value);
   [[gnu::noinline]] Instr *anyLeaf(Part part, const SpvType &type);
   Instr *castTo(Instr *pointer, const SpvType &type);
   Instr *materialize(Part part, const SpvType &type);

@@ -73,7 +73,7 @@ template <SimpleAlu::Form Form> void translateSimpleAlu(Context &ctx, Instructio
   using enum SimpleAlu::Form;
   constexpr bool isUnary = Form == Unary || Form == Test;
   const SimpleAlu &alu = kSimpleAlu[static_cast<size_t>(inst.op())];
-  const Value &first = ctx.values[inst[2]];
+  const Value &first = ctx.values[inst.required(2)];
   const SpvType &type = ctx.types.result(inst);
   const Shape &operands = first.type->shape;
   if (!givesResult(alu, Form >= Test, operands, type.shape) ||
@@ -82,8 +82,12 @@ template <SimpleAlu::Form Form> void translateSimpleAlu(Context &ctx, Instructio
 
   AluSrc srcs[isUnary ? 1 : 2];
   srcs[Form == Swapped].value = ctx.values.leaf(first);
-  if constexpr (!isUnary)
-    srcs[Form != Swapped].value = ctx.values.shaped(inst, 3, operands);
+  if constexpr (!isUnary) {
+    const Value &second = ctx.values[inst.required(3)];
+    if (second.type->shape != operands) [[unlikely]]
+      return translateUnusualAlu(ctx, inst);
+    srcs[Form != Swapped].value = ctx.values.leaf(second);
+  }
   ctx.values.defineAs(inst, type,
                       ctx.builder.alu(alu.op, type.shape.bitSize, type.shape.components, srcs));
 }

@@ -15,7 +15,8 @@ void requireFit(bool fits) {
 Instr *multiply(Context &ctx, const Matrix &matrix, Instr *vector) {
   requireFit(vector->numComponents() == matrix.numColumns &&
              vector->bitSize() == matrix.columns[0]->bitSize());
-  Instr *sum = ctx.builder.fmul(matrix.columns[0], channel(vector, 0));
+  Instr *sum = ctx.builder.alu(AluOp::fmul, vector->bitSize(), matrix.numRows(),
+                               {{matrix.columns[0], channel(vector, 0)}});
   for (unsigned i = 1; i < matrix.numColumns; ++i)
     sum = multiplyAdd(ctx, matrix.columns[i], channel(vector, i), sum);
   return sum;
