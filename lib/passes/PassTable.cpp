@@ -41,21 +41,21 @@ constexpr Pass forTarget(std::string_view name, std::string_view description) {
   auto run = [](Shader &shader, const PassOptions &options) {
     return options.target && Run(shader, *options.target);
   };
-  return {name, description, run, true};
+  return {name, description, run, {}, true};
 }
 
 // clang-format off
 constexpr Pass kPasses[] = {
     {"lower_variable_initializers", "Turns initializers into stores, but for memory that invocations share", plain<lowerVariableInitializers>},
-    {"lower_returns", "Removes every return", plain<lowerReturns>},
-    {"lower_continue_constructs", "Moves each loop's continue construct into its body", plain<lowerContinueConstructs>},
-    {"inline_functions", "Inlines every call, and removes the functions", plain<inlineFunctions>},
-    {"remove_hints", "Removes assume and expect", plain<removeHints>},
+    {"lower_returns", "Removes every return", plain<lowerReturns>, Feature::ControlFlow},
+    {"lower_continue_constructs", "Moves each loop's continue construct into its body", plain<lowerContinueConstructs>, Feature::ControlFlow},
+    {"inline_functions", "Inlines every call, and removes the functions", plain<inlineFunctions>, Feature::Calls},
+    {"remove_hints", "Removes assume and expect", plain<removeHints>, Feature::Hints},
     {"lower_global_vars_to_local", "Makes locals of the private variables that only the entry point uses", plain<lowerGlobalVarsToLocal>},
-    {"split_var_copies", "Splits copies of aggregates into copies of vectors", plain<splitVarCopies>},
-    {"lower_var_copies", "Turns copies into loads and stores", plain<lowerVarCopies>},
-    {"lower_vars_to_ssa", "Turns the parts of locals that are never indexed dynamically into SSA values", plain<lowerVarsToSsa>},
-    {"resolve_generic_pointers", "Gives a kernel's generic derefs the mode of their origin, where that is known", plain<resolveGenericPointers>},
+    {"split_var_copies", "Splits copies of aggregates into copies of vectors", plain<splitVarCopies>, Feature::Copies},
+    {"lower_var_copies", "Turns copies into loads and stores", plain<lowerVarCopies>, Feature::Copies},
+    {"lower_vars_to_ssa", "Turns the parts of locals that are never indexed dynamically into SSA values", plain<lowerVarsToSsa>, Feature::Locals},
+    {"resolve_generic_pointers", "Gives a kernel's generic derefs the mode of their origin, where that is known", plain<resolveGenericPointers>, Feature::Kernel},
     {"copy_prop", "Reads past movs, vecs and casts that change nothing", plain<propagateCopies>},
     {"constant_folding", "Evaluates ALU ops on constants", plain<foldConstants>},
     {"cse", "Replaces an instruction by an equal one that dominates it", plain<eliminateCommonSubexpressions>},
@@ -71,20 +71,20 @@ constexpr Pass kPasses[] = {
     {"shrink_vectors", "Computes and loads only the components that are needed", plain<shrinkVectors>},
 
     // Loops and ifs
-    {"remove_jumps", "Turns continues, and the breaks of loops that never repeat, into ifs", plain<removeJumps>},
-    {"propagate_conditions", "Makes a condition a constant in the code that it guards", plain<propagateConditions>},
-    {"merge_ifs", "Merges an if into the one before it that decides its way", plain<mergeIfs>},
-    {"flatten_ifs", "Turns cheap ifs into selects, and joins nested ifs and ifs that only leave", optimizing<flattenIfs>},
-    {"conditional_discard", "Turns an if that only discards into terminate_if or demote_if", optimizing<makeDiscardsConditional>},
+    {"remove_jumps", "Turns continues, and the breaks of loops that never repeat, into ifs", plain<removeJumps>, Feature::ControlFlow},
+    {"propagate_conditions", "Makes a condition a constant in the code that it guards", plain<propagateConditions>, Feature::ControlFlow},
+    {"merge_ifs", "Merges an if into the one before it that decides its way", plain<mergeIfs>, Feature::ControlFlow},
+    {"flatten_ifs", "Turns cheap ifs into selects, and joins nested ifs and ifs that only leave", optimizing<flattenIfs>, Feature::ControlFlow},
+    {"conditional_discard", "Turns an if that only discards into terminate_if or demote_if", optimizing<makeDiscardsConditional>, Feature::ControlFlow},
     {"lower_conditional_discard", "Turns terminate_if and demote_if into ifs", plain<lowerConditionalDiscards>},
-    {"unroll_loops", "Unrolls the loops whose trips have a small bound", plain<unrollLoops>},
-    {"hoist_invariants", "Moves what is the same on every trip out of its loop", plain<hoistInvariants>},
+    {"unroll_loops", "Unrolls the loops whose trips have a small bound", plain<unrollLoops>, Feature::ControlFlow},
+    {"hoist_invariants", "Moves what is the same on every trip out of its loop", plain<hoistInvariants>, Feature::ControlFlow},
 
     // Memory
     {"forward_loads", "Replaces loads by what earlier accesses left or found, and removes stores that change nothing", lowering<forwardLoads>},
     {"remove_dead_stores", "Removes stores that nothing can read, and joins stores to parts of one vector", lowering<removeDeadStores>},
     {"optimize_memory", "Does forward_loads and remove_dead_stores at once", lowering<optimizeMemory>},
-    {"promote_outputs", "Keeps outputs that are read back or stored repeatedly in SSA values until the end", plain<promoteOutputs>},
+    {"promote_outputs", "Keeps outputs that are read back or stored repeatedly in SSA values until the end", plain<promoteOutputs>, Feature::ControlFlow},
     {"split_array_vars", "Cuts locals down to the arrays, elements and components that dynamic indices need", onLocals<splitArrayVars>},
     {"forward_array_copies", "Reads the original of a local array that only copies read-only memory", onLocals<forwardArrayCopies>},
     {"promote_constant_arrays", "Turns local arrays of constants into read-only data", onLocals<promoteConstantArrays>},
@@ -118,6 +118,22 @@ constexpr Pass kPasses[] = {
 };
 // clang-format on
 static_assert(std::size(kPasses) <= kMaxPasses);
+
+/// A hash table of the names. Each slot holds a pass's place plus one, or 0.
+constexpr size_t kNumSlots = 2 * kMaxPasses;
+constexpr size_t slotOf(std::string_view name) {
+  return name.empty() ? 0 : (name.size() * 29 + static_cast<uint8_t>(name.back())) % kNumSlots;
+}
+constexpr auto kPassesBySlot = [] {
+  std::array<uint8_t, kNumSlots> slots{};
+  for (size_t i = 0; i < std::size(kPasses); ++i) {
+    size_t slot = slotOf(kPasses[i].name);
+    while (slots[slot])
+      slot = (slot + 1) % kNumSlots;
+    slots[slot] = static_cast<uint8_t>(i + 1);
+  }
+  return slots;
+}();
 
 /// A name that is not in the table does not compile.
 template <class... Names> consteval auto steps(Names... names) {
@@ -173,6 +189,13 @@ constexpr Pipeline kPipelines[] = {
 };
 
 } // namespace
+
+const Pass *findPass(std::string_view name) {
+  for (size_t slot = slotOf(name); kPassesBySlot[slot]; slot = (slot + 1) % kNumSlots)
+    if (const Pass &pass = kPasses[kPassesBySlot[slot] - 1]; pass.name == name)
+      return &pass;
+  return nullptr;
+}
 
 std::span<const Pass> allPasses() { return kPasses; }
 std::span<const Pipeline> allPipelines() { return kPipelines; }

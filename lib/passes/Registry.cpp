@@ -1,11 +1,11 @@
 #include "passes/Registry.h"
+#include "passes/clean/CleanPasses.h"
 #include "spirnir/Lowering.h"
 #include "support/Failure.h"
 
 #include <llvm/ADT/SmallVector.h>
 
 #include <algorithm>
-#include <bitset>
 
 namespace spirnir {
 namespace {
@@ -28,9 +28,8 @@ Named findNamed(std::string_view name, bool followsPipeline) {
   for (const Pipeline &pipeline : allPipelines())
     if (pipeline.name == name)
       return {nullptr, pipeline.steps.subspan(followsPipeline ? pipeline.numOptionalSteps : 0)};
-  for (const Pass &pass : allPasses())
-    if (pass.name == name)
-      return {&pass, {}};
+  if (const Pass *pass = findPass(name))
+    return {pass, {}};
   fail("there is no pass or pipeline named '", name, "'");
 }
 
@@ -48,22 +47,50 @@ llvm::SmallVector<Named, 8> resolve(std::string_view list) {
   return all;
 }
 
+Flags<Feature> featuresOf(const Shader &shader) {
+  const Function *entry = shader.entryPoint();
+  Flags<Feature> features;
+  if (entry->next())
+    features = Flags(Feature::Calls) | Feature::ControlFlow | Feature::Locals;
+  else if (entry->startBlock()->next() || entry->startBlock()->jump())
+    features = Feature::ControlFlow;
+  if (!entry->locals().empty())
+    features |= Feature::Locals;
+  if (mayHaveHints(shader))
+    features |= Feature::Hints;
+  if (shader.mayHave(Intrinsic::copy_deref))
+    features |= Feature::Copies;
+  if (shader.stage() == Stage::Kernel)
+    features |= Feature::Kernel;
+  return features;
+}
+
 bool runSteps(Shader &shader, std::span<const Pass *const> steps, const PassOptions &options,
               PassObserver *observer) {
-  std::bitset<kMaxPasses> ranSinceChange;
+  // By pass, how many changes there had been when it last ran, counted from 1.
+  uint8_t changesSeen[kMaxPasses] = {}, changes = 1;
+  assert(steps.size() < UINT8_MAX && "the changes cannot be counted");
   const Pass *first = allPasses().data();
   bool leavesOutLowerings = !options.target && steps.size() > 1;
+  Flags<Feature> features = featuresOf(shader);
   for (const Pass *pass : steps) {
-    if (ranSinceChange[pass - first] || (leavesOutLowerings && pass->needsTarget))
+    // An observer is told of a step even if it has nothing to do.
+    if (!pass->needs.without(features).empty() && !observer) {
+      assert(!pass->run(shader, options) && "the pass had something to do");
+      continue;
+    }
+    if (changesSeen[pass - first] == changes || (leavesOutLowerings && pass->needsTarget))
       continue;
     if (observer)
       observer->beforePass(*pass, shader);
     bool progress = pass->run(shader, options);
     if (observer && !observer->afterPass(*pass, shader, progress))
       return false;
-    if (progress)
-      ranSinceChange.reset();
-    ranSinceChange[pass - first] = true;
+    if (progress) {
+      ++changes;
+      features = featuresOf(shader);
+    }
+    changesSeen[pass - first] = changes;
   }
   return true;
 }

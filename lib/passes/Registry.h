@@ -10,11 +10,17 @@ struct PassOptions {
   const Target *target; ///< Null for none.
 };
 
+/// What a shader has, of the things that can be told at a glance.
+enum class Feature : uint8_t { ControlFlow, Calls, Locals, Hints, Copies, Kernel };
+
 struct Pass {
   std::string_view name;
   std::string_view description;
   /// Returns whether the shader changed.
   bool (*run)(Shader &shader, const PassOptions &options);
+  /// It has nothing to do in a shader that lacks any of these. Most shaders are so small that
+  /// calling every pass to find that out would take 2% of the time of `performance`.
+  Flags<Feature> needs;
   /// Without a target it has nothing to do, and a pipeline leaves it out.
   bool needsTarget = false;
 };
@@ -32,6 +38,8 @@ struct Pipeline {
 inline constexpr size_t kMaxPasses = 128;
 std::span<const Pass> allPasses();
 std::span<const Pipeline> allPipelines();
+/// Null if there is none of that name.
+const Pass *findPass(std::string_view name);
 
 /// Is told of each pass that runs. A pipeline is seen as its steps.
 class PassObserver {
