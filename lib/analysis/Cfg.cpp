@@ -116,6 +116,12 @@ Cfg::Cfg(const Function &function, Arena &scratch) {
   positions_ = scratch.uninitialized<uint32_t>(function.numBlockIndices());
   blocks_ = scratch.uninitialized<Block *>(most);
   nodes_ = scratch.uninitialized<Node>(most);
+  if (most == 1) {
+    blocks_[0] = function.startBlock();
+    positions_[blocks_[0]->index()] = 0;
+    nodes_[0] = {.reachable = true};
+    return;
+  }
   blocks_ = blocks_.first(Walk(*this, most, scratch).run(function.startBlock()));
 }
 
@@ -125,6 +131,8 @@ Dominance::Dominance(const Cfg &cfg, Arena &scratch)
     : cfg_(cfg), nodes_(scratch.filled<Node>(cfg.blocks().size())) {
   auto count = static_cast<uint32_t>(nodes_.size());
   nodes_[0].size = 1;
+  if (count == 1)
+    return;
   for (uint32_t i = 1; i < count; ++i)
     if (cfg.isReachable(cfg.blocks()[i])) {
       nodes_[i].parent = commonDominator(i);

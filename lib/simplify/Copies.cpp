@@ -28,12 +28,15 @@ bool forwardSource(const AluInstr &alu, Use &use) {
   unsigned count = alu.srcComponents(use.position());
   Instr *value = use.value();
   Swizzle swizzle = use.swizzle();
-  // Scalar code has little else: one component of a vec.
-  if (count == 1 && value->numSrcs() > 1 && !isCopy(value->src(swizzle[0]))) {
-    const Use &gathered = value->use(swizzle[0]);
-    use.set(gathered.value());
-    use.setSwizzle(Swizzle::splat(gathered.swizzle()[0]));
-    return true;
+  // Nearly always, it is one component of a copy of what is no copy.
+  if (count == 1) {
+    bool isMov = value->numSrcs() == 1;
+    const Use &copied = value->use(isMov ? 0 : swizzle[0]);
+    if (!isCopy(copied.value())) {
+      use.setSwizzle(Swizzle::splat(copied.swizzle()[isMov ? swizzle[0] : 0]));
+      use.set(copied.value());
+      return true;
+    }
   }
   while (Instr *origin =
              isCopy(value) ? traceBack(*cast<AluInstr>(value), swizzle, count) : nullptr)

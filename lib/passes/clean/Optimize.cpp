@@ -42,7 +42,10 @@ public:
         if (ByRules && isa<AluInstr>(instr)) {
           changed_ |= simplifier_->visit(*cast<AluInstr>(instr));
         } else if (Instr *better = simplify<ByRules>(instr); better != instr) {
-          replaceInstr(instr, better);
+          if (better)
+            replaceInstr(instr, better);
+          else
+            instr->erase();
           changed_ = true;
         }
       }
@@ -80,6 +83,7 @@ private:
       simplifier_->facts().assume(branch->condition(), from->list() == &branch->thenList(), block);
   }
 
+  /// Gives what stands for the instruction, or null if nothing uses it any more.
   template <bool ByRules> Instr *simplify(Instr *instr) {
     switch (instr->kind()) {
     case InstrKind::Alu: return ByRules ? instr : simplifyAlu(*cast<AluInstr>(instr));
@@ -146,8 +150,16 @@ private:
 
   Instr *simplifyAlu(AluInstr &alu) {
     changed_ |= forwardSources(alu);
-    if (Instr *original = isCopy(&alu) ? copiedValue(alu) : nullptr)
-      return original;
+    if (isCopy(&alu)) {
+      // The commonest: a component for one op, which will read past it.
+      if (Use *use = alu.firstUse(); alu.numComponents() == 1 && use && !use->next())
+        if (const auto *user = dyn_cast<AluInstr>(use->user())) {
+          forwardSource(*user, *use);
+          return nullptr;
+        }
+      if (Instr *original = copiedValue(alu))
+        return original;
+    }
     return mayFold(alu) ? foldAndNumber(alu) : values_.number(&alu);
   }
 

@@ -29,13 +29,13 @@ public:
     if (alu_->op() == mov)
       return src(0, index);
     if (entry.srcs[0].components > 1)
-      return entry.numSrcs > 1 ? dot() : pack();
+      return entry.numSrcs > 1 ? dot() : AluSrc(pack());
     if (entry.result.components != Operand::kShared)
       return unpack(index);
     AluSrc srcs[4];
     for (unsigned i = 0; i < alu_->numSrcs(); ++i)
       srcs[i] = src(i, index);
-    return builder_.alu(alu_->op(), alu_->bitSize(), 1, {srcs, alu_->numSrcs()});
+    return scalar(alu_->op(), {srcs, alu_->numSrcs()});
   }
 
 private:
@@ -45,10 +45,16 @@ private:
                                 : channel(alu_->src(position), lane);
   }
 
-  Instr *dot() {
-    Instr *sum = builder_.fmul(src(0, 0), src(1, 0));
-    for (unsigned i = 1; i < alu_->srcComponents(0); ++i)
-      sum = builder_.fadd(sum, builder_.fmul(src(0, i), src(1, i)));
+  AluSrc scalar(AluOp op, std::span<const AluSrc> srcs) {
+    return channel(builder_.alu(op, alu_->bitSize(), 1, srcs), 0);
+  }
+
+  AluSrc dot() {
+    AluSrc sum;
+    for (unsigned i = 0; i < alu_->srcComponents(0); ++i) {
+      AluSrc product = scalar(fmul, {{src(0, i), src(1, i)}});
+      sum = i == 0 ? product : scalar(fadd, {{sum, product}});
+    }
     return sum;
   }
 
@@ -140,12 +146,13 @@ public:
         scratch_(function.shader().limits().memoryBytes) {}
 
   bool run() {
+    const bool hasDriverOps = !builder_.shader().driverOps().empty();
     bool progress = false;
     for (const Block *block : builder_.function().blocks())
       for (Instr *instr : block->instrs())
         if (auto *alu = dyn_cast<AluInstr>(instr))
           progress |= mustSplit(*alu) && split(*alu);
-        else if (has(instr, IntrinsicTrait::Declared))
+        else if (hasDriverOps && has(instr, IntrinsicTrait::Declared))
           progress |= scalarizeDriverOp(builder_, cast<IntrinsicInstr>(instr));
     if (split_)
       split_->eraseUnused();
