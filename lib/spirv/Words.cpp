@@ -54,10 +54,8 @@ std::span<const uint32_t> readWords(std::span<const std::byte> bytes, const Limi
         word = __builtin_bswap32(word);
     words = copy;
   }
-  // Each instruction's length decides where the next is read, so the processor cannot look ahead.
-  constexpr size_t kWordsInLine = 16, kMostPrefetched = 1024;
-  size_t prefetched = std::min(words.size(), kMostPrefetched);
-  for (size_t at = 0; at < prefetched; at += kWordsInLine)
+  constexpr size_t kWordsInLine = 16;
+  for (size_t at = 0; at < std::min(words.size(), kWordsAhead); at += kWordsInLine)
     __builtin_prefetch(&words[at]);
   checkHeader(words, limits);
   return words;

@@ -13,4 +13,9 @@ inline constexpr uint32_t kHeaderWords = 5;
 std::span<const uint32_t> readWords(std::span<const std::byte> bytes, const Limits &limits,
                                     Arena &scratch);
 
+/// Each instruction's length decides where the next is read, so the processor cannot look ahead.
+/// readWords() asks for this many words, and the first scan stays as far ahead. Asking for more at
+/// once only waits for the cache.
+inline constexpr size_t kWordsAhead = 256;
+
 } // namespace spirnir::spv

@@ -108,6 +108,7 @@ private:
     offset_ = end_;
     module_.current_ = offset();
     Instruction inst(words_ + offset_);
+    __builtin_prefetch(words_ + std::min(offset_ + spv::kWordsAhead, limit));
     size_t opcode = static_cast<size_t>(inst.op()), length = inst.numWords();
     end_ += length;
     if (opcode >= spv::opcodeLimit) [[unlikely]]
