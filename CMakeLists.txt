@@ -8,6 +8,7 @@ option(SPIRNIR_BUILD_TOOLS "Build the command-line tools" ${PROJECT_IS_TOP_LEVEL
 option(SPIRNIR_BUILD_LAYER "Build the Vulkan layer" ${PROJECT_IS_TOP_LEVEL})
 option(SPIRNIR_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SPIRNIR_UNITY "Compile each library as one unit: quicker to build and to run" ON)
+option(SPIRNIR_LTO "With GCC, optimize a release of the shared library at link time" ON)
 option(SPIRNIR_FAST_REBUILD "Compile through ccache and link with lld, where installed" OFF)
 set(SPIRNIR_PROFILE "" CACHE STRING "generate or use: the two steps of a profile-guided build")
 set(SPIRNIR_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")

@@ -1,1 +1,1 @@
-spirnir_add_library(analysis USES ir)
+spirnir_add_library(analysis HOT USES ir)

@@ -1,1 +1,1 @@
-spirnir_add_library(edit USES analysis)
+spirnir_add_library(edit HOT USES analysis)

@@ -1,1 +1,1 @@
-spirnir_add_library(ir USES support)
+spirnir_add_library(ir HOT USES support)

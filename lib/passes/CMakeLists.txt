@@ -1,1 +1,1 @@
-spirnir_add_library(passes USES verify simplify)
+spirnir_add_library(passes HOT USES verify simplify)

@@ -1,4 +1,4 @@
-spirnir_add_library(simplify USES edit target)
+spirnir_add_library(simplify HOT USES edit target)
 
 # Of the rules for an op, the earliest that matches is applied.
 set(table Integer Bits Division Logic Compare Float Convert

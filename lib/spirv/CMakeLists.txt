@@ -1,4 +1,4 @@
-spirnir_add_library(spirv)
+spirnir_add_library(spirv HOT)
 
 set(scripts ${PROJECT_SOURCE_DIR}/utils/grammar)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)

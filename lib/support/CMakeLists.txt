@@ -1,1 +1,1 @@
-spirnir_add_library(support)
+spirnir_add_library(support HOT)

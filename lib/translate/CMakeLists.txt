@@ -1,1 +1,1 @@
-spirnir_add_library(translate USES spirv verify edit)
+spirnir_add_library(translate HOT USES spirv verify edit)

@@ -1,1 +1,1 @@
-spirnir_add_library(verify USES analysis)
+spirnir_add_library(verify HOT USES analysis)

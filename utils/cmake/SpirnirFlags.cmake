@@ -33,6 +33,16 @@ add_compile_options($<$<CONFIG:Release>:-falign-functions=64>)
 add_compile_options(-ffunction-sections -fdata-sections)
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 
+# For the libraries marked HOT, and for linking the shared library from their objects. The inlining
+# pays. Most loops here take a few trips, and copies of them only fill the cache.
+set(spirnir_lto_flags "")
+if(SPIRNIR_LTO AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release)
+  set(spirnir_lto_flags -O3 -flto=auto --param=inline-unit-growth=100
+                        -fno-tree-vectorize -fno-unswitch-loops -fno-peel-loops -fno-split-loops)
+endif()
+# The command that leaves only machine code in an object or an archive.
+set(spirnir_strip_lto ${CMAKE_OBJCOPY} --wildcard -R .gnu.lto_* -R .gnu.debuglto_*)
+
 if(SPIRNIR_SANITIZE)
   # The check of virtual calls needs a runtime that the C programs among the tests do not link.
   add_compile_options(-fsanitize=${SPIRNIR_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all

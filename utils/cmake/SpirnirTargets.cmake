@@ -10,11 +10,17 @@ function(spirnir_populate target)
   target_link_libraries(${target} PUBLIC ${uses} spirnir_llvm)
 endfunction()
 
-# spirnir_add_library(ir USES support) makes the static library spirnir_ir.
+# spirnir_add_library(ir USES support) makes the static library spirnir_ir. Those marked HOT are
+# optimized as one in the shared library. Their archives are plain, so that programs link at once.
 function(spirnir_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg HOT "" USES)
   add_library(spirnir_${name} STATIC)
   spirnir_populate(spirnir_${name} ${arg_USES})
+  if(arg_HOT AND spirnir_lto_flags)
+    target_compile_options(spirnir_${name} PRIVATE ${spirnir_lto_flags} -ffat-lto-objects)
+    add_custom_command(TARGET spirnir_${name} POST_BUILD
+      COMMAND ${spirnir_strip_lto} $<TARGET_FILE:spirnir_${name}> VERBATIM)
+  endif()
 endfunction()
 
 # spirnir_add_tool(spirnir-opt USES tool text) makes bin/spirnir-opt, which the tests can run.

@@ -6,6 +6,7 @@ list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:spirnir_\\0>")
 # spirnir::spirnir
 add_library(spirnir_shared SHARED ${objects})
 target_link_libraries(spirnir_shared PRIVATE spirnir_llvm)
+target_link_options(spirnir_shared PRIVATE ${spirnir_lto_flags})
 spirnir_export_only(spirnir_shared Exports.map)
 # Until 1.0, a minor version may change the C++ interface.
 set_target_properties(spirnir_shared PROPERTIES EXPORT_NAME spirnir VERSION ${PROJECT_VERSION}
@@ -16,6 +17,7 @@ set_target_properties(spirnir_shared PROPERTIES EXPORT_NAME spirnir VERSION ${PR
 add_custom_command(OUTPUT spirnir.o
   COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o linked.o ${objects}
           $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>
+  COMMAND ${spirnir_strip_lto} linked.o
   COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY} -DIN=linked.o -DOUT=spirnir.o
           -P ${CMAKE_CURRENT_SOURCE_DIR}/Localize.cmake
   DEPENDS ${objects} spirnir_capi Localize.cmake
