@@ -35,6 +35,10 @@ bool onLocals(Shader &shader, const PassOptions & /*options*/) {
   return Run(shader, locals);
 }
 
+bool simplifyIfPromising(Shader &shader, const PassOptions &options) {
+  return (!options.isClean || mayGainByRules(shader)) && simplify(shader, options.target);
+}
+
 /// The row of a pass that does only what a target asks for.
 template <bool (*Run)(Shader &, const Target &)>
 constexpr Pass forTarget(std::string_view name, std::string_view description) {
@@ -63,10 +67,10 @@ constexpr Pass kPasses[] = {
     {"dce", "Removes instructions that no effect depends on", plain<removeDeadCode>},
     {"dead_cf", "Removes unreachable code, and ifs and loops that decide nothing", plain<removeDeadControlFlow>},
     {"remove_dead_variables", "Removes local and private variables that nothing names", plain<removeDeadVariables>},
-    {"optimize", "Does copy_prop, constant_folding, cse, remove_phis, dce, dead_cf and remove_dead_variables at once", plain<optimize>},
+    {"optimize", "Does copy_prop, constant_folding, cse, remove_phis, dce, dead_cf and remove_dead_variables at once", plain<optimize>, {}, false, true},
 
     // Arithmetic
-    {"simplify", "As optimize, with the algebraic rules, known bits and ranges in the same walk", optimizing<simplify>},
+    {"simplify", "As optimize, with the algebraic rules, known bits and ranges in the same walk", simplifyIfPromising, {}, false, true},
     {"propagate_invariant", "Marks as exact the arithmetic that an invariant output depends on", plain<propagateInvariant>},
     {"shrink_vectors", "Computes and loads only the components that are needed", plain<shrinkVectors>},
 
@@ -159,10 +163,10 @@ constexpr auto kPerformance = kIntoSsa + steps(
 
     // Loops and ifs
     "remove_jumps", "merge_ifs", "propagate_conditions", "flatten_ifs", "unroll_loops", "simplify",
-    "remove_jumps", "merge_ifs", "unroll_loops",
+    "remove_jumps", "merge_ifs",
 
     // Memory
-    "optimize_arrays", "promote_outputs", "optimize_memory", "simplify",
+    "optimize_arrays", "promote_outputs", "optimize_memory", "hoist_invariants", "simplify",
 
     // What memory passes uncover in loops and ifs
     "remove_jumps", "merge_ifs", "propagate_conditions", "unroll_loops", "simplify",

@@ -65,7 +65,7 @@ Flags<Feature> featuresOf(const Shader &shader) {
   return features;
 }
 
-bool runSteps(Shader &shader, std::span<const Pass *const> steps, const PassOptions &options,
+bool runSteps(Shader &shader, std::span<const Pass *const> steps, PassOptions &options,
               PassObserver *observer) {
   // By pass, how many changes there had been when it last ran, counted from 1.
   uint8_t changesSeen[kMaxPasses] = {}, changes = 1;
@@ -90,6 +90,7 @@ bool runSteps(Shader &shader, std::span<const Pass *const> steps, const PassOpti
       ++changes;
       features = featuresOf(shader);
     }
+    options.isClean = pass->cleans || (options.isClean && !progress);
     changesSeen[pass - first] = changes;
   }
   return true;

@@ -8,6 +8,8 @@ namespace spirnir {
 struct PassOptions {
   const LoweringOptions &lowering;
   const Target *target; ///< Null for none.
+  /// Nothing has changed since `optimize` or `simplify` ran.
+  bool isClean = false;
 };
 
 /// What a shader has, of the things that can be told at a glance.
@@ -23,6 +25,8 @@ struct Pass {
   Flags<Feature> needs;
   /// Without a target it has nothing to do, and a pipeline leaves it out.
   bool needsTarget = false;
+  /// It leaves `optimize` nothing to do.
+  bool cleans = false;
 };
 
 /// A step that has run before in the pipeline is left out if nothing has changed since.

@@ -75,6 +75,13 @@ bool Simplifier::visit(AluInstr &alu) {
          changed;
 }
 
+bool Simplifier::mayRewrite(const AluInstr &alu) {
+  if (isCopy(&alu))
+    return isa<UndefInstr>(alu.src(0)) || isCopy(alu.src(0));
+  return rules::candidatesFor(alu).set || alu.op() == AluOp::bcsel ||
+         (alu.hasUses() && endsSum(alu) && multipliesSum(alu));
+}
+
 AluSrc Simplifier::rewriteByRules(AluInstr &alu, rules::Candidates candidates) {
   if (depth_ == 0)
     fuel_ = kRulesPerInstr;

@@ -40,6 +40,8 @@ public:
   void startWalk(ValueTable &values, const Dominance &dominance);
   /// Returns whether anything changed. Erases the ALU ops that are left with no use.
   bool visit(AluInstr &alu);
+  /// False if visit() would at most read past copies, fold and number.
+  static bool mayRewrite(const AluInstr &alu);
   ValueFacts &facts() { return facts_; }
 
   /// From now on each op that the target lacks gives way to its definition, or fails; and only the

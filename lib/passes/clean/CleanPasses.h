@@ -41,6 +41,8 @@ bool removeDeadVariables(Shader &shader);
 bool optimize(Shader &shader);
 /// As optimize(), with the algebraic rules in the same walk.
 bool simplify(Shader &shader, const Target *target);
+/// Whether simplify() might do more than optimize(), as far as a glance can tell.
+bool mayGainByRules(const Shader &shader);
 /// As simplify(), and each ALU op that works by components and that the target lacks gives way to
 /// its definition. No float result changes otherwise.
 bool simplifyAndDefine(Shader &shader, const Target &target);

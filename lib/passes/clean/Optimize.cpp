@@ -239,6 +239,16 @@ bool simplify(Shader &shader, const Target *target) {
   return walkInRounds(shader, Rules::Simplify, target);
 }
 
+bool mayGainByRules(const Shader &shader) {
+  const Function *entry = shader.entryPoint();
+  if (entry->next() || entry->startBlock()->next() || mayHaveHints(shader))
+    return true;
+  for (const Instr *instr = entry->startBlock()->instrs().front(); instr; instr = instr->next())
+    if (const auto *alu = dyn_cast<AluInstr>(instr); alu && Simplifier::mayRewrite(*alu))
+      return true;
+  return false;
+}
+
 bool simplifyAndDefine(Shader &shader, const Target &target) {
   return walkInRounds(shader, Rules::Lower, &target);
 }
