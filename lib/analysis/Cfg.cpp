@@ -135,7 +135,9 @@ Dominance::Dominance(const Cfg &cfg, Arena &scratch)
     return;
   for (uint32_t i = 1; i < count; ++i)
     if (cfg.isReachable(cfg.blocks()[i])) {
-      nodes_[i].parent = commonDominator(i);
+      std::span<Block *const> predecessors = cfg.predecessors(cfg.blocks()[i]);
+      nodes_[i].parent =
+          predecessors.size() == 1 ? cfg.position(predecessors[0]) : commonDominator(i);
       nodes_[i].size = 1;
     }
   for (uint32_t i = count - 1; i > 0; --i)

@@ -14,8 +14,7 @@ struct Arena::Chunk {
 void *Arena::grow(size_t bytes) {
   // The first buffer was meant to hold everything, so it is likely to fall short by little. After
   // that, growing by half wastes little in a shader that is kept, and still needs few allocations.
-  constexpr size_t kSmallestChunk = 1024;
-  size_t usual = std::max(kSmallestChunk, size_ / (!chunks_ ? 8 : !chunks_->next ? 4 : 2));
+  size_t usual = chunks_ ? std::max<size_t>(8192, size_ / 2) : std::max<size_t>(1024, size_ / 8);
   size_t room = limit_ - std::min(limit_, size_);
   if (bytes > room)
     failLimit("the memory needed", "memory-bytes", limit_);

@@ -35,15 +35,14 @@ std::optional<uint64_t> stepOf(const PhiInstr &phi, const Instr *source) {
 
 } // namespace
 
-ValueFacts::Entry &ValueFacts::entryOf(const Instr *value) {
+ValueFacts::Entry &ValueFacts::addEntry(const Instr *value) {
   if (value->index() >= entries_.size()) {
     std::span<Entry *> grown =
         scratch_.filled<Entry *>(function_.numInstrIndices() * size_t{3} / 2);
     std::ranges::copy(entries_, grown.begin());
     entries_ = grown;
   }
-  Entry *&entry = entries_[value->index()];
-  return *(entry = entry ? entry : scratch_.make<Entry>());
+  return *(entries_[value->index()] = scratch_.make<Entry>());
 }
 
 void ValueFacts::assume(Instr *condition, bool value, const Block *from, unsigned depth) {
@@ -96,6 +95,8 @@ void ValueFacts::addAssumption(AluSrc lane, const IntegerFacts &facts, const Blo
 }
 
 IntegerFacts ValueFacts::integer(AluSrc src, const Block *where) {
+  if (src.numComponents == 1)
+    return integerLane(src.value, src.swizzle[0], where, 0);
   IntegerFacts facts = integerLane(src.value, src.swizzle[0], where, 0);
   for (unsigned i = 1; i < src.numComponents; ++i)
     facts = facts.either(integerLane(src.value, src.swizzle[i], where, 0));
@@ -109,16 +110,21 @@ IntegerFacts ValueFacts::integerLane(const Instr *value, unsigned component, con
   if (depth == kMaxFactDepth || isa<UndefInstr>(value))
     return IntegerFacts::unknown(value->bitSize());
   Entry &entry = entryOf(value);
-  if (!entry.integers)
-    entry.integers = scratch_.filled<IntegerFacts>(value->numComponents()).data();
+  if (!entry.integers) {
+    entry.integers = scratch_.uninitialized<IntegerFacts>(value->numComponents()).data();
+    for (unsigned i = 0; i < value->numComponents(); ++i)
+      entry.integers[i].bitSize = 0;
+  }
   IntegerFacts &own = entry.integers[component];
   if (!own.bitSize) {
     own = IntegerFacts::unknown(value->bitSize()); // For a cycle of phis.
     own = deriveInteger(value, component, depth + 1);
   }
 
+  if (!where || !entry.assumptions)
+    return own;
   IntegerFacts facts = own;
-  const Assumption *assumption = where ? entry.assumptions : nullptr;
+  const Assumption *assumption = entry.assumptions;
   for (unsigned i = 0; assumption && i < kMaxAssumptions; ++i, assumption = assumption->next)
     if (assumption->component == component && dominance_->dominates(assumption->from, where))
       facts = facts.both(assumption->facts);

@@ -39,7 +39,11 @@ private:
     const Assumption *assumptions = nullptr;
   };
 
-  Entry &entryOf(const Instr *value);
+  Entry &entryOf(const Instr *value) {
+    Entry *entry = value->index() < entries_.size() ? entries_[value->index()] : nullptr;
+    return entry ? *entry : addEntry(value);
+  }
+  Entry &addEntry(const Instr *value);
   void assume(Instr *condition, bool value, const Block *from, unsigned depth);
   void assumeCompared(AluOp op, AluSrc a, AluSrc b, bool holds, const Block *from);
   void addAssumption(AluSrc lane, const IntegerFacts &facts, const Block *from);

@@ -71,7 +71,7 @@ private:
     if (endsIn(block, JumpKind::Break))
       loops_.back().hasBreak = true;
     bool anyNeeded = false;
-    for (Instr *instr = block->instrs().back(); instr; instr = instr->prev()) {
+    for (Instr *instr : block->instrs().reversed()) {
       State &state = states_[instr->index()];
       if (state == State::Needed && isa<AluInstr>(instr)) {
         anyNeeded = true;
@@ -80,6 +80,9 @@ private:
         state = State::Needed;
         anyNeeded = true;
         needInputs(instr);
+      } else if (!instr->hasUses() && instr->hasResult()) {
+        instr->erase();
+        progress_ = true;
       } else {
         state = State::Passed;
         passed_.push(instr);
@@ -174,7 +177,7 @@ private:
   }
 
   bool sweep() {
-    bool progress = false;
+    bool progress = progress_;
     for (Instr *instr : passed_)
       if (states_[instr->index()] != State::Needed) {
         instr->erase();
@@ -201,6 +204,7 @@ private:
   ArenaVector<Instr *> revived_;
   ArenaVector<GatedConstruct> constructs_;
   ArenaVector<OpenLoop> loops_;
+  bool progress_ = false;
 };
 
 /// With one block and no local there is no cycle and no gate: what is unused and has no effect

@@ -14,7 +14,7 @@ bool isSplatOf(AluSrc src, uint64_t value) {
   return true;
 }
 
-bool matchLeaf(const PatternNode &node, AluSrc src, Match &match) {
+[[gnu::always_inline]] inline bool matchLeaf(const PatternNode &node, AluSrc src, Match &match) {
   if (node.kind == PatternNode::Same) {
     const AluSrc &earlier = match.variables[node.index];
     return earlier.value == src.value && earlier.swizzle.matches(src.swizzle, src.numComponents);
@@ -31,14 +31,16 @@ bool matchLeaf(const PatternNode &node, AluSrc src, Match &match) {
 
 } // namespace
 
-bool matchPattern(const Rule &rule, const PatternNode *nodes, AluInstr &root, bool knowsAllUses,
-                  Match &match) {
+/// Most ops are scalar, and knowing it halves the work.
+template <bool IsScalar>
+static bool matchNodes(const Rule &rule, const PatternNode *nodes, AluInstr &root,
+                       bool knowsAllUses, Match &match) {
   struct Waiting {
     Instr *value;
     uint32_t swizzle;
   };
   Waiting waiting[4 * kMaxPatternOps];
-  unsigned numWaiting = 0, count = match.numComponents = root.numComponents();
+  unsigned numWaiting = 0, count = match.numComponents = IsScalar ? 1 : root.numComponents();
   waiting[numWaiting++] = {&root, std::bit_cast<uint32_t>(Swizzle())};
   for (const PatternNode *node = nodes; numWaiting; ++node) {
     Instr *value = waiting[--numWaiting].value;
@@ -65,6 +67,12 @@ bool matchPattern(const Rule &rule, const PatternNode *nodes, AluInstr &root, bo
           alu->src(i), std::bit_cast<uint32_t>(compose(alu->use(i).swizzle(), swizzle, count))};
   }
   return true;
+}
+
+bool matchPattern(const Rule &rule, const PatternNode *nodes, AluInstr &root, bool knowsAllUses,
+                  Match &match) {
+  return (root.numComponents() == 1 ? matchNodes<true> : matchNodes<false>)(rule, nodes, root,
+                                                                            knowsAllUses, match);
 }
 
 AluOp opOf(const Step &step, Sizes sizes) {
