@@ -35,18 +35,33 @@ unsigned lanesRead(const Instr &user, const Use &use) {
   return isMasked ? store->attr(Attr::WriteMask) : everyLane(*use.value());
 }
 
-/// Scalar code has a vec only where a whole vector is wanted, and so nothing to shrink.
+/// Those that its users read, whether or not they need them, and those that are undefined anyway.
+unsigned lanesAccountedFor(const Instr &vector) {
+  unsigned lanes = 0;
+  for (const Use *use = vector.firstUse(); use; use = use->next()) {
+    const auto *alu = dyn_cast<AluInstr>(use->user());
+    if (!alu)
+      lanes |= lanesRead(*use->user(), *use);
+    for (unsigned i = 0; alu && i < alu->srcComponents(use->position()); ++i)
+      lanes |= 1U << use->swizzle()[i];
+  }
+  if (lanes != everyLane(vector) && isa<AluInstr>(&vector) && gathers(*cast<AluInstr>(&vector)))
+    for (const Use &use : vector.srcs())
+      lanes |= unsigned{isa<UndefInstr>(use.value())} << use.position();
+  return lanes;
+}
+
+/// A lane whose only readers are dead lanes leads on to one that nothing reads, or round a loop.
 bool mayHaveDeadLanes(const Instr &vector) {
   if (const auto *load = dyn_cast<IntrinsicInstr>(&vector))
-    return canLoseLastLanes(*load);
-  const auto *alu = dyn_cast<AluInstr>(&vector);
-  if (alu ? alu->op() == AluOp::mov : !isa<PhiInstr>(&vector))
-    return false;
-  // A phi that reads it has this question asked in turn, so only a cycle of phis could mislead.
-  return std::ranges::none_of(vector.uses(), [&](const Use *use) {
-    return !isa<AluInstr>(use->user()) && (alu || !isa<PhiInstr>(use->user())) &&
-           lanesRead(*use->user(), *use) == everyLane(vector);
-  });
+    return canLoseLastLanes(*load) && lanesAccountedFor(vector) <= everyLane(vector) / 2;
+  if (isa<PhiInstr>(&vector) && !vector.block()->prev())
+    return std::ranges::none_of(vector.uses(), [&](const Use *use) {
+      return !isa<AluInstr>(use->user()) && !isa<PhiInstr>(use->user()) &&
+             lanesRead(*use->user(), *use) == everyLane(vector);
+    });
+  return (isa<AluInstr>(&vector) || isa<PhiInstr>(&vector)) &&
+         lanesAccountedFor(vector) != everyLane(vector);
 }
 
 bool mayHaveDeadLanes(const Function &function) {
