@@ -101,7 +101,7 @@ public:
   void setAluFlags(Flags<InstrFlag> flags) { aluFlags_ = flags; }
 
   /// The bits above the size are dropped.
-  LoadConstInstr *constant(unsigned bitSize, std::span<const uint64_t> components);
+  inline LoadConstInstr *constant(unsigned bitSize, std::span<const uint64_t> components);
   LoadConstInstr *immInt(uint64_t value, unsigned bitSize = 32) {
     return constant(bitSize, {&value, 1});
   }
@@ -150,10 +150,10 @@ public:
   Instr *extractComponent(Instr *vector, Instr *index);
   Instr *insertComponent(Instr *vector, Instr *scalar, Instr *index);
 
-  DerefInstr *derefVar(Variable *variable);
+  inline DerefInstr *derefVar(Variable *variable);
   /// An element, a column or a vector's component. Steps inherit their parent's NonUniform.
-  DerefInstr *derefArray(DerefInstr *parent, Instr *index);
-  DerefInstr *derefStruct(DerefInstr *parent, uint32_t member);
+  inline DerefInstr *derefArray(DerefInstr *parent, Instr *index);
+  inline DerefInstr *derefStruct(DerefInstr *parent, uint32_t member);
   DerefInstr *derefCast(Instr *pointer, Mode mode, const Type *type, uint32_t alignment = 0);
   DerefInstr *derefPtrAsArray(DerefInstr *parent, Instr *index, uint32_t stride);
   /// The same step as `like`, from another parent and with another index, where it has them.
@@ -169,12 +169,12 @@ public:
                             unsigned numComponents = 0) {
     return intrinsic(op, std::span(srcs), std::span(attrs), bitSize, numComponents);
   }
-  IntrinsicInstr *load(DerefInstr *from, Flags<Access> access = {}, uint32_t alignment = 0,
-                       Scope scope = Scope::None);
+  inline IntrinsicInstr *load(DerefInstr *from, Flags<Access> access = {}, uint32_t alignment = 0,
+                              Scope scope = Scope::None);
   /// Mask bits beyond the value's components are dropped.
-  IntrinsicInstr *store(DerefInstr *to, Instr *value, uint32_t writeMask = 0xf,
-                        Flags<Access> access = {}, uint32_t alignment = 0,
-                        Scope scope = Scope::None);
+  inline IntrinsicInstr *store(DerefInstr *to, Instr *value, uint32_t writeMask = 0xf,
+                               Flags<Access> access = {}, uint32_t alignment = 0,
+                               Scope scope = Scope::None);
 
   TexInstr *tex(TexInfo info, std::span<const TexSource> srcs, unsigned bitSize,
                 unsigned numComponents);
@@ -236,6 +236,7 @@ private:
 
 // The commonest instructions are made inline.
 
+// These are declared inline in the class too, or the library would export them where it has a copy.
 inline LoadConstInstr *Builder::constant(unsigned bitSize, std::span<const uint64_t> components) {
   assert(bitSize >= 1 && bitSize <= 64 && "a constant has 1 to 64 bits");
   auto *instr = insert<LoadConstInstr>(0, 0, bitSize, static_cast<unsigned>(components.size()),

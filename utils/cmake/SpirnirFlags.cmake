@@ -37,7 +37,7 @@ add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 # pays. Most loops here take a few trips, and copies of them only fill the cache.
 set(spirnir_lto_flags "")
 if(SPIRNIR_LTO AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release)
-  set(spirnir_lto_flags -O3 -flto=auto --param=inline-unit-growth=100
+  set(spirnir_lto_flags -O3 -flto=auto
                         -fno-tree-vectorize -fno-unswitch-loops -fno-peel-loops -fno-split-loops)
 endif()
 # The command that leaves only machine code in an object or an archive.
