@@ -234,9 +234,9 @@ private:
   Flags<InstrFlag> aluFlags_;
 };
 
-// The commonest instructions are made inline.
+// The commonest instructions are made inline. They are declared so in the class too, or the library
+// would export them wherever it has a copy.
 
-// These are declared inline in the class too, or the library would export them where it has a copy.
 inline LoadConstInstr *Builder::constant(unsigned bitSize, std::span<const uint64_t> components) {
   assert(bitSize >= 1 && bitSize <= 64 && "a constant has 1 to 64 bits");
   auto *instr = insert<LoadConstInstr>(0, 0, bitSize, static_cast<unsigned>(components.size()),
@@ -301,13 +301,16 @@ inline IntrinsicInstr *Builder::load(DerefInstr *from, Flags<Access> access, uin
 
 inline IntrinsicInstr *Builder::store(DerefInstr *to, Instr *value, uint32_t writeMask,
                                       Flags<Access> access, uint32_t alignment, Scope scope) {
-  const uint32_t attrs[] = {writeMask & ((1U << value->numComponents()) - 1), access.bits(),
-                            alignment, static_cast<uint32_t>(scope)};
-  auto *instr =
-      insert<IntrinsicInstr>(static_cast<unsigned>(Intrinsic::store_deref), 2, 0, 0, sizeof attrs);
+  writeMask &= (1U << value->numComponents()) - 1;
+  auto *instr = insert<IntrinsicInstr>(static_cast<unsigned>(Intrinsic::store_deref), 2, 0, 0,
+                                       sizeof(uint32_t[4]));
   new (&instr->use(0)) Use(0, *to);
   new (&instr->use(1)) Use(1, *value);
-  std::memcpy(instr->payload<void>(), attrs, sizeof attrs);
+  auto *attrs = instr->payload<uint32_t>();
+  attrs[0] = writeMask;
+  attrs[1] = access.bits();
+  attrs[2] = alignment;
+  attrs[3] = static_cast<uint32_t>(scope);
   return instr;
 }
 
