@@ -16,8 +16,13 @@ struct Unmap {
 /// Zeroed pages, which cost nothing until they are touched.
 std::unique_ptr<void, Unmap> mapZeroes(size_t bytes);
 
-/// The bound is a reference so that the check can compare with it in memory.
-[[noreturn, gnu::cold, gnu::noipa]] void failPastBound(size_t id, const size_t &bound);
+/// The bound is a reference so that the check can compare with it in memory, and GCC must leave it
+/// one.
+#if __has_cpp_attribute(gnu::noipa)
+[[gnu::noipa]]
+#endif
+[[noreturn, gnu::cold]] void
+failPastBound(size_t id, const size_t &bound);
 
 template <class T> class IdTable {
 public:
