@@ -48,6 +48,20 @@ inline bool hasLoop(const Function &function) {
   return false;
 }
 
+/// Where a block leads that does not fall into an if or a loop; null if out of the function.
+inline Block *targetOf(const Block &block, const Loop *innermost) {
+  if (const JumpInstr *jump = block.jump()) {
+    if (jump->jumpKind() == JumpKind::Break)
+      return innermost->after();
+    return jump->jumpKind() == JumpKind::Continue ? innermost->continueTarget() : nullptr;
+  }
+  if (const auto *branch = dyn_cast<If>(block.parent()))
+    return branch->after();
+  if (!block.parent())
+    return nullptr;
+  return block.list() == &innermost->body() ? innermost->continueTarget() : innermost->header();
+}
+
 /// The innermost loop around a node, or null.
 inline Loop *loopAround(const CfNode *node) {
   CfNode *owner = node->parent();

@@ -193,22 +193,11 @@ void TripCounter::enter(const Loop &inner) {
 }
 
 void TripCounter::leave(const Block &block, const Loop &loop) {
-  const Loop *innermost = open_.back();
-  const Block *target = nullptr;
-  if (const JumpInstr *jump = block.jump()) {
-    if (jump->jumpKind() == JumpKind::Break)
-      target = innermost->after();
-    else if (jump->jumpKind() == JumpKind::Continue)
-      target = innermost->continueTarget();
-  } else if (auto *node = dyn_cast<If>(block.next())) {
-    return branch(*node, loop);
-  } else if (const auto *inner = cast<Loop>(block.next())) {
-    return enter(*inner);
-  } else if (const auto *owner = dyn_cast<If>(block.parent())) {
-    target = owner->after();
-  } else {
-    target = block.list() == &innermost->body() ? innermost->continueTarget() : innermost->header();
+  if (block.next() && !block.jump()) {
+    auto *node = dyn_cast<If>(block.next());
+    return node ? branch(*node, loop) : enter(*cast<Loop>(block.next()));
   }
+  const Block *target = targetOf(block, open_.back());
   repeats_ |= target == loop.header();
   if (target)
     reach(target);

@@ -45,7 +45,7 @@ constexpr Pass forTarget(std::string_view name, std::string_view description) {
   auto run = [](Shader &shader, const PassOptions &options) {
     return options.target && Run(shader, *options.target);
   };
-  return {name, description, run, {}, true};
+  return {name, description, run, {}, PassTrait::NeedsTarget};
 }
 
 // clang-format off
@@ -67,10 +67,10 @@ constexpr Pass kPasses[] = {
     {"dce", "Removes instructions that no effect depends on", plain<removeDeadCode>},
     {"dead_cf", "Removes unreachable code, and ifs and loops that decide nothing", plain<removeDeadControlFlow>},
     {"remove_dead_variables", "Removes local and private variables that nothing names", plain<removeDeadVariables>},
-    {"optimize", "Does copy_prop, constant_folding, cse, remove_phis, dce, dead_cf and remove_dead_variables at once", plain<optimize>, {}, false, true},
+    {"optimize", "Does copy_prop, constant_folding, cse, remove_phis, dce, dead_cf and remove_dead_variables at once", plain<optimize>, {}, PassTrait::Cleans},
 
     // Arithmetic
-    {"simplify", "As optimize, with the algebraic rules, known bits and ranges in the same walk", simplifyIfPromising, {}, false, true},
+    {"simplify", "As optimize, with the algebraic rules, known bits and ranges in the same walk", simplifyIfPromising, {}, PassTrait::Cleans},
     {"propagate_invariant", "Marks as exact the arithmetic that an invariant output depends on", plain<propagateInvariant>},
     {"shrink_vectors", "Computes and loads only the components that are needed", plain<shrinkVectors>},
 

@@ -79,7 +79,8 @@ bool runSteps(Shader &shader, std::span<const Pass *const> steps, PassOptions &o
       assert(!pass->run(shader, options) && "the pass had something to do");
       continue;
     }
-    if (changesSeen[pass - first] == changes || (leavesOutLowerings && pass->needsTarget))
+    if (changesSeen[pass - first] == changes ||
+        (leavesOutLowerings && pass->traits.has(PassTrait::NeedsTarget)))
       continue;
     if (observer)
       observer->beforePass(*pass, shader);
@@ -90,7 +91,7 @@ bool runSteps(Shader &shader, std::span<const Pass *const> steps, PassOptions &o
       ++changes;
       features = featuresOf(shader);
     }
-    options.isClean = pass->cleans || (options.isClean && !progress);
+    options.isClean = pass->traits.has(PassTrait::Cleans) || (options.isClean && !progress);
     changesSeen[pass - first] = changes;
   }
   return true;

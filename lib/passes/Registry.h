@@ -15,6 +15,11 @@ struct PassOptions {
 /// What a shader has, of the things that can be told at a glance.
 enum class Feature : uint8_t { ControlFlow, Calls, Locals, Hints, Copies, Kernel };
 
+enum class PassTrait : uint8_t {
+  NeedsTarget, ///< Without a target it has nothing to do, and a pipeline leaves it out.
+  Cleans,      ///< It leaves `optimize` nothing to do.
+};
+
 struct Pass {
   std::string_view name;
   std::string_view description;
@@ -23,10 +28,7 @@ struct Pass {
   /// It has nothing to do in a shader that lacks any of these. Most shaders are so small that
   /// calling every pass to find that out would take 2% of the time of `performance`.
   Flags<Feature> needs;
-  /// Without a target it has nothing to do, and a pipeline leaves it out.
-  bool needsTarget = false;
-  /// It leaves `optimize` nothing to do.
-  bool cleans = false;
+  Flags<PassTrait> traits;
 };
 
 /// A step that has run before in the pipeline is left out if nothing has changed since.

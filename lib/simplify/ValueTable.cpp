@@ -88,7 +88,7 @@ bool sameValue(const Instr *a, const Instr *b) {
 
 ValueTable::ValueTable(const Function &function, const Dominance &dominance, Arena &scratch)
     : dominance_(dominance), scratch_(scratch), stage_(function.shader().stage()),
-      buckets_(scratch.filled<Bucket>(bucketsFor(function.numInstrIndices()))),
+      buckets_(zeroedTable<Bucket>(bucketsFor(function.numInstrIndices()), scratch)),
       entries_(scratch.uninitialized<Entry>(2 * buckets_.size())) {}
 
 Instr *ValueTable::search(Instr *instr, Bucket &bucket, uint32_t bit, uint32_t epoch) {

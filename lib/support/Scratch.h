@@ -20,12 +20,23 @@ private:
   alignas(8) std::byte buffer_[StackBytes];
 };
 
-/// Makes a side table at least so long. Doubling keeps the cost linear while a function grows.
+/// A side table of elements that start with every byte zero. The compiler clears most structs field
+/// by field.
+template <class T> std::span<T> zeroedTable(size_t size, Arena &scratch) {
+  static_assert(std::is_trivially_copyable_v<T>);
+  std::span<T> table = scratch.uninitialized<T>(size);
+  std::memset(static_cast<void *>(table.data()), 0, table.size_bytes());
+  return table;
+}
+
+/// Makes such a table at least so long. Doubling keeps the cost linear while a function grows.
 template <class T> void growTable(std::span<T> &table, size_t size, Arena &scratch) {
   if (size <= table.size()) [[likely]]
     return;
   std::span<T> grown = scratch.uninitialized<T>(std::max(size, 2 * table.size()));
-  std::fill(std::ranges::copy(table, grown.begin()).out, grown.end(), T());
+  std::ranges::copy(table, grown.begin());
+  std::memset(static_cast<void *>(grown.data() + table.size()), 0,
+              grown.size_bytes() - table.size_bytes());
   table = grown;
 }
 

@@ -15,6 +15,15 @@ struct IntegerFacts {
   int64_t smin, smax;
   unsigned bitSize;
 
+  /// Word by word. The compiler's copy moves two at a time, and stalls on facts just written.
+  void assign(const IntegerFacts &from) {
+    zeros = from.zeros, ones = from.ones;
+    umin = from.umin, umax = from.umax;
+    smin = from.smin, smax = from.smax;
+    bitSize = from.bitSize;
+  }
+  IntegerFacts copy() const { return {zeros, ones, umin, umax, smin, smax, bitSize}; }
+
   static IntegerFacts unknown(unsigned bitSize) {
     uint64_t mask = UINT64_MAX >> (64 - bitSize);
     auto most = static_cast<int64_t>(mask / 2);

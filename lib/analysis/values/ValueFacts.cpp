@@ -91,7 +91,7 @@ void ValueFacts::assumeCompared(AluOp op, AluSrc a, AluSrc b, bool holds, const 
 void ValueFacts::addAssumption(AluSrc lane, const IntegerFacts &facts, const Block *from) {
   Entry &entry = entryOf(lane.value);
   entry.assumptions =
-      scratch_.make<Assumption>(Assumption{facts, lane.swizzle[0], from, entry.assumptions});
+      scratch_.make<Assumption>(Assumption{facts.copy(), lane.swizzle[0], from, entry.assumptions});
 }
 
 IntegerFacts ValueFacts::integer(AluSrc src, const Block *where) {
@@ -117,18 +117,18 @@ IntegerFacts ValueFacts::integerLane(const Instr *value, unsigned component, con
   }
   IntegerFacts &own = entry.integers[component];
   if (!own.bitSize) {
-    own = IntegerFacts::unknown(value->bitSize()); // For a cycle of phis.
-    own = deriveInteger(value, component, depth + 1);
+    own.assign(IntegerFacts::unknown(value->bitSize())); // For a cycle of phis.
+    own.assign(deriveInteger(value, component, depth + 1));
   }
 
   if (!where || !entry.assumptions)
-    return own;
-  IntegerFacts facts = own;
+    return own.copy();
+  IntegerFacts facts = own.copy();
   const Assumption *assumption = entry.assumptions;
   for (unsigned i = 0; assumption && i < kMaxAssumptions; ++i, assumption = assumption->next)
     if (assumption->component == component && dominance_->dominates(assumption->from, where))
-      facts = facts.both(assumption->facts);
-  return facts;
+      facts.assign(facts.both(assumption->facts));
+  return facts.copy();
 }
 
 IntegerFacts ValueFacts::deriveInteger(const Instr *value, unsigned component, unsigned depth) {
@@ -143,11 +143,12 @@ IntegerFacts ValueFacts::deriveInteger(const Instr *value, unsigned component, u
     return IntegerFacts::unknown(value->bitSize());
   IntegerFacts srcs[4];
   for (unsigned i = 0; i < alu->numSrcs(); ++i) {
-    srcs[i] = i == 0 && alu->op() == AluOp::bcsel
-                  ? IntegerFacts::unknown(1)
-                  : integerLane(alu->src(i), alu->use(i).swizzle()[component], alu->block(), depth);
+    new (&srcs[i]) IntegerFacts(
+        i == 0 && alu->op() == AluOp::bcsel
+            ? IntegerFacts::unknown(1)
+            : integerLane(alu->src(i), alu->use(i).swizzle()[component], alu->block(), depth));
     if (needsFactsOfAll(alu->op()) && srcs[i].isUnknown())
-      return srcs[i];
+      return IntegerFacts::unknown(alu->bitSize());
   }
   return factsOfOp(alu->op(), alu->bitSize(), {srcs, alu->numSrcs()});
 }

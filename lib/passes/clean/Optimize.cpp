@@ -86,10 +86,10 @@ private:
   /// Gives what stands for the instruction, or null if nothing uses it any more.
   template <bool ByRules> Instr *simplify(Instr *instr) {
     switch (instr->kind()) {
-    case InstrKind::Alu: return ByRules ? instr : simplifyAlu(*cast<AluInstr>(instr));
+    case InstrKind::Alu: return simplifyAlu(*cast<AluInstr>(instr));
     case InstrKind::Deref: return simplifyDeref(*cast<DerefInstr>(instr));
     case InstrKind::Intrinsic:
-      if (ByRules && takesHints_)
+      if (takesHints_)
         if (Instr *value = takeHint(*cast<IntrinsicInstr>(instr)))
           return value;
       if (has(instr, IntrinsicTrait::Declared))
@@ -140,7 +140,7 @@ private:
   Instr *simplifyDeref(DerefInstr &deref) {
     if (deref.numSrcs() == 0)
       hoist(&deref);
-    else if (deref.derefKind() == DerefKind::Cast && isRedundantCast(deref))
+    else if (isRedundantCast(deref))
       return deref.src(0);
     Instr *first = values_.number(&deref);
     if (first == &deref && deref.mode() == Mode::FunctionTemp)

@@ -49,7 +49,8 @@ public:
       needInputs(instr);
       needConstructsAround(instr->block());
     }
-    return sweep();
+    sweep();
+    return progress_;
   }
 
 private:
@@ -176,12 +177,11 @@ private:
     }
   }
 
-  bool sweep() {
-    bool progress = progress_;
+  void sweep() {
     for (Instr *instr : passed_)
       if (states_[instr->index()] != State::Needed) {
         instr->erase();
-        progress = true;
+        progress_ = true;
       }
     // These are in backward order, in which merging moves each instruction once.
     for (auto [node, gate] : constructs_)
@@ -189,9 +189,8 @@ private:
         Block *head = node->before(), *tail = node->after();
         removeConstruct(node);
         mergeBlocks(head, tail);
-        progress = true;
+        progress_ = true;
       }
-    return progress;
   }
 
   Function &function_;

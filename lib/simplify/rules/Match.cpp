@@ -29,50 +29,64 @@ bool isSplatOf(AluSrc src, uint64_t value) {
   return node.kind != PatternNode::Splat || isSplatOf(src, Bound{src});
 }
 
-} // namespace
-
 /// Most ops are scalar, and knowing it halves the work.
-template <bool IsScalar>
-static bool matchNodes(const Rule &rule, const PatternNode *nodes, AluInstr &root,
-                       bool knowsAllUses, Match &match) {
-  struct Waiting {
-    Instr *value;
-    uint32_t swizzle;
-  };
-  Waiting waiting[4 * kMaxPatternOps];
-  unsigned numWaiting = 0, count = match.numComponents = IsScalar ? 1 : root.numComponents();
-  waiting[numWaiting++] = {&root, std::bit_cast<uint32_t>(Swizzle())};
-  for (const PatternNode *node = nodes; numWaiting; ++node) {
-    Instr *value = waiting[--numWaiting].value;
-    auto swizzle = std::bit_cast<Swizzle>(waiting[numWaiting].swizzle);
-    if (node->size >= kOpenSize) {
-      if (!(rule.openSizes[node->size - kOpenSize] & value->bitSize()))
-        return false;
-      match.sizes.open[node->size - kOpenSize] = static_cast<uint8_t>(value->bitSize());
-    } else if (node->size != value->bitSize()) {
-      return false;
+template <bool IsScalar> class Matcher {
+public:
+  Matcher(const Rule &rule, bool knowsAllUses, Match &match)
+      : rule_(rule), match_(match), knowsAllUses_(knowsAllUses) {}
+
+  [[gnu::always_inline]] bool matchRoot(const PatternNode *node, const AluInstr &root) {
+    match_.numComponents = IsScalar ? 1 : root.numComponents();
+    return root.op() == node->op && matchSize(*node, root) && matchSources(node + 1, root, {});
+  }
+
+private:
+  [[gnu::always_inline]] bool matchSize(const PatternNode &node, const Instr &value) {
+    if (node.size < kOpenSize)
+      return node.size == value.bitSize();
+    match_.sizes.open[node.size - kOpenSize] = static_cast<uint8_t>(value.bitSize());
+    return rule_.openSizes[node.size - kOpenSize] & value.bitSize();
+  }
+
+  /// These give the node after those that they matched, or null.
+  [[gnu::always_inline]] const PatternNode *matchSources(const PatternNode *node,
+                                                         const AluInstr &alu, Swizzle outer) {
+    const unsigned count = IsScalar ? 1 : match_.numComponents;
+    match_.instrs[match_.numInstrs++] = &alu;
+    for (const Use &use : alu.srcs()) {
+      const AluSrc src(use.value(), compose(use.swizzle(), outer, count), count);
+      if (!matchSize(*node, *src.value))
+        return nullptr;
+      if (node->kind > PatternNode::SoleOp)
+        node = matchLeaf(*node, src, match_) ? node + 1 : nullptr;
+      else
+        node = matchOp(node, src.value, src.swizzle);
+      if (!node)
+        return nullptr;
     }
-    if (node->kind > PatternNode::SoleOp) {
-      if (!matchLeaf(*node, {value, swizzle, count}, match))
-        return false;
-      continue;
-    }
+    return node;
+  }
+  [[gnu::noinline]] const PatternNode *matchOp(const PatternNode *node, const Instr *value,
+                                               Swizzle swizzle) {
     const auto *alu = dyn_cast<AluInstr>(value);
     if (!alu || alu->op() != node->op ||
-        (node->kind == PatternNode::SoleOp && (!knowsAllUses || alu->firstUse()->next())))
-      return false;
-    match.instrs[match.numInstrs++] = alu;
-    for (unsigned i = alu->numSrcs(); i-- > 0;)
-      waiting[numWaiting++] = {
-          alu->src(i), std::bit_cast<uint32_t>(compose(alu->use(i).swizzle(), swizzle, count))};
+        (node->kind == PatternNode::SoleOp && (!knowsAllUses_ || alu->firstUse()->next())))
+      return nullptr;
+    return matchSources(node + 1, *alu, swizzle);
   }
-  return true;
-}
+
+  const Rule &rule_;
+  Match &match_;
+  bool knowsAllUses_;
+};
+
+} // namespace
 
 bool matchPattern(const Rule &rule, const PatternNode *nodes, AluInstr &root, bool knowsAllUses,
                   Match &match) {
-  return (root.numComponents() == 1 ? matchNodes<true> : matchNodes<false>)(rule, nodes, root,
-                                                                            knowsAllUses, match);
+  return root.numComponents() == 1
+             ? Matcher<true>(rule, knowsAllUses, match).matchRoot(nodes, root)
+             : Matcher<false>(rule, knowsAllUses, match).matchRoot(nodes, root);
 }
 
 AluOp opOf(const Step &step, Sizes sizes) {

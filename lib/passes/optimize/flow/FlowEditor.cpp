@@ -16,29 +16,13 @@ namespace {
 /// JumpRemover, and how often nested loops have their code walked.
 constexpr uint32_t kMaxNewDepth = 128;
 
-bool hasUnreachableCode(const Cfg &cfg) {
-  return std::ranges::any_of(cfg.blocks(), [&](const Block *block) {
-    return !cfg.isReachable(block) && (!block->instrs().empty() || block->next() || !block->prev());
-  });
-}
-
-void removeUnreachableCode(Function &function, const Cfg &cfg, Arena &scratch) {
+void removeUnreachableCode(Function &function, Arena &scratch) {
+  Cfg cfg(function, scratch);
   DeadBlocks dead(function, cfg, scratch);
   for (const Block *block : cfg.blocks())
     dead.judge(block);
   removeTrivialPhis(function, cfg, dead, scratch);
   pruneControlFlow(function, cfg, dead, scratch);
-}
-
-/// A phi at the start of a branch has one source, and would be in the way of every merge.
-bool dissolveLeadingPhis(Function &function, const Cfg &cfg) {
-  bool any = false;
-  for (Block *block : cfg.blocks())
-    if (!block->prev() && !dyn_cast<Loop>(block->parent()) && hasPhis(*block)) {
-      dissolvePhis(function, block);
-      any = true;
-    }
-  return any;
 }
 
 } // namespace
@@ -56,14 +40,13 @@ bool FlowEditor::runOnLoops(Shader &shader, Pass pass) {
 
 bool FlowEditor::run(Function &function, Pass pass) {
   Scratch<16384> scratch(function.shader().limits().memoryBytes);
-  Cfg cfg(function, scratch);
-  bool pruned = hasUnreachableCode(cfg);
+  FlowEditor editor(function, scratch);
+  bool pruned = !editor.survey();
   if (pruned) {
-    removeUnreachableCode(function, cfg, scratch);
-    cfg = Cfg(function, scratch);
+    removeUnreachableCode(function, scratch);
+    editor.survey();
   }
-  pruned |= dissolveLeadingPhis(function, cfg);
-  FlowEditor editor(function, cfg, scratch);
+  pruned |= editor.dissolvedPhis_;
   if (!pass(editor))
     return pruned;
   conformPhis(function, scratch);
@@ -72,16 +55,43 @@ bool FlowEditor::run(Function &function, Pass pass) {
   return true;
 }
 
-FlowEditor::FlowEditor(Function &function, const Cfg &cfg, Arena &scratch)
-    : scratch_(scratch), cfg_(cfg), builder_(function),
-      constructs_(scratch, static_cast<uint32_t>(cfg.blocks().size() / 2)),
-      numOldBlocks_(function.numBlockIndices()) {
+// Most runs of a pass find nothing to do, so this one walk stands in for a Cfg.
+bool FlowEditor::survey() {
+  isReachable_ = scratch_.filled<bool>(function().numBlockIndices());
+  constructs_.clear();
+  ArenaVector<const Loop *> loops(scratch_, 8);
+  loops.push(nullptr);
+  auto reach = [&](const Block *block) { isReachable_[block->index()] = true; };
+  reach(function().startBlock());
+
+  bool isAllReachable = true;
   uint32_t depth = 0;
-  for (const Block *block : cfg.blocks()) {
-    depth -= block->prev() != nullptr;
-    if (auto *node = cast<Construct>(block->next()))
-      constructs_.push({node, depth++});
+  for (Block *block = function().startBlock(); block; block = block->nextBlock()) {
+    auto *next = cast<Construct>(block->next());
+    if (block->prev()) {
+      --depth;
+      loops.truncate(loops.size() - (block->prev() == loops.back()));
+    } else if (hasPhis(*block) && !dyn_cast<Loop>(block->parent())) {
+      // Such a phi has one source, and would be in the way of every merge.
+      dissolvePhis(function(), block);
+      dissolvedPhis_ = true;
+    }
+    if (!isReachable_[block->index()]) {
+      isAllReachable &= block->instrs().empty() && !next && block->prev();
+    } else if (next && !block->jump()) {
+      reach(next->firstList().firstBlock());
+      if (isa<If>(next))
+        reach(next->secondList().firstBlock());
+    } else if (const Block *target = targetOf(*block, loops.back())) {
+      reach(target);
+    }
+    if (next) {
+      constructs_.push({next, depth++});
+      if (isa<Loop>(next))
+        loops.push(cast<Loop>(next));
+    }
   }
+  return isAllReachable;
 }
 
 uint32_t FlowEditor::maxDepth() const {
@@ -90,7 +100,7 @@ uint32_t FlowEditor::maxDepth() const {
 
 bool FlowEditor::goesOn(const CfList &list) const {
   const Block *last = list.lastBlock();
-  return !last->jump() && (last->index() >= numOldBlocks_ || cfg_.isReachable(last));
+  return !last->jump() && (last->index() >= isReachable_.size() || isReachable_[last->index()]);
 }
 
 Builder &FlowEditor::at(Cursor cursor, uint32_t wordOffset) {

@@ -56,15 +56,18 @@ public:
 
 private:
   static bool run(Function &function, Pass pass);
-  FlowEditor(Function &function, const Cfg &cfg, Arena &scratch);
+  FlowEditor(Function &function, Arena &scratch)
+      : scratch_(scratch), builder_(function),
+        constructs_(scratch, function.numBlockIndices() / 2) {}
+  /// Finds the constructs and what can be reached. False if some code cannot be.
+  bool survey();
 
   Arena &scratch_;
-  const Cfg &cfg_;
   Builder builder_;
   ArenaVector<Nested> constructs_;
-  uint32_t numOldBlocks_;
+  std::span<bool> isReachable_; ///< By block, of those that there were at the start.
   Instr *booleans_[2] = {};
-  bool addedPaths_ = false;
+  bool dissolvedPhis_ = false, addedPaths_ = false;
 };
 
 /// An if that a pass has taken out of the tree.
