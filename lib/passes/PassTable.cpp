@@ -50,12 +50,12 @@ constexpr Pass forTarget(std::string_view name, std::string_view description) {
 
 // clang-format off
 constexpr Pass kPasses[] = {
-    {"lower_variable_initializers", "Turns initializers into stores, but for memory that invocations share", plain<lowerVariableInitializers>},
+    {"lower_variable_initializers", "Turns initializers into stores, but for memory that invocations share", plain<lowerVariableInitializers>, Feature::Initializers},
     {"lower_returns", "Removes every return", plain<lowerReturns>, Feature::ControlFlow},
     {"lower_continue_constructs", "Moves each loop's continue construct into its body", plain<lowerContinueConstructs>, Feature::ControlFlow},
     {"inline_functions", "Inlines every call, and removes the functions", plain<inlineFunctions>, Feature::Calls},
     {"remove_hints", "Removes assume and expect", plain<removeHints>, Feature::Hints},
-    {"lower_global_vars_to_local", "Makes locals of the private variables that only the entry point uses", plain<lowerGlobalVarsToLocal>},
+    {"lower_global_vars_to_local", "Makes locals of the private variables that only the entry point uses", plain<lowerGlobalVarsToLocal>, Feature::Privates},
     {"split_var_copies", "Splits copies of aggregates into copies of vectors", plain<splitVarCopies>, Feature::Copies},
     {"lower_var_copies", "Turns copies into loads and stores", plain<lowerVarCopies>, Feature::Copies},
     {"lower_vars_to_ssa", "Turns the parts of locals that are never indexed dynamically into SSA values", plain<lowerVarsToSsa>, Feature::Locals},
@@ -71,7 +71,7 @@ constexpr Pass kPasses[] = {
 
     // Arithmetic
     {"simplify", "As optimize, with the algebraic rules, known bits and ranges in the same walk", simplifyIfPromising, {}, PassTrait::Cleans},
-    {"propagate_invariant", "Marks as exact the arithmetic that an invariant output depends on", plain<propagateInvariant>},
+    {"propagate_invariant", "Marks as exact the arithmetic that an invariant output depends on", plain<propagateInvariant>, Feature::InvariantOutputs},
     {"shrink_vectors", "Computes and loads only the components that are needed", plain<shrinkVectors>},
 
     // Loops and ifs
@@ -93,7 +93,7 @@ constexpr Pass kPasses[] = {
     {"forward_array_copies", "Reads the original of a local array that only copies read-only memory", onLocals<forwardArrayCopies>},
     {"promote_constant_arrays", "Turns local arrays of constants into read-only data", onLocals<promoteConstantArrays>},
     {"forward_matrix_copies", "Removes copies between the locals that hold cooperative matrices", plain<forwardMatrixCopies>},
-    {"optimize_arrays", "Does the four passes above, and turns the smallest arrays into selects", optimizing<optimizeArrays>},
+    {"optimize_arrays", "Does the four passes above, and turns the smallest arrays into selects", optimizing<optimizeArrays>, Feature::Arrays},
 
     // Lowering
     {"lower_uniforms_to_ubo", "Turns OpenGL's loose uniforms into a uniform buffer", plain<lowerUniformsToUbo>},

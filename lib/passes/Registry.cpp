@@ -1,11 +1,11 @@
 #include "passes/Registry.h"
-#include "passes/clean/CleanPasses.h"
 #include "spirnir/Lowering.h"
 #include "support/Failure.h"
 
 #include <llvm/ADT/SmallVector.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace spirnir {
 namespace {
@@ -18,80 +18,67 @@ std::string_view trimSpaces(std::string_view text) {
   return text;
 }
 
-/// A pass, or else a pipeline's steps.
+/// A pass, or else a pipeline.
 struct Named {
   const Pass *pass;
-  std::span<const Pass *const> steps;
+  const Pipeline *pipeline;
 };
 
-Named findNamed(std::string_view name, bool followsPipeline) {
+Named findNamed(std::string_view name) {
   for (const Pipeline &pipeline : allPipelines())
     if (pipeline.name == name)
-      return {nullptr, pipeline.steps.subspan(followsPipeline ? pipeline.numOptionalSteps : 0)};
+      return {nullptr, &pipeline};
   if (const Pass *pass = findPass(name))
-    return {pass, {}};
+    return {pass, nullptr};
   fail("there is no pass or pipeline named '", name, "'");
 }
 
 llvm::SmallVector<Named, 8> resolve(std::string_view list) {
   llvm::SmallVector<Named, 8> all;
-  bool followsPipeline = false;
   while (!list.empty()) {
     size_t comma = std::min(list.find(','), list.size());
-    if (std::string_view name = trimSpaces(list.substr(0, comma)); !name.empty()) {
-      all.push_back(findNamed(name, followsPipeline));
-      followsPipeline |= !all.back().pass;
-    }
+    if (std::string_view name = trimSpaces(list.substr(0, comma)); !name.empty())
+      all.push_back(findNamed(name));
     list.remove_prefix(std::min(comma + 1, list.size()));
   }
   return all;
 }
 
-Flags<Feature> featuresOf(const Shader &shader) {
-  const Function *entry = shader.entryPoint();
-  Flags<Feature> features;
-  if (entry->next())
-    features = Flags(Feature::Calls) | Feature::ControlFlow | Feature::Locals;
-  else if (entry->startBlock()->next() || entry->startBlock()->jump())
-    features = Feature::ControlFlow;
-  if (!entry->locals().empty())
-    features |= Feature::Locals;
-  if (mayHaveHints(shader))
-    features |= Feature::Hints;
-  if (shader.mayHave(Intrinsic::copy_deref))
-    features |= Feature::Copies;
-  if (shader.stage() == Stage::Kernel)
-    features |= Feature::Kernel;
-  return features;
+enum class Step : uint8_t { Idle, Progress, Stopped };
+
+Step runPass(Shader &shader, const Pass &pass, PassOptions &options, PassObserver *observer) {
+  if (observer)
+    observer->beforePass(pass, shader);
+  bool progress = pass.run(shader, options);
+  if (observer && !observer->afterPass(pass, shader, progress))
+    return Step::Stopped;
+  options.isClean = pass.traits.has(PassTrait::Cleans) || (options.isClean && !progress);
+  return progress ? Step::Progress : Step::Idle;
 }
 
-bool runSteps(Shader &shader, std::span<const Pass *const> steps, PassOptions &options,
-              PassObserver *observer) {
+bool runSteps(Shader &shader, std::span<const Pass *const> steps, Features &features,
+              PassOptions &options, PassObserver *observer) {
   // By pass, how many changes there had been when it last ran, counted from 1.
   uint8_t changesSeen[kMaxPasses] = {}, changes = 1;
   assert(steps.size() < UINT8_MAX && "the changes cannot be counted");
   const Pass *first = allPasses().data();
-  bool leavesOutLowerings = !options.target && steps.size() > 1;
-  Flags<Feature> features = featuresOf(shader);
+  Flags<Feature> present = features.find();
   for (const Pass *pass : steps) {
     // An observer is told of a step even if it has nothing to do.
-    if (!pass->needs.without(features).empty() && !observer) {
+    if (!pass->needs.without(present).empty() && !observer) {
       assert(!pass->run(shader, options) && "the pass had something to do");
       continue;
     }
     if (changesSeen[pass - first] == changes ||
-        (leavesOutLowerings && pass->traits.has(PassTrait::NeedsTarget)))
+        (!options.target && pass->traits.has(PassTrait::NeedsTarget)))
       continue;
-    if (observer)
-      observer->beforePass(*pass, shader);
-    bool progress = pass->run(shader, options);
-    if (observer && !observer->afterPass(*pass, shader, progress))
+    Step step = runPass(shader, *pass, options, observer);
+    if (step == Step::Stopped)
       return false;
-    if (progress) {
+    if (step == Step::Progress) {
       ++changes;
-      features = featuresOf(shader);
+      present = features.find();
     }
-    options.isClean = pass->traits.has(PassTrait::Cleans) || (options.isClean && !progress);
     changesSeen[pass - first] = changes;
   }
   return true;
@@ -105,9 +92,13 @@ bool runPassList(Shader &shader, std::string_view list, const LoweringOptions *o
                  PassObserver *observer, const Target *target) {
   static constexpr LoweringOptions kDefaults;
   PassOptions passOptions{options ? *options : kDefaults, target};
-  return std::ranges::all_of(resolve(list), [&](const Named &named) {
-    return runSteps(shader, named.pass ? std::span(&named.pass, 1) : named.steps, passOptions,
-                    observer);
+  Features features(shader);
+  bool followsPipeline = false;
+  return std::ranges::all_of(resolve(list), [&](Named named) {
+    if (named.pass)
+      return runPass(shader, *named.pass, passOptions, observer) != Step::Stopped;
+    size_t start = std::exchange(followsPipeline, true) ? named.pipeline->numOptionalSteps : 0;
+    return runSteps(shader, named.pipeline->steps.subspan(start), features, passOptions, observer);
   });
 }
 

@@ -1,6 +1,7 @@
 // The passes and pipelines by name. Everything here may fail(), so call it under guarded().
 #pragma once
 
+#include "passes/Features.h"
 #include "spirnir/Passes.h"
 
 namespace spirnir {
@@ -11,9 +12,6 @@ struct PassOptions {
   /// Nothing has changed since `optimize` or `simplify` ran.
   bool isClean = false;
 };
-
-/// What a shader has, of the things that can be told at a glance.
-enum class Feature : uint8_t { ControlFlow, Calls, Locals, Hints, Copies, Kernel };
 
 enum class PassTrait : uint8_t {
   NeedsTarget, ///< Without a target it has nothing to do, and a pipeline leaves it out.

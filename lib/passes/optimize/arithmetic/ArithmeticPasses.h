@@ -8,6 +8,12 @@ namespace spirnir {
 
 class Target;
 
+/// False only if neither the variable nor any member of it is Invariant.
+inline bool mayBeInvariant(const Variable &variable) {
+  const Type *type = variable.type();
+  return variable.io().flags.has(IoFlag::Invariant) |
+         ((variable.mode() == Mode::ShaderOut) & type->isAggregate());
+}
 bool propagateInvariant(Shader &shader);
 bool shrinkVectors(Shader &shader);
 

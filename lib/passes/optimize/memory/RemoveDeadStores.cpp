@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
 namespace spirnir {
@@ -41,8 +42,8 @@ public:
         noteJump(*jump, static_cast<uint32_t>(event - events_.all().data()));
     }
     // Only now, since the components that a store takes over are on no list of earlier accesses.
-    for (MemoryEvent *store : partial_)
-      if (store->kind == MemoryEvent::Kind::Store)
+    while (!partial_.empty())
+      if (MemoryEvent *store = partial_.pop(); store->kind == MemoryEvent::Kind::Store)
         combineEarlier(*store);
     return progress_;
   }
@@ -164,6 +165,8 @@ private:
     auto target = [](const MemoryEvent &event) {
       return vectorAround(event) ? vectorAround(event) : event.instr->src(0);
     };
+    Instr *takenOver[4] = {}; // By component, the value that an earlier store had for it.
+    bool tookAny = false;
     MemoryEvent *earlier = stores_[store.position].previous;
     for (unsigned i = 0; earlier && earlier->block == store.block && i < kMaxCovered &&
                          (store.at.mask != wholeMask(store) || vectorAround(store));
@@ -176,24 +179,31 @@ private:
       }
       if (!writesSameVector(*earlier, store))
         continue;
-      Use &value = storedValue(store.intrinsic());
-      unsigned count = value.value()->numComponents();
       Location moved = earlier->at.only(stores_[earlier->position].live);
       if ((moved.mask & store.at.mask) || events_.isReadBetween(*earlier, store, moved) ||
           events_.isWrittenBetween(*earlier, store, moved))
-        return;
-      AluSrc components[4];
-      Instr *earlierValue = storedValue(earlier->intrinsic()).value();
-      for (unsigned lane = 0; lane < count; ++lane)
-        components[lane] =
-            originOf(channel(moved.mask >> lane & 1 ? earlierValue : value.value(), lane));
-      builder_.setCursorBefore(store.instr);
-      value.set(builder_.vec({components, count}));
+        break;
+      for (uint32_t lanes = moved.mask; lanes; lanes &= lanes - 1)
+        takenOver[std::countr_zero(lanes)] = storedValue(earlier->intrinsic()).value();
+      tookAny = true;
       store.at.mask |= moved.mask;
       stores_[store.position].live |= moved.mask;
       store.intrinsic().setAttr(Attr::WriteMask, store.at.mask);
       remove(*earlier);
     }
+    if (tookAny)
+      replaceComponents(store.intrinsic(), takenOver);
+  }
+
+  /// Null keeps a component as it is.
+  void replaceComponents(IntrinsicInstr &store, Instr *const (&values)[4]) {
+    Use &value = storedValue(store);
+    unsigned count = value.value()->numComponents();
+    AluSrc components[4];
+    for (unsigned lane = 0; lane < count; ++lane)
+      components[lane] = originOf(channel(values[lane] ? values[lane] : value.value(), lane));
+    builder_.setCursorBefore(&store);
+    value.set(builder_.vec({components, count}));
   }
 
   void remove(MemoryEvent &store) {
