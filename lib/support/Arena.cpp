@@ -12,9 +12,10 @@ struct Arena::Chunk {
 };
 
 void *Arena::grow(size_t bytes) {
-  // The first buffer was meant to hold everything, so it is likely to fall short by little. After
-  // that, growing by half wastes little in a shader that is kept, and still needs few allocations.
-  size_t usual = chunks_ ? std::max<size_t>(8192, size_ / 2) : std::max<size_t>(1024, size_ / 8);
+  // The first buffer was meant to hold everything, so it is likely to fall short by little. Small
+  // steps waste little in a shader that is kept, and larger ones then keep the allocations few.
+  bool isEarly = !chunks_ || !chunks_->next;
+  size_t usual = isEarly ? std::max<size_t>(2048, size_ / 8) : std::max<size_t>(4096, size_ / 4);
   size_t room = limit_ - std::min(limit_, size_);
   if (bytes > room)
     failLimit("the memory needed", "memory-bytes", limit_);

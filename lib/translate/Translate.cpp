@@ -75,7 +75,10 @@ size_t expectedIrBytes(const Module &module) {
   std::span<const FunctionInfo> functions = module.functions();
   size_t bodyWords = functions.empty() ? 0 : module.numWords() - functions[0].start;
   size_t declarationWords = module.endOfDeclarations() - module.startOfDeclarations();
-  return 64 + 25 * declarationWords + (module.entryPoints().size() == 1 ? 22 * bodyWords : 0);
+  // One instruction on matrices becomes many.
+  size_t forMatrices = module.mayHave(spv::Decoration::MatrixStride) ? 2048 : 0;
+  return 64 + 22 * declarationWords +
+         (module.entryPoints().size() == 1 ? 41 * bodyWords / 2 + forMatrices : 0);
 }
 
 void readMemoryModel(Context &ctx, Instruction inst) {
