@@ -105,7 +105,7 @@ uint64_t fullHash(const Type &type, std::string_view name) {
 bool equalMembers(const Member &a, const Member &b) {
   return a.type == b.type && a.offset == b.offset && a.access == b.access &&
          a.relaxedPrecision == b.relaxedPrecision && std::strcmp(a.name, b.name) == 0 &&
-         (a.io ? *a.io : InterfaceInfo()) == (b.io ? *b.io : InterfaceInfo());
+         (a.io == b.io || (a.io ? *a.io : InterfaceInfo()) == (b.io ? *b.io : InterfaceInfo()));
 }
 
 } // namespace
@@ -125,8 +125,8 @@ struct TypeTable::Entry {
 /// For two of one kind, length and stride.
 bool TypeTable::equal(const Type &a, const Type &b, std::string_view nameOfB) {
   if (a.is(TypeKind::Struct))
-    return a.block_ == b.block_ && std::ranges::equal(a.members(), b.members(), equalMembers) &&
-           a.name() == nameOfB;
+    return a.block_ == b.block_ && a.name() == nameOfB &&
+           std::ranges::equal(a.members(), b.members(), equalMembers);
   if (a.element_ != b.element_ || a.mode_ != b.mode_ || a.rowMajor_ != b.rowMajor_)
     return false;
   if (a.hasImageInfo())

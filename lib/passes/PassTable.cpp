@@ -9,6 +9,7 @@
 #include "passes/optimize/arithmetic/ArithmeticPasses.h"
 #include "passes/optimize/flow/FlowPasses.h"
 #include "passes/optimize/memory/MemoryPasses.h"
+#include "support/FindByName.h"
 
 #include <algorithm>
 
@@ -123,22 +124,6 @@ constexpr Pass kPasses[] = {
 // clang-format on
 static_assert(std::size(kPasses) <= kMaxPasses);
 
-/// A hash table of the names. Each slot holds a pass's place plus one, or 0.
-constexpr size_t kNumSlots = 2 * kMaxPasses;
-constexpr size_t slotOf(std::string_view name) {
-  return name.empty() ? 0 : (name.size() * 29 + static_cast<uint8_t>(name.back())) % kNumSlots;
-}
-constexpr auto kPassesBySlot = [] {
-  std::array<uint8_t, kNumSlots> slots{};
-  for (size_t i = 0; i < std::size(kPasses); ++i) {
-    size_t slot = slotOf(kPasses[i].name);
-    while (slots[slot])
-      slot = (slot + 1) % kNumSlots;
-    slots[slot] = static_cast<uint8_t>(i + 1);
-  }
-  return slots;
-}();
-
 /// A name that is not in the table does not compile.
 template <class... Names> consteval auto steps(Names... names) {
   return std::array{&kPasses[std::ranges::find(kPasses, names, &Pass::name) - kPasses]...};
@@ -194,12 +179,7 @@ constexpr Pipeline kPipelines[] = {
 
 } // namespace
 
-const Pass *findPass(std::string_view name) {
-  for (size_t slot = slotOf(name); kPassesBySlot[slot]; slot = (slot + 1) % kNumSlots)
-    if (const Pass &pass = kPasses[kPassesBySlot[slot] - 1]; pass.name == name)
-      return &pass;
-  return nullptr;
-}
+const Pass *findPass(std::string_view name) { return findByName<kPasses, &Pass::name>(name); }
 
 std::span<const Pass> allPasses() { return kPasses; }
 std::span<const Pipeline> allPipelines() { return kPipelines; }

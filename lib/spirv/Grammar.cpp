@@ -38,13 +38,20 @@ std::optional<uint32_t> fromName(RowRange range, std::string_view name) {
   return std::nullopt;
 }
 
+static std::span<const Capability> capabilitiesOf(const Row &row) {
+  return {capabilityPool + row.firstCapability, row.capabilityCount};
+}
+
+std::span<const Capability> capabilities(RowRange range, uint32_t value) {
+  const Row *row = find(range, value);
+  return row ? capabilitiesOf(*row) : std::span<const Capability>();
+}
+
 Requirements requirements(RowRange range, uint32_t value) {
   const Row *row = find(range, value);
   if (!row)
     return {};
-  return {{capabilityPool + row->firstCapability, row->capabilityCount},
-          stringPool + row->extensionOffset,
-          row->coreVersion};
+  return {capabilitiesOf(*row), stringPool + row->extensionOffset, row->coreVersion};
 }
 
 } // namespace spirnir::spv::detail

@@ -54,6 +54,7 @@ namespace detail {
 std::string_view name(RowRange range, uint32_t value);
 std::optional<uint32_t> fromName(RowRange range, std::string_view name);
 Requirements requirements(RowRange range, uint32_t value);
+std::span<const Capability> capabilities(RowRange range, uint32_t value);
 [[gnu::visibility("hidden")]] extern const OpInfo opInfos[opcodeLimit];
 } // namespace detail
 
@@ -72,6 +73,11 @@ template <GrammarEnum Enum> Requirements requirements(Enum value) {
   return detail::requirements(rowsOf(value), static_cast<uint32_t>(value));
 }
 
+/// Those of requirements(), for less work.
+template <GrammarEnum Enum> std::span<const Capability> capabilitiesFor(Enum value) {
+  return detail::capabilities(rowsOf(value), static_cast<uint32_t>(value));
+}
+
 /// The extension that a module of `spirvVersion` must declare to use `value`; empty if none.
 template <GrammarEnum Enum> std::string_view extensionFor(Enum value, uint32_t spirvVersion) {
   Requirements needs = requirements(value);
@@ -80,7 +86,7 @@ template <GrammarEnum Enum> std::string_view extensionFor(Enum value, uint32_t s
 
 /// The capabilities that declaring `capability` declares too. They may imply more in turn.
 inline std::span<const Capability> impliedCapabilities(Capability capability) {
-  return requirements(capability).capabilities;
+  return capabilitiesFor(capability);
 }
 
 inline const OpInfo &info(Op op) {

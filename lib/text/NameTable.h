@@ -1,10 +1,8 @@
-// Hash tables for the parser, whose keys are a few characters of the text. Both probe linearly.
+// Looking up the words of the text.
 #pragma once
 
+#include "support/FindByName.h"
 #include "support/Scratch.h"
-
-#include <array>
-#include <bit>
 
 namespace spirnir::text {
 
@@ -17,23 +15,8 @@ constexpr uint64_t hashWord(std::string_view word, uint64_t seed = 0) {
 
 /// As fromName(), through a table that is made at compile time.
 template <NamedEnum E> std::optional<E> lookUp(std::string_view word) {
-  static constexpr auto &kNames = EnumNames<E>::all;
-  static constexpr size_t kMask = std::bit_ceil(3 * std::size(kNames)) - 1;
-  // One more than the enumerator, or 0 for an empty slot.
-  static constexpr auto kSlots = [] {
-    std::array<uint16_t, kMask + 1> slots{};
-    for (size_t i = 0; i < std::size(kNames); ++i) {
-      size_t slot = hashWord(kNames[i]) >> 32;
-      while (slots[slot & kMask])
-        ++slot;
-      slots[slot & kMask] = static_cast<uint16_t>(i + 1);
-    }
-    return slots;
-  }();
-  for (size_t slot = hashWord(word) >> 32; kSlots[slot & kMask]; ++slot)
-    if (size_t index = kSlots[slot & kMask] - 1; kNames[index] == word)
-      return static_cast<E>(index);
-  return std::nullopt;
+  const auto *found = findByName<EnumNames<E>::all>(word);
+  return found ? std::optional(static_cast<E>(found - EnumNames<E>::all)) : std::nullopt;
 }
 
 /// What names mean. A tag tells apart equal names, and the names must outlive the table.

@@ -7,6 +7,7 @@
 #include "translate/Declarations.h"
 #include "translate/declare/Capabilities.h"
 #include "translate/declare/ExecutionModes.h"
+#include "translate/declare/ExtendedSets.h"
 #include "translate/flow/Structurizer.h"
 
 #include <algorithm>
@@ -118,10 +119,13 @@ void readPreamble(Context &ctx) {
       saysShader |= capability == spv::Capability::Shader;
     } else if (inst.op() == Op::MemoryModel) {
       readMemoryModel(ctx, inst);
+    } else if (inst.op() == Op::ExtInstImport) {
+      importedSet(inst);
     } else {
-      requireExtension(inst);
-      if (inst.op() == Op::Extension && spv::isDialect(inst.string(0)))
-        capabilities.push(ctx.shader.arena().copy(inst.string(0)));
+      std::string_view extension = inst.string(0);
+      requireExtension(extension);
+      if (spv::isDialect(extension))
+        capabilities.push(ctx.shader.arena().copy(extension));
     }
   }
   ctx.visit(ctx.entry.inst);
@@ -133,7 +137,7 @@ void readPreamble(Context &ctx) {
   if (saysShader)
     ctx.capabilities.use(model);
   else
-    ctx.capabilities.use(spv::name(model), spv::requirements(model).capabilities);
+    ctx.capabilities.use(spv::name(model), spv::capabilitiesFor(model));
   adoptCapabilities(ctx.shader, ctx.shader.arena().copy<const char *>(capabilities.from(0)));
   ctx.shader.setSpirvVersion(ctx.module.version());
   ctx.shader.setSubgroupSize(ctx.options.subgroupSize);

@@ -1,7 +1,8 @@
 // Which capabilities and extensions a module may declare.
 #include "spirnir/Capabilities.h"
+#include "support/FindByName.h"
+#include "translate/Context.h"
 #include "translate/declare/Capabilities.h"
-#include "translate/declare/ExtendedSets.h"
 
 #include <algorithm>
 #include <array>
@@ -19,16 +20,6 @@ constexpr std::string_view kExtensions[] = {
 };
 static_assert(std::ranges::is_sorted(kCapabilities, {}, &Capability::number));
 static_assert(std::ranges::is_sorted(kExtensions));
-
-/// All their names start alike, so by length most comparisons need not look at them.
-constexpr bool isShorterOrLess(std::string_view a, std::string_view b) {
-  return a.size() != b.size() ? a.size() < b.size() : a < b;
-}
-constexpr auto kExtensionsByLength = [] {
-  auto sorted = std::to_array(kExtensions);
-  std::ranges::sort(sorted, isShorterOrLess);
-  return sorted;
-}();
 
 /// Null unless it is supported.
 const char *supportedName(spv::Capability capability) {
@@ -84,11 +75,9 @@ const char *translator::requireCapability(spv::Capability capability, Stage stag
   return name;
 }
 
-void translator::requireExtension(Instruction inst) {
-  if (inst.op() == Op::ExtInstImport)
-    importedSet(inst);
-  else if (!std::ranges::binary_search(kExtensionsByLength, inst.string(0), isShorterOrLess))
-    fail("the extension ", inst.string(0), " is not supported");
+void translator::requireExtension(std::string_view name) {
+  if (!findByName<kExtensions>(name))
+    fail("the extension ", name, " is not supported");
 }
 
 namespace translator {

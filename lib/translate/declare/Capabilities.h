@@ -21,8 +21,8 @@ struct Context;
 
 /// Gives its name, a literal; fails by name if it is not supported, or if the device lacks it.
 const char *requireCapability(spv::Capability capability, Stage stage, const Options &options);
-/// Fails by name on an OpExtension or OpExtInstImport that is not supported.
-void requireExtension(Instruction inst);
+/// Fails by name if it is not supported.
+void requireExtension(std::string_view name);
 
 class DeclaredCapabilities {
 public:
@@ -49,7 +49,7 @@ public:
   /// For a value that needs one.
   template <spv::GrammarEnum Enum> void use(Enum value, uint32_t likeliest) {
     if (!spellsOut(likeliest)) [[unlikely]]
-      if (auto anyOf = spv::requirements(value).capabilities; !hasAny(anyOf))
+      if (auto anyOf = spv::capabilitiesFor(value); !hasAny(anyOf))
         use(spv::name(value), anyOf);
   }
   void use(std::string_view what, std::span<const spv::Capability> anyOf);

@@ -152,6 +152,8 @@ private:
   void qualify(Place place) {
     auto *intrinsic = dyn_cast<IntrinsicInstr>(place.instr);
     bool takesFlag = isa<TexInstr>(place.instr) || isa<DerefInstr>(place.instr);
+    if (!intrinsic && !takesFlag)
+      return;
     for (const Use &use : place.instr->srcs()) {
       Known known = facts({place.function, use.value()}).known;
       if (!known.travelled && !(takesFlag && use.position() == 0))
