@@ -56,6 +56,9 @@ if(SPIRNIR_PROFILE STREQUAL generate)
 elseif(SPIRNIR_PROFILE STREQUAL use)
   # What the training never ran, the tools among it, is optimized as usual and not for size.
   add_compile_options(-fprofile-use -fprofile-partial-training -Wno-missing-profile)
+  # Where the profile inlines the making of an instruction, GCC takes its trailing operands to be
+  # out of bounds.
+  add_link_options($<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
 elseif(SPIRNIR_PROFILE)
   message(FATAL_ERROR "SPIRNIR_PROFILE is generate, use or empty, not ${SPIRNIR_PROFILE}")
 endif()
