@@ -31,6 +31,8 @@ if shutil.which("chromium"):
     config.available_features.add("chromium")
 if shutil.which("dot"):
     config.available_features.add("graphviz")
+if shutil.which("clang-15") and shutil.which("llvm-spirv-15"):
+    config.available_features.add("opencl-c")
 if "slow" in lit_config.params:
     config.available_features.add("slow")
 

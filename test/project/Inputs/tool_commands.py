@@ -6,6 +6,6 @@ from pathlib import Path
 
 for page in sorted(Path(sys.argv[1]).glob("*.md")):
     for block in re.findall(r"(?ms)^```sh\n(.*?)^```", page.read_text(encoding="utf-8")):
-        # Such a block starts from OpenCL C, and the tests have no compiler for that.
+        # Such a block needs a compiler for OpenCL C, and has a test of its own.
         if "llvm-spirv" not in block:
             print(*re.findall(r"(?m)^spirnir(?:-opt)? .*", block.replace("\\\n", "")), sep="\n")
