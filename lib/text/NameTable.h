@@ -7,7 +7,7 @@
 namespace spirnir::text {
 
 /// Its high half is the one to use.
-constexpr uint64_t hashWord(std::string_view word, uint64_t seed = 0) {
+constexpr uint64_t hashWord(std::string_view word, uint64_t seed) {
   for (char c : word)
     seed = (seed ^ static_cast<uint8_t>(c)) * 0x9e3779b97f4a7c15;
   return seed;

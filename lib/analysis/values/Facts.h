@@ -17,9 +17,12 @@ struct IntegerFacts {
 
   /// Word by word. The compiler's copy moves two at a time, and stalls on facts just written.
   void assign(const IntegerFacts &from) {
-    zeros = from.zeros, ones = from.ones;
-    umin = from.umin, umax = from.umax;
-    smin = from.smin, smax = from.smax;
+    zeros = from.zeros;
+    ones = from.ones;
+    umin = from.umin;
+    umax = from.umax;
+    smin = from.smin;
+    smax = from.smax;
     bitSize = from.bitSize;
   }
   IntegerFacts copy() const { return {zeros, ones, umin, umax, smin, smax, bitSize}; }

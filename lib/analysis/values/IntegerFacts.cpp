@@ -13,7 +13,7 @@ using Wide = __int128_t;
 uint64_t onesBelow(uint64_t count) { return count >= 64 ? UINT64_MAX : (uint64_t{1} << count) - 1; }
 
 /// Gathers what is known of one number. It is all inlined and keeps to registers: copying facts
-/// that were just written stalls the processor, which took 4% of the time of `performance`.
+/// that were just written stalls the processor, and would slow large shaders by some percent.
 class Narrowing {
 public:
   explicit Narrowing(const IntegerFacts &start) : facts_(start) {}

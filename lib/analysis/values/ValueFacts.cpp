@@ -143,6 +143,7 @@ IntegerFacts ValueFacts::deriveInteger(const Instr *value, unsigned component, u
     return IntegerFacts::unknown(value->bitSize());
   IntegerFacts srcs[4];
   for (unsigned i = 0; i < alu->numSrcs(); ++i) {
+    // In place, for the reason that IntegerFacts::assign() gives.
     new (&srcs[i]) IntegerFacts(
         i == 0 && alu->op() == AluOp::bcsel
             ? IntegerFacts::unknown(1)

@@ -8,12 +8,12 @@ namespace spirnir {
 
 class Target;
 
-/// False only if neither the variable nor any member of it is Invariant.
+/// True for every output that is Invariant or has a member that is, and for few other variables.
 inline bool mayBeInvariant(const Variable &variable) {
-  const Type *type = variable.type();
-  return variable.io().flags.has(IoFlag::Invariant) |
-         ((variable.mode() == Mode::ShaderOut) & type->isAggregate());
+  return variable.io().flags.has(IoFlag::Invariant) ||
+         (variable.type()->isAggregate() && variable.mode() == Mode::ShaderOut);
 }
+
 bool propagateInvariant(Shader &shader);
 bool shrinkVectors(Shader &shader);
 

@@ -68,15 +68,16 @@ bool FlowEditor::survey() {
   uint32_t depth = 0;
   for (Block *block = function().startBlock(); block; block = block->nextBlock()) {
     auto *next = cast<Construct>(block->next());
+    const bool isReachable = isReachable_[block->index()];
     if (block->prev()) {
       --depth;
       loops.truncate(loops.size() - (block->prev() == loops.back()));
-    } else if (hasPhis(*block) && !dyn_cast<Loop>(block->parent())) {
+    } else if (isReachable && hasPhis(*block) && !dyn_cast<Loop>(block->parent())) {
       // Such a phi has one source, and would be in the way of every merge.
       dissolvePhis(function(), block);
       dissolvedPhis_ = true;
     }
-    if (!isReachable_[block->index()]) {
+    if (!isReachable) {
       isAllReachable &= block->instrs().empty() && !next && block->prev();
     } else if (next && !block->jump()) {
       reach(next->firstList().firstBlock());
