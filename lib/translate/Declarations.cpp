@@ -78,7 +78,8 @@ using Declarers =
 
 } // namespace
 
-void readDeclarations(Context &ctx) {
+// Inlined, its loop would run out of registers.
+[[gnu::noinline]] void readDeclarations(Context &ctx) {
   if (ctx.subset)
     for (uint32_t offset : ctx.subset->declarations)
       handleEach(ctx, offset, ctx.module.after(offset), Declarers::find);

@@ -155,11 +155,11 @@ private:
   [[noreturn]] void failFraming() const;
   [[noreturn]] void failInsideFunction() const;
   [[noreturn]] void failDefinition() const;
-  // Each gives the offset at which it stopped.
-  uint32_t scanPreamble(uint32_t start);
-  uint32_t scanDeclarations(uint32_t start);
+  // Each gives the offset at which it stopped. Inlined, their loops would run out of registers.
+  [[gnu::noinline]] uint32_t scanPreamble(uint32_t start);
+  [[gnu::noinline]] uint32_t scanDeclarations(uint32_t start);
   uint32_t scanFunction(uint32_t start);
-  uint32_t scanBlock(uint32_t label);
+  [[gnu::noinline]] uint32_t scanBlock(uint32_t label);
   void addEntryPoint(Instruction inst);
   inline void decorate(uint32_t target, uint32_t member, Instruction inst, uint16_t kind,
                        uint16_t firstOperand);
