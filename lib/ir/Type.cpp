@@ -168,10 +168,15 @@ const Type *TypeTable::intern(Type &key, std::string_view name) {
   if (key.is(TypeKind::Struct)) {
     std::span<Member> members = arena_.uninitialized<Member>(key.length_);
     for (size_t i = 0; i < members.size(); ++i) {
-      Member &member = members[i] = key.members_[i];
-      member.name = *member.name ? arena_.copy(member.name) : "";
-      bool plain = !member.io || *member.io == InterfaceInfo();
-      member.io = plain ? nullptr : arena_.make<InterfaceInfo>(*member.io);
+      // Field by field, since copying a member that was just written stalls.
+      const Member &from = key.members_[i];
+      bool plain = !from.io || *from.io == InterfaceInfo();
+      members[i] = {*from.name ? arena_.copy(from.name) : "",
+                    from.type,
+                    plain ? nullptr : arena_.make<InterfaceInfo>(*from.io),
+                    from.offset,
+                    from.access,
+                    from.relaxedPrecision};
     }
     key.members_ = members.data();
     key.name_ = arena_.copy(name);

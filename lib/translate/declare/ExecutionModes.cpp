@@ -17,9 +17,9 @@ ExecutionMode modeOf(spv::ExecutionMode mode) {
   }
 }
 
-ExecutionModeEntry readMode(Context &ctx, Instruction inst) {
+void readMode(Context &ctx, Instruction inst, ExecutionModeEntry &entry) {
   auto declared = inst.as<spv::ExecutionMode>(1);
-  ExecutionModeEntry entry{modeOf(declared)};
+  entry.mode = modeOf(declared);
   if (!hasExecutionMode(ctx.stage(), entry.mode))
     fail("a ", ctx.stage(), " shader cannot have the execution mode ", entry.mode);
   ctx.capabilities.use(declared);
@@ -36,7 +36,6 @@ ExecutionModeEntry readMode(Context &ctx, Instruction inst) {
       fail("an operand of ", entry.mode, " is too large");
     entry.operands[i] = static_cast<uint32_t>(value);
   }
-  return entry;
 }
 
 } // namespace
@@ -60,9 +59,9 @@ void translateExecutionModes(Context &ctx) {
     if (inst.as<spv::ExecutionMode>(1) == spv::ExecutionMode::ArithmeticPoisonKHR)
       continue;
     ctx.builder.setWordOffset(offset);
-    ExecutionModeEntry entry = readMode(ctx, inst);
-    if (!sizeConstant || entry.mode != ExecutionMode::LocalSize)
-      modes.push(entry);
+    readMode(ctx, inst, modes.push());
+    if (sizeConstant && modes.back().mode == ExecutionMode::LocalSize)
+      modes.pop();
   }
   ctx.shader.setExecutionModes(modes.from(0));
   if ((Stage::Compute | Stage::Task | Stage::Mesh).has(ctx.stage()) &&

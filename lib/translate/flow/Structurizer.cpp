@@ -134,11 +134,13 @@ private:
                                       : frames_.back().loop;
     hold(merge, isLoop, 1);
     ctx_.values.regions.setDepth(frames_.size() + 1);
-    return frames_.push({.kind = kind,
-                         .node = node,
-                         .outerRegion = isLoop ? kNone : ctx_.values.regions.open(),
-                         .loop = loop,
-                         .merge = merge});
+    Frame &frame = frames_.push();
+    frame.kind = kind;
+    frame.node = node;
+    frame.outerRegion = isLoop ? kNone : ctx_.values.regions.open();
+    frame.loop = loop;
+    frame.merge = merge;
+    return frame;
   }
   void openRegionOfLoop() {
     if (!frames_.empty() && frames_.back().outerRegion == kNone)

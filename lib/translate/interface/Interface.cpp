@@ -9,6 +9,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
+#include <memory>
 
 namespace spirnir::translator {
 namespace {
@@ -223,7 +224,8 @@ VariableNode *Interface::add(const VariableDecl &decl, const Qualifiers &qualifi
     variable->setInitializer(ctx_.shader.createConstant(size));
     return makeNode(ctx_, decl, variable);
   }
-  variable->io() = io;
+  // An assignment would leave out the padding, by moves that overlap and stall.
+  std::construct_at(&variable->io(), io);
   if (io.flags.has(IoFlag::SecondaryViewportRelative))
     variable->setOffset(
         ctx_.module.findDecoration(decl.id, spv::Decoration::SecondaryViewportRelativeNV)

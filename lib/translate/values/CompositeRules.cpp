@@ -22,6 +22,7 @@ CompositePath::CompositePath(Context &ctx, Instruction inst, uint32_t composite,
       ++depth_;
     } else {
       component_ = index;
+      hasComponent_ = true;
     }
     reached = &reached->child(index);
   }

@@ -15,7 +15,9 @@ public:
   Part innermost() const { return part_; }
   const SpvType &innermostType() const { return *type_; }
   /// Of the innermost part, which is then a vector or a cooperative matrix.
-  std::optional<uint32_t> component() const { return component_; }
+  std::optional<uint32_t> component() const {
+    return hasComponent_ ? std::optional(component_) : std::nullopt;
+  }
   /// The composite with another innermost part.
   Part replace(Part innermost) const;
 
@@ -27,7 +29,8 @@ private:
   uint32_t depth_ = 0;
   Part part_;
   const SpvType *type_;
-  std::optional<uint32_t> component_;
+  uint32_t component_ = 0;
+  bool hasComponent_ = false;
 };
 
 /// Checks the two vectors from `operand` on and the lanes after them; gives the first one's width.
