@@ -59,6 +59,7 @@ elseif(SPIRNIR_PROFILE STREQUAL use)
   # Where the profile inlines the making of an instruction, GCC takes its trailing operands to be
   # out of bounds.
   add_link_options($<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
 elseif(SPIRNIR_PROFILE)
   message(FATAL_ERROR "SPIRNIR_PROFILE is generate, use or empty, not ${SPIRNIR_PROFILE}")
 endif()
