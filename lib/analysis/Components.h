@@ -33,6 +33,14 @@ inline bool isSameComponent(AluSrc a, AluSrc b) {
   return a.value == b.value && a.swizzle[0] == b.swizzle[0];
 }
 
+/// A bit for each component that an ALU op reads through one of its sources.
+inline uint32_t componentsRead(const AluInstr &alu, const Use &use) {
+  uint32_t mask = 0;
+  for (unsigned i = 0; i < alu.srcComponents(use.position()); ++i)
+    mask |= 1U << use.swizzle()[i];
+  return mask;
+}
+
 /// A bit for each component that something reads.
 inline uint32_t componentsRead(const Instr &value) {
   uint32_t all = (1U << value.numComponents()) - 1, mask = 0;
@@ -40,8 +48,7 @@ inline uint32_t componentsRead(const Instr &value) {
     const auto *alu = dyn_cast<AluInstr>(use->user());
     if (!alu)
       return all;
-    for (unsigned i = 0; i < alu->srcComponents(use->position()); ++i)
-      mask |= 1U << use->swizzle()[i];
+    mask |= componentsRead(*alu, *use);
   }
   return mask;
 }

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <utility>
 
 namespace spirnir {
 
@@ -307,11 +308,14 @@ Components evaluate(AluOp op, unsigned bitSize, unsigned numComponents,
   if (entry.result.components != Operand::kShared)
     return reshape(op, bitSize, srcs, controls);
   Components result{};
+  Operands in{};
   for (unsigned component = 0; component < numComponents; ++component) {
-    Operands in{};
+    // Most constant vectors are splats.
+    bool repeats = component > 0;
     for (unsigned i = 0; i < entry.numSrcs; ++i)
-      in[i] = srcs[i][component];
-    result[component] = evaluateComponent(op, bitSize, in, controls);
+      repeats &= std::exchange(in[i], srcs[i][component]) == srcs[i][component];
+    result[component] =
+        repeats ? result[component - 1] : evaluateComponent(op, bitSize, in, controls);
   }
   return result;
 }

@@ -171,12 +171,12 @@ const Type *TypeTable::intern(Type &key, std::string_view name) {
       // Field by field, since copying a member that was just written stalls.
       const Member &from = key.members_[i];
       bool plain = !from.io || *from.io == InterfaceInfo();
-      members[i] = {*from.name ? arena_.copy(from.name) : "",
-                    from.type,
-                    plain ? nullptr : arena_.make<InterfaceInfo>(*from.io),
-                    from.offset,
-                    from.access,
-                    from.relaxedPrecision};
+      new (&members[i]) Member{*from.name ? arena_.copy(from.name) : "",
+                               from.type,
+                               plain ? nullptr : arena_.make<InterfaceInfo>(*from.io),
+                               from.offset,
+                               from.access,
+                               from.relaxedPrecision};
     }
     key.members_ = members.data();
     key.name_ = arena_.copy(name);

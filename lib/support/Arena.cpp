@@ -9,13 +9,16 @@ namespace spirnir::detail {
 
 struct Arena::Chunk {
   alignas(8) Chunk *next;
+  size_t total; ///< Its bytes, and those of the chunks before it.
 };
 
 void *Arena::grow(size_t bytes) {
   // The first buffer was meant to hold everything, so it is likely to fall short by little. Small
-  // steps waste little in a shader that is kept, and larger ones then keep the allocations few.
-  bool isEarly = !chunks_ || !chunks_->next;
-  size_t usual = isEarly ? std::max<size_t>(2048, size_ / 8) : std::max<size_t>(4096, size_ / 4);
+  // steps waste little in a shader that is kept, and doubling them then keeps the allocations few.
+  // The smallest is the most that glibc serves from a thread's own cache.
+  size_t grown = chunks_ ? chunks_->total : 0;
+  size_t usual = std::clamp(grown, std::max<size_t>(1032 - sizeof(Chunk), size_ / 32),
+                            std::max<size_t>(4096, size_ / 4));
   size_t room = limit_ - std::min(limit_, size_);
   if (bytes > room)
     failLimit("the memory needed", "memory-bytes", limit_);
@@ -23,7 +26,7 @@ void *Arena::grow(size_t bytes) {
   auto *chunk = static_cast<Chunk *>(std::malloc(sizeof(Chunk) + size));
   if (!chunk)
     fail("out of memory");
-  chunk->next = chunks_;
+  *chunk = {chunks_, grown + size};
   chunks_ = chunk;
   size_ += size;
 

@@ -71,17 +71,6 @@ const EntryPointInfo &selectEntryPoint(const Module &module, const Options &opti
        " entry point has the name and stage asked for; the module has ", known);
 }
 
-/// A guess from the corpus. Too low costs an allocation; too high, memory.
-size_t expectedIrBytes(const Module &module) {
-  std::span<const FunctionInfo> functions = module.functions();
-  size_t bodyWords = functions.empty() ? 0 : module.numWords() - functions[0].start;
-  size_t declarationWords = module.endOfDeclarations() - module.startOfDeclarations();
-  // One instruction on matrices becomes many.
-  size_t forMatrices = module.mayHave(spv::Decoration::MatrixStride) ? 2048 : 0;
-  return 64 + 22 * declarationWords +
-         (module.entryPoints().size() == 1 ? 41 * bodyWords / 2 + forMatrices : 0);
-}
-
 void readMemoryModel(Context &ctx, Instruction inst) {
   auto addressing = inst.as<spv::AddressingModel>(0);
   auto model = inst.as<spv::MemoryModel>(1);
@@ -191,7 +180,7 @@ ShaderPtr translateModule(const Module &module, const EntryPointInfo &entry, Sib
     subset = siblings->reach.of(entry);
   ShaderPtr shader =
       Shader::create(entry.stage, entry.name, options.limits,
-                     subset ? 1024 + 48 * subset->declarations.size() : expectedIrBytes(module));
+                     subset ? 1024 + 48 * subset->declarations.size() : module.expectedIrBytes());
   shader->setEnvironment(environment.value_or(entry.stage == Stage::Kernel ? Environment::OpenCl
                                                                            : Environment::Vulkan));
   Context ctx(module, entry, subset ? &*subset : nullptr, options, scratch,

@@ -5,6 +5,7 @@
 #include "verify/Verifier.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include <algorithm>
 
@@ -21,15 +22,11 @@ public:
       work_.emplace_back(first, second);
   }
   bool done() const { return work_.empty(); }
-  Pair pop() {
-    Pair next = work_.back();
-    work_.pop_back();
-    return next;
-  }
+  Pair pop() { return work_.pop_back_val(); }
 
 private:
-  llvm::DenseSet<Pair> seen_;
-  std::vector<Pair> work_;
+  llvm::SmallDenseSet<Pair, 8> seen_;
+  llvm::SmallVector<Pair, 8> work_;
 };
 
 bool fits(const Constant *initializer, const Type *variableType) {

@@ -56,10 +56,19 @@ if(SPIRNIR_PROFILE STREQUAL generate)
 elseif(SPIRNIR_PROFILE STREQUAL use)
   # What the training never ran, the tools among it, is optimized as usual and not for size.
   add_compile_options(-fprofile-use -fprofile-partial-training -Wno-missing-profile)
-  # Where the profile inlines the making of an instruction, GCC takes its trailing operands to be
-  # out of bounds.
-  add_link_options($<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # All that the training ran counts as hot, and none of it is copied: a small module runs more
+    # code than the first-level cache holds. Where the profile inlines the making of an instruction,
+    # GCC takes its trailing operands to be out of bounds.
+    set(guided --param=hot-bb-count-ws-permille=1000 -fno-unroll-loops -fno-tracer
+               -Wno-stringop-overflow)
+    # Once it knows the usual size, GCC clears a table with `rep stos`, and memset is quicker.
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+      list(APPEND guided -mstringop-strategy=libcall)
+    endif()
+    add_compile_options(${guided})
+    add_link_options(${guided})
+  endif()
 elseif(SPIRNIR_PROFILE)
   message(FATAL_ERROR "SPIRNIR_PROFILE is generate, use or empty, not ${SPIRNIR_PROFILE}")
 endif()

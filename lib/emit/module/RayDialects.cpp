@@ -6,8 +6,8 @@ namespace spirnir::emit {
 using spv::Op;
 
 Op inDialect(Op op, const Capabilities &capabilities) {
-  if (hasNvHitObjects(capabilities) || !llvm::is_contained(spv::requirements(op).capabilities,
-                                                           Capability::ShaderInvocationReorderNV))
+  if (hasNvHitObjects(capabilities) ||
+      !llvm::is_contained(spv::capabilitiesFor(op), Capability::ShaderInvocationReorderNV))
     return op;
   std::string_view name = spv::name(op);
   name.remove_suffix(std::string_view("NV").size());

@@ -50,7 +50,7 @@ Value subgroup(Body &body) { return scopeOf(body, Scope::Subgroup); }
 
 bool prefersLegacy(Body &body, Op legacy, Op current) {
   auto declares = [&](Op op) {
-    return llvm::any_of(spv::requirements(op).capabilities,
+    return llvm::any_of(spv::capabilitiesFor(op),
                         [&](Capability each) { return body.capabilities.declared(each); });
   };
   return legacy != Op::Nop &&

@@ -96,13 +96,16 @@ Part Interface::declare(const VariableDecl &decl) {
     fail("the input or output ", ctx_.describe(decl.id), " needs a type");
   if ((Stage::Task | Stage::Mesh).has(ctx_.stage()) && isPerTask(ctx_, decl))
     return declarePerTask(ctx_, decl);
-  if (isSingle(decl, ctx_.stage())) {
-    VariableDecl single = decl;
-    single.io.flags |= IoFlag::Single;
-    return declare(single);
-  }
+  if (isSingle(decl, ctx_.stage()))
+    return declareSingle(decl);
   const SpvType &inner = decl.pointee->withoutArrays();
   return inner.is(Kind::Struct) ? declareStruct(decl, inner) : declareWhole(decl, decl);
+}
+
+Part Interface::declareSingle(const VariableDecl &decl) {
+  VariableDecl single = decl;
+  single.io.flags |= IoFlag::Single;
+  return declare(single);
 }
 
 Part Interface::declareStruct(const VariableDecl &decl, const SpvType &inner) {

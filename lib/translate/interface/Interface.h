@@ -18,7 +18,8 @@ private:
     uint32_t id;
   };
   Part splitBlock(const VariableDecl &decl, const SpvType &block, bool arrayed);
-  Part declareStruct(const VariableDecl &decl, const SpvType &inner);
+  [[gnu::noinline]] Part declareSingle(const VariableDecl &decl);
+  [[gnu::noinline]] Part declareStruct(const VariableDecl &decl, const SpvType &inner);
   Part declareWhole(const VariableDecl &decl, const Qualifiers &qualifiers);
   VariableNode *add(const VariableDecl &decl, const Qualifiers &qualifiers, const Type *type,
                     std::string_view name);

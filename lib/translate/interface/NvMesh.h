@@ -9,7 +9,7 @@ namespace spirnir::translator {
 
 /// Whether an input or output is the task payload.
 bool isPerTask(Context &ctx, const VariableDecl &decl);
-Part declarePerTask(Context &ctx, const VariableDecl &decl);
+[[gnu::noinline]] Part declarePerTask(Context &ctx, const VariableDecl &decl);
 
 void translatePackedIndices(Context &ctx, Instruction inst);
 

@@ -64,7 +64,8 @@ void translateDecorated(Context &ctx, Instruction inst) {
 
 } // namespace
 
-void translateInstructions(Context &ctx, const BlockInfo &block) {
+// Inlined, its loops would run out of registers.
+[[gnu::noinline]] void translateInstructions(Context &ctx, const BlockInfo &block) {
   uint32_t first = ctx.module.after(block.label);
   if (block.decorated)
     handleEach(ctx, first, block.terminator, [](Instruction) { return translateDecorated; });

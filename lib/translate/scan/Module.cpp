@@ -1,5 +1,6 @@
 #include "translate/scan/Module.h"
 #include "spirv/Words.h"
+#include "translate/scan/IrSize.h"
 
 #include <array>
 
@@ -47,17 +48,24 @@ bool isDebugInfo(Op op) {
          op == Op::ExtInstWithForwardRefsKHR;
 }
 
-/// By an opcode's low byte: whether pass 1 may have something to note about it inside a block.
-constexpr auto kMayShapeBlock = [] {
-  std::array<bool, 256> table{};
-  for (uint32_t opcode = 0; opcode < spv::opcodeLimit; ++opcode) {
+/// What pass 1 asks about each instruction of a block.
+struct InBlock {
+  [[no_unique_address]] IrSize size;
+  bool shapesBlock = false; ///< Whether there is something to note about it.
+};
+
+constexpr auto kInBlock = [] {
+  std::array<InBlock, spv::opcodeLimit> table{};
+  for (uint32_t opcode = 0; opcode < table.size(); ++opcode) {
     auto op = static_cast<Op>(opcode);
-    table[opcode & 0xff] |= (op >= Op::Phi && op <= Op::Label) ||
-                            (op >= Op::Function && op <= Op::FunctionCall) || isTerminator(op) ||
-                            endsInvocationNV(op) || takesCallback(op);
+    table[opcode].size = irSizeOf(op);
+    table[opcode].shapesBlock = (op >= Op::Phi && op <= Op::Label) ||
+                                (op >= Op::Function && op <= Op::FunctionCall) ||
+                                isTerminator(op) || endsInvocationNV(op) || takesCallback(op);
   }
   return table;
 }();
+static_assert(sizeof(InBlock) == sizeof(spv::OpInfo), "one scaled index serves both tables");
 
 uint16_t decorationKind(uint32_t word) {
   if (word >= Decoration::kMemberName) [[unlikely]]
@@ -224,10 +232,15 @@ uint32_t Module::scanPreamble(uint32_t start) {
 /// Pass 2 refuses whatever does not belong among them.
 uint32_t Module::scanDeclarations(uint32_t start) {
   startOfDeclarations_ = start;
-  for (Framer framer(*this, start); !framer.atEnd(); framer.define())
-    if (framer.read().op() == Op::Function)
-      return endOfDeclarations_ = framer.offset();
-  return endOfDeclarations_ = numWords();
+  endOfDeclarations_ = numWords();
+  uint32_t count = 0;
+  for (Framer framer(*this, start); !framer.atEnd(); framer.define(), ++count)
+    if (framer.read().op() == Op::Function) {
+      endOfDeclarations_ = framer.offset();
+      break;
+    }
+  numDeclarations_ = count;
+  return endOfDeclarations_;
 }
 
 void Module::addEntryPoint(Instruction inst) {
@@ -295,16 +308,21 @@ uint32_t Module::scanBlock(uint32_t label) {
   if (after(label) == numWords())
     failInsideFunction();
   uintptr_t decorations = 0;
+  int64_t irBytes = irBytesOfBlocks_;
   for (Framer framer(*this, after(label));;) {
-    Op op = framer.readInner().op();
+    Instruction inst = framer.readInner();
+    Op op = inst.op();
+    const InBlock &known = kInBlock[static_cast<size_t>(op)];
+    irBytes += known.size.of(inst.numWords());
     decorations |= reinterpret_cast<uintptr_t>(framer.define().decorations);
-    if (!kMayShapeBlock[static_cast<uint8_t>(op)]) [[likely]]
+    if (!known.shapesBlock) [[likely]]
       continue;
     uint32_t offset = framer.offset();
     if (isTerminator(op)) {
       if (!block.terminator)
         block.terminator = offset;
       block.decorated = decorations != 0;
+      irBytesOfBlocks_ = irBytes;
       return framer.endOffset();
     }
     if (op == Op::Label || (op >= Op::Function && op <= Op::FunctionEnd))
@@ -320,6 +338,12 @@ uint32_t Module::scanBlock(uint32_t label) {
     else if (endsInvocationNV(op))
       block.terminator = offset;
   }
+}
+
+size_t Module::expectedIrBytes() const {
+  // Which functions belong to one of several entry points is not known yet.
+  int64_t ofBlocks = entryPoints_.size() == 1 ? std::max<int64_t>(irBytesOfBlocks_, 0) : 0;
+  return kIrBytesOfShader + size_t{numDeclarations_} * kIrBytesOfDeclaration + ofBlocks;
 }
 
 uint32_t Module::functionIndex(uint32_t id) const {

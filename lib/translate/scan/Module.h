@@ -141,6 +141,8 @@ public:
   uint32_t functionIndex(uint32_t id) const;
   /// The index in blocks(); fails if the ID is no label of that function.
   uint32_t blockIndex(uint32_t id, const FunctionInfo &function) const;
+  /// See translate/scan/IrSize.h.
+  size_t expectedIrBytes() const;
 
 private:
   struct Id {
@@ -177,7 +179,9 @@ private:
   ArenaVector<uint32_t> calls_;
   uint32_t startOfDeclarations_ = 0;
   uint32_t endOfDeclarations_ = 0;
+  uint32_t numDeclarations_ = 0;
   uint32_t current_ = 0; ///< The offset being scanned.
+  int64_t irBytesOfBlocks_ = 0;
   uint64_t decorationFilter_ = 0;
   uint64_t groupBudget_;
 };

@@ -38,8 +38,8 @@ private:
   template <class Make> auto *append(uint32_t wordOffset, Make make);
   inline Instr *scalar(uint64_t value, unsigned bitSize, uint32_t wordOffset);
   Instr *&sharedByShape(Instr **&table, unsigned bitSize, unsigned numComponents);
-  Instr *materialize(ConstantNode &constant);
-  DerefInstr *makeDeref(VariableNode &node);
+  [[gnu::noinline]] Instr *materialize(ConstantNode &constant);
+  [[gnu::noinline]] DerefInstr *makeDeref(VariableNode &node);
 
   Context &ctx_;
   Function *function_ = nullptr;

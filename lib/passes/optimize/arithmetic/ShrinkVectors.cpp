@@ -3,6 +3,7 @@
 // Need spreads back from effects and conditions, a component at a time, so a lane that only feeds
 // itself round a loop is dead too. ALU ops and phis are then rebuilt with the live lanes side by
 // side, a vec gathers undef in its dead ones, and a lowered load loses those at its end.
+#include "analysis/Components.h"
 #include "edit/Edit.h"
 #include "ir/OpTraits.h"
 #include "passes/lower/Rewrite.h"
@@ -40,10 +41,7 @@ unsigned lanesAccountedFor(const Instr &vector) {
   unsigned lanes = 0;
   for (const Use *use = vector.firstUse(); use; use = use->next()) {
     const auto *alu = dyn_cast<AluInstr>(use->user());
-    if (!alu)
-      lanes |= lanesRead(*use->user(), *use);
-    for (unsigned i = 0; alu && i < alu->srcComponents(use->position()); ++i)
-      lanes |= 1U << use->swizzle()[i];
+    lanes |= alu ? componentsRead(*alu, *use) : lanesRead(*use->user(), *use);
   }
   if (lanes != everyLane(vector) && isa<AluInstr>(&vector) && gathers(*cast<AluInstr>(&vector)))
     for (const Use &use : vector.srcs())

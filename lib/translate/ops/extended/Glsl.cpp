@@ -145,24 +145,24 @@ void translateExpansion(Context &ctx, Instruction inst) {
   case Glsl::SClamp: return byLane(clamp, AluOp::imax, AluOp::imin);
   case Glsl::Step: return byLane(stepAtEdge);
   case Glsl::SmoothStep: return byLane(smoothStep);
-  case Glsl::Ldexp: return byLane(ldexp);
-  case Glsl::Modf: return splitThroughPointer(ctx, inst, false);
-  case Glsl::Frexp: return splitThroughPointer(ctx, inst, true);
-  case Glsl::ModfStruct: return splitIntoStruct(ctx, inst, false);
-  case Glsl::FrexpStruct: return splitIntoStruct(ctx, inst, true);
-  case Glsl::FindILsb: return byLane(findBit, AluOp::find_lsb);
-  case Glsl::FindSMsb: return byLane(findBit, AluOp::ifind_msb);
-  case Glsl::FindUMsb: return byLane(findBit, AluOp::ufind_msb);
+  case Glsl::Ldexp: return checked<componentwise<ldexp>>(ctx, inst);
+  case Glsl::Modf: return checked<splitThroughPointer, false>(ctx, inst);
+  case Glsl::Frexp: return checked<splitThroughPointer, true>(ctx, inst);
+  case Glsl::ModfStruct: return checked<splitIntoStruct, false>(ctx, inst);
+  case Glsl::FrexpStruct: return checked<splitIntoStruct, true>(ctx, inst);
+  case Glsl::FindILsb: return checked<componentwise<findBit, AluOp::find_lsb>>(ctx, inst);
+  case Glsl::FindSMsb: return checked<componentwise<findBit, AluOp::ifind_msb>>(ctx, inst);
+  case Glsl::FindUMsb: return checked<componentwise<findBit, AluOp::ufind_msb>>(ctx, inst);
   case Glsl::PackDouble2x32:
     return repack(ctx, inst, {Number::Integer, 32, 2}, Number::Float, AluOp::pack_64_2x32);
   case Glsl::UnpackDouble2x32:
     return repack(ctx, inst, {Number::Float, 64, 1}, Number::Integer, AluOp::unpack_64_2x32);
   case Glsl::InterpolateAtCentroid:
-    return translateInterpolation(ctx, inst, Intrinsic::interp_deref_at_centroid);
+    return checked<translateInterpolation, Intrinsic::interp_deref_at_centroid>(ctx, inst);
   case Glsl::InterpolateAtSample:
-    return translateInterpolation(ctx, inst, Intrinsic::interp_deref_at_sample);
+    return checked<translateInterpolation, Intrinsic::interp_deref_at_sample>(ctx, inst);
   case Glsl::InterpolateAtOffset:
-    return translateInterpolation(ctx, inst, Intrinsic::interp_deref_at_offset);
+    return checked<translateInterpolation, Intrinsic::interp_deref_at_offset>(ctx, inst);
   default: return translateGlslGeometry(ctx, inst, op);
   }
 }
@@ -195,7 +195,7 @@ void translateInterpolation(Context &ctx, Instruction inst, Intrinsic op) {
 void translateGlsl(Context &ctx, Instruction inst) {
   AluOp op = aluOpOf(inst.as<Glsl>(3));
   if (op == AluOp::mov)
-    return checked<translateExpansion>(ctx, inst);
+    return translateExpansion(ctx, inst);
   defineByLane(ctx, inst, [op](const Lane &lane) { return aluLane(lane, op, kFirstArgument); });
 }
 
