@@ -57,11 +57,14 @@ elseif(SPIRNIR_PROFILE STREQUAL use)
   # What the training never ran, the tools among it, is optimized as usual and not for size.
   add_compile_options(-fprofile-use -fprofile-partial-training -Wno-missing-profile)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    # All that the training ran counts as hot, and none of it is copied: a small module runs more
-    # code than the first-level cache holds. Where the profile inlines the making of an instruction,
-    # GCC takes its trailing operands to be out of bounds.
+    # All that the training ran counts as hot. Inlining it pays, but other copies of it do not: a
+    # small module runs more code than the first-level cache holds.
     set(guided --param=hot-bb-count-ws-permille=1000 -fno-unroll-loops -fno-tracer
-               -Wno-stringop-overflow)
+               --param=max-inline-insns-auto=100 --param=max-inline-insns-single=400
+               --param=large-function-growth=400 --param=large-stack-frame-growth=4000)
+    # Where the making of an instruction is inlined, GCC takes its trailing operands to be out of
+    # bounds.
+    list(APPEND guided -Wno-stringop-overflow)
     # Once it knows the usual size, GCC clears a table with `rep stos`, and memset is quicker.
     if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
       list(APPEND guided -mstringop-strategy=libcall)
