@@ -14,7 +14,7 @@ std::span<const uint32_t> readWords(std::span<const std::byte> bytes, const Limi
                                     Arena &scratch);
 
 /// Each instruction's length decides where the next is read, so the processor cannot look ahead.
-/// readWords() asks for this many words, and the first scan stays as far ahead. Asking for more at
+/// readWords() asks for this many words, and the first scan stays ahead too. Asking for more at
 /// once only waits for the cache.
 inline constexpr size_t kWordsAhead = 256;
 

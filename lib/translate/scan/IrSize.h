@@ -59,6 +59,6 @@ constexpr IrSize irSizeOf(spv::Op op) {
 /// The mean of a type, a constant or a global variable.
 inline constexpr int kIrBytesOfDeclaration = 40;
 /// The entry point's function and execution modes, and room to spare.
-inline constexpr int kIrBytesOfShader = 400;
+inline constexpr int kIrBytesOfShader = 480;
 
 } // namespace spirnir::translator

@@ -99,6 +99,12 @@ public:
   Instruction read() { return readUpTo(numWords_); }
   /// The same, for one that cannot be the module's last.
   Instruction readInner() { return readUpTo(numWords_ - 1); }
+  /// The same, before the functions. That is about half of a module, so asking for twice as many
+  /// words as have been read brings the functions into the cache too.
+  Instruction readAndPrefetch() {
+    __builtin_prefetch(words_ + std::min(2 * end_ + spv::kWordsAhead, numWords_));
+    return read();
+  }
 
   /// Whether there is a result is a branch that no processor predicts. So an instruction with none
   /// "defines" ID 0, which no module may use.
@@ -116,7 +122,6 @@ private:
     offset_ = end_;
     module_.current_ = offset();
     Instruction inst(words_ + offset_);
-    __builtin_prefetch(words_ + std::min(offset_ + spv::kWordsAhead, limit));
     size_t opcode = static_cast<size_t>(inst.op()), length = inst.numWords();
     end_ += length;
     if (opcode >= spv::opcodeLimit) [[unlikely]]
@@ -189,7 +194,7 @@ void Module::failDefinition() const {
 
 uint32_t Module::scanPreamble(uint32_t start) {
   for (Framer framer(*this, start); !framer.atEnd();) {
-    Instruction inst = framer.read();
+    Instruction inst = framer.readAndPrefetch();
     uint32_t offset = framer.offset();
     switch (inst.op()) {
     case Op::ExtInstImport: framer.define(); [[fallthrough]];
@@ -235,7 +240,7 @@ uint32_t Module::scanDeclarations(uint32_t start) {
   endOfDeclarations_ = numWords();
   uint32_t count = 0;
   for (Framer framer(*this, start); !framer.atEnd(); framer.define(), ++count)
-    if (framer.read().op() == Op::Function) {
+    if (framer.readAndPrefetch().op() == Op::Function) {
       endOfDeclarations_ = framer.offset();
       break;
     }

@@ -5,11 +5,12 @@ mkdir -p "$1"
 for source in "$(dirname "$0")"/*.*; do
   case $source in
     *.sh) continue ;;
-    *.hlsl) language='-D -e main' ;;
-    *) language= ;;
+    *.hlsl) options='--target-env vulkan1.1 -D -e main' ;;
+    *.rgen | *.task) options='--target-env vulkan1.2' ;;
+    *) options='--target-env vulkan1.1' ;;
   esac
   module=$1/$(basename "$source")
   # shellcheck disable=SC2086
-  glslangValidator --quiet --target-env vulkan1.1 $language "$source" -o "$module.spv"
+  glslangValidator --quiet $options "$source" -o "$module.spv"
   spirv-opt -O --strip-debug "$module.spv" -o "$module.optimized.spv"
 done
