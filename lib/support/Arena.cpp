@@ -15,9 +15,9 @@ struct Arena::Chunk {
 void *Arena::grow(size_t bytes) {
   // The first buffer was meant to hold everything, so it is likely to fall short by little. Small
   // steps waste little in a shader that is kept, and larger ones then keep the allocations few.
-  // The smallest is the most that glibc serves from a thread's own cache.
+  // Up to a kilobyte, glibc serves them from a thread's own cache.
   size_t grown = chunks_ ? chunks_->total : 0, large = std::max<size_t>(4000, size_ / 4);
-  size_t usual = grown < large ? std::max<size_t>(1032 - sizeof(Chunk), size_ / 32) : large;
+  size_t usual = grown < large ? std::max<size_t>(760, size_ / 64) : large;
   size_t room = limit_ - std::min(limit_, size_);
   if (bytes > room)
     failLimit("the memory needed", "memory-bytes", limit_);

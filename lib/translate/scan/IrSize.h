@@ -58,7 +58,7 @@ constexpr IrSize irSizeOf(spv::Op op) {
 
 /// The mean of a type, a constant or a global variable.
 inline constexpr int kIrBytesOfDeclaration = 40;
-/// The entry point's function and execution modes, and room to spare.
-inline constexpr int kIrBytesOfShader = 480;
+/// The entry point's function, the execution modes and the capabilities.
+inline constexpr int kIrBytesOfShader = 280;
 
 } // namespace spirnir::translator
